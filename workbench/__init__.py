@@ -1,0 +1,3 @@
+"""Clinical ML Workbench. For scripts and notebooks, import `workbench.api`."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,80 @@
+"""A table with its schema."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from workbench.data.options import ReadOptions
+from workbench.data.positive import guess_positive
+from workbench.data.schema import Column, Schema
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The file that a table came from."""
+
+    path: str
+    asked: ReadOptions
+    used: ReadOptions
+    """`asked`, with the reader's guesses filled in."""
+    schema: Schema
+    """The columns before any edit."""
+    sheets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """An immutable table.
+
+    The frame's columns are the schema's, in order: numeric as finite float64, nominal as a categorical of the
+    column's labels, dates as datetime64 and strings as `str`. Its index is each row's position in the table
+    as read, from 0, and survives edits.
+    """
+
+    name: str
+    frame: pd.DataFrame
+    schema: Schema
+    notices: tuple[str, ...] = ()
+    origin: Origin | None = None
+    edits: tuple[str, ...] = ()
+    """The SPECs of the edits made since reading."""
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def codes(self, name: str) -> np.ndarray:
+        """A nominal column as positions in its labels, with -1 for a gap."""
+        return self.frame[name].array.codes
+
+    @cached_property
+    def class_counts(self) -> dict[str, int]:
+        """Rows of each declared class; empty without a target."""
+        target = self.schema.target
+        if target is None:
+            return {}
+        codes = self.codes(target.name)
+        counts = np.bincount(codes[codes >= 0], minlength=len(target.labels))
+        return dict(zip(target.labels, counts.tolist(), strict=True))
+
+    @property
+    def positive(self) -> str | None:
+        """The class that sensitivity refers to. With more than two there is none unless one was chosen."""
+        if self.schema.positive in self.class_counts:
+            return self.schema.positive
+        present = {label: rows for label, rows in self.class_counts.items() if rows}
+        return guess_positive(present) if len(present) == 2 else None
+
+    def with_column(self, name: str, column: Column, values: pd.Series | None = None) -> "Dataset":
+        """This table with the column `name` replaced."""
+        frame = self.frame.copy(deep=False)
+        if values is not None:
+            frame[name] = values
+        if column.name != name:
+            frame = frame.rename(columns={name: column.name})
+        columns = tuple(column if old.name == name else old for old in self.schema.columns)
+        return replace(self, frame=frame, schema=replace(self.schema, columns=columns))
+
+    def with_notices(self, *notices: str) -> "Dataset":
+        return replace(self, notices=(*self.notices, *notices))

@@ -1,0 +1,20 @@
+"""The choices involved in reading a file."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """`None` leaves a choice to the reader. In `Origin.used` it means that the format has no such choice."""
+
+    separator: str | None = None
+    """One character; a space stands for any run of spaces."""
+    decimal: str | None = None
+    """`.` or `,`"""
+    header: bool | None = None
+    skip: int | None = None
+    """Lines or sheet rows above the table."""
+    sheet: str | None = None
+    encoding: str | None = None
+    day_first: bool | None = None
+    """Whether 01/02/2024 is the first of February."""

@@ -1,0 +1,87 @@
+"""What the columns of a table are and what each is for."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from workbench.errors import Refusal
+from workbench.wording import suggestion
+
+ROW_WEIGHT = "(row weight)"
+"""Name of the column that holds ARFF's `{w}` weights. It is not one of the file's attributes."""
+
+
+class Kind(StrEnum):
+    NUMERIC = "numeric"
+    NOMINAL = "nominal"
+    DATE = "date"
+    STRING = "string"
+
+
+class Role(StrEnum):
+    INPUT = "input"
+    TARGET = "target"
+    ID = "id"
+    GROUP = "group"
+    WEIGHT = "weight"
+    IGNORED = "ignored"
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    labels: tuple[str, ...] = ()
+    role: Role = Role.INPUT
+    was_numeric: bool = False
+    """Numbers that are labels only while the column is the target."""
+
+
+@dataclass(frozen=True)
+class Schema:
+    columns: tuple[Column, ...]
+    positive: str | None = None
+    """The positive class if someone chose it. `Dataset.positive` is the one in force."""
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def __contains__(self, name: str) -> bool:
+        return self.find(name) is not None
+
+    def __getitem__(self, name: str) -> Column:
+        column = self.find(name)
+        if column is None:
+            raise Refusal(f"There is no column '{name}'. {suggestion(name, self.names)}")
+        return column
+
+    def find(self, name: str) -> Column | None:
+        """The column of that name, or the only one that differs from it just in letter case."""
+        if name in self._by_name:
+            return self._by_name[name]
+        alike = [column for column in self.columns if column.name.casefold() == name.casefold()]
+        return alike[0] if len(alike) == 1 else None
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._by_name)
+
+    def having(self, *roles: Role) -> list[Column]:
+        return [column for column in self.columns if column.role in roles]
+
+    @property
+    def inputs(self) -> list[Column]:
+        return self.having(Role.INPUT)
+
+    @property
+    def target(self) -> Column | None:
+        return next(iter(self.having(Role.TARGET)), None)
+
+    @property
+    def group(self) -> Column | None:
+        return next(iter(self.having(Role.GROUP)), None)
+
+    @property
+    def weight(self) -> Column | None:
+        return next(iter(self.having(Role.WEIGHT)), None)

@@ -1,0 +1,30 @@
+"""Small pieces of English that messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    """`1 row`, `1,200 rows`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def quoted(names: Iterable[object], most: int = 6) -> str:
+    """`'a', 'b' and 'c'`, cut short after `most` names."""
+    items = [f"'{name}'" for name in names]
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def suggestion(wrong: str, names: Iterable[str]) -> str:
+    """A sentence that offers the nearest of `names`, or else lists them."""
+    by_folded = {name.casefold(): name for name in names}
+    if close := get_close_matches(wrong.casefold(), by_folded, n=1):
+        return f"Did you mean '{by_folded[close[0]]}'?"
+    return f"Choose from {quoted(by_folded.values(), 30)}." if by_folded else "There are none to choose from."
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as `value`, with no `.0` on whole numbers."""
+    return repr(float(value) + 0.0).removesuffix(".0")
