@@ -1,0 +1,86 @@
+"""Files whose right reading is on record."""
+
+import csv
+import json
+from importlib.resources import files
+from pathlib import Path
+
+import arff
+import pandas as pd
+import pytest
+
+from workbench.data.formats import read_table
+from workbench.data.schema import ROW_WEIGHT, Role
+from workbench.errors import Refusal
+
+INPUTS = Path(__file__).parents[1] / "inputs"
+EXPECTED = json.loads((INPUTS / "expected.json").read_text(encoding="utf-8"))
+PAIRS = json.loads((INPUTS / "pairs.json").read_text(encoding="utf-8"))
+SAMPLES = Path(str(files("workbench_resources") / "samples"))
+# Neither has column names, and their classes are not in the last column as it stands.
+TARGET_UNKNOWABLE = {"papers/lung-cancer.data", "papers/thyroid0387.data"}
+ONLY_FREE_TEXT = {"papers/acps-lung-cancer.csv"}
+
+
+@pytest.mark.parametrize("name", [name for name, case in EXPECTED.items() if "error" not in case])
+def test_file_is_read_as_expected(name):
+    case, dataset = EXPECTED[name], read_table(INPUTS / name)
+    columns = [column for column in dataset.schema.columns if column.name != ROW_WEIGHT]
+    assert (len(dataset), dataset.schema.target.name) == (case["rows"], case["target"])
+    assert [column.name for column in columns] == [expected["name"] for expected in case["attributes"]]
+    for column, expected in zip(columns, case["attributes"], strict=True):
+        values = dataset.frame[column.name]
+        assert (column.kind, values.isna().sum()) == (expected["kind"], expected["missing"])
+        assert list(column.labels) == expected.get("values", [])
+        if "mean" in expected:
+            assert values.mean() == pytest.approx(expected["mean"])
+
+
+@pytest.mark.parametrize("name", [name for name, case in EXPECTED.items() if "error" in case])
+def test_broken_file_is_refused_with_its_cause(name):
+    with pytest.raises(Refusal) as refusal:
+        read_table(INPUTS / name)
+    for word in EXPECTED[name]["error"]:
+        assert word in str(refusal.value).replace(name, "")
+
+
+@pytest.mark.parametrize("pair", PAIRS.values(), ids=PAIRS)
+def test_new_patients_take_the_trained_schema(pair):
+    trained = read_table(INPUTS / pair["train"]).schema
+    new = read_table(INPUTS / pair["test"], like=trained)
+    assert len(new) == 12
+    for column in new.schema.columns:
+        if known := trained.find(column.name):
+            assert (column.kind, column.role) == (known.kind, known.role)
+            assert column.labels[: len(known.labels)] == known.labels
+        else:
+            assert column.role in (Role.ID, Role.IGNORED)
+
+
+def test_public_tables_match_their_manifest(shared):
+    with (shared / "data" / "MANIFEST.csv").open(encoding="utf-8") as stream:
+        entries = list(csv.DictReader(stream))
+    found, expected = {}, {}
+    for entry in entries:
+        name = entry["file"]
+        dataset = read_table(shared / "data" / name)
+        found[name], expected[name] = [len(dataset)], [int(entry["rows"])]
+        if name not in TARGET_UNKNOWABLE:
+            inputs = [column.name for column in dataset.schema.inputs]
+            assert entry["ignore_columns"] not in inputs
+            found[name] += [dataset.schema.target.name, len(inputs), int(dataset.frame.isna().sum().sum())]
+            attributes = 0 if name in ONLY_FREE_TEXT else int(entry["attributes"])
+            expected[name] += [entry["class_column"], attributes, int(entry["missing_cells"])]
+    assert {name: facts for name, facts in found.items() if facts != expected[name]} == {}
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.arff")), ids=lambda path: path.stem)
+def test_sample_agrees_with_liac_arff_and_has_the_illness_as_positive(path):
+    dataset = read_table(path)
+    theirs = arff.loads(path.read_text(encoding="utf-8"))
+    assert dataset.schema.names == [name for name, _ in theirs["attributes"]]
+    ours = [[None if pd.isna(cell) else cell for cell in row] for row in dataset.frame.to_numpy().tolist()]
+    assert ours == theirs["data"]
+    if len(dataset.class_counts) == 2:
+        events = {"malignant", "died_within_5_years", "present", "died", "hypothyroid", "abnormal"}
+        assert dataset.positive in events

@@ -1,0 +1,86 @@
+"""Columns of each kind, and the way from one kind to another."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.data.dates import date_texts, read_dates
+from workbench.data.numerals import read_numbers
+from workbench.data.schema import Column, Kind
+from workbench.wording import number_text
+
+PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+
+
+def convert(values: pd.Series, kind: Kind) -> pd.Series:
+    """`values` as another kind, on the same index. Text that is no number or date becomes a gap."""
+    if kind_of(values) is kind:
+        return values
+    codes, texts = distinct_texts(values)
+    converted: object
+    if kind is Kind.NOMINAL:
+        in_order = sorted(texts, key=float) if kind_of(values) is Kind.NUMERIC else sorted_labels(texts)
+        converted = nominal(codes, texts, in_order)
+    elif kind is Kind.STRING:
+        converted = strings(codes, pa.array(texts, pa.string()))
+    else:
+        trimmed = pc.utf8_trim_whitespace(pa.array(texts, pa.string()))
+        parsed = read_numbers(trimmed).values if kind is Kind.NUMERIC else read_dates(trimmed).values
+        converted = spread(codes, parsed)
+    return pd.Series(converted, index=values.index, name=values.name)
+
+
+def kind_of(values: pd.Series) -> Kind:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return Kind.NOMINAL
+    return {"f": Kind.NUMERIC, "M": Kind.DATE}.get(values.dtype.kind, Kind.STRING)
+
+
+def column_of(name: str, values: pd.Series) -> Column:
+    """The description of a column that has no role yet."""
+    kind = kind_of(values)
+    return Column(name, kind, tuple(values.cat.categories) if kind is Kind.NOMINAL else ())
+
+
+def distinct_texts(values: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """The values that occur, as text, and each row's position among them (-1 for a gap)."""
+    codes, distinct = pd.factorize(values)
+    kind = kind_of(values)
+    if kind is Kind.DATE:
+        return codes, date_texts(distinct.to_numpy()).to_pylist()
+    return codes, list(map(number_text if kind is Kind.NUMERIC else str, distinct.tolist()))
+
+
+def encode(cells: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
+    """`distinct_texts` for cells fresh from a file."""
+    encoded = cells.dictionary_encode().combine_chunks()
+    return encoded.indices.fill_null(-1).to_numpy(), encoded.dictionary
+
+
+def spread(codes: np.ndarray, distinct: np.ndarray) -> np.ndarray:
+    """One number or date a row, from one for each distinct text."""
+    return np.append(distinct, np.array([None], distinct.dtype))[codes]
+
+
+def strings(codes: np.ndarray, texts: pa.Array) -> pd.api.extensions.ExtensionArray:
+    return pd.array(texts.take(pa.array(codes, mask=codes < 0)), dtype="str")
+
+
+def nominal(codes: np.ndarray, texts: Sequence[str | None], labels: Sequence[str]) -> pd.Categorical:
+    """Rows coded by position in `texts`, recoded to `labels`. A text that is no label becomes a gap."""
+    position: dict[str | None, int] = {label: index for index, label in enumerate(labels)}
+    recoded = np.array([*(position.get(text, -1) for text in texts), -1], np.int32)
+    return pd.Categorical.from_codes(recoded[codes], pd.Index(labels, dtype="str"), validate=False)
+
+
+def sorted_labels(labels: Iterable[str]) -> list[str]:
+    """Numbers by value, then words by the alphabet whatever their case."""
+
+    def place(label: str) -> tuple[float, str, str]:
+        return float(label) if PLAIN_NUMBER.fullmatch(label) else np.inf, label.casefold(), label
+
+    return sorted(labels, key=place)

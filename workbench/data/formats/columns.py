@@ -1,0 +1,225 @@
+"""Decide what each column of text holds, and read it as that."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.data.cells import encode, nominal, sorted_labels, spread, strings
+from workbench.data.dataset import Dataset
+from workbench.data.dates import DATE_TYPE, read_dates
+from workbench.data.formats.frames import Values, assemble, finite, is_free_text
+from workbench.data.formats.layout import Table
+from workbench.data.formats.spelling import GAPS, NO_NUMBER, respellings, tidy
+from workbench.data.identifiers import Clue, name_clue
+from workbench.data.numerals import Numbers, matches, read_numbers
+from workbench.data.options import ReadOptions
+from workbench.data.schema import Column, Kind, Schema
+from workbench.data.words import words
+from workbench.errors import Refusal
+from workbench.wording import count, quoted
+
+_GAPS = pa.array(sorted(GAPS))
+_NOTHING = pa.scalar(None, pa.string())
+_CODE = r"0\d+|\d{16,}"  # a leading zero, or more digits than a float keeps
+_BEYOND_ASSAY = r"[<>≤≥]=? ?[\d.,]+"
+_PROBE = 200
+
+
+def read_columns(table: Table, name: str, like: Schema | None) -> tuple[Dataset, ReadOptions]:
+    """The typed table and the choices made. It empties `table`, to free each text as soon as it is read."""
+    reader = _Reader(table)
+    values = {}
+    for title in table.names:
+        values[title] = reader.read(title, table.body.columns.pop(0), like.find(title) if like else None)
+    used = replace(table.used, decimal=reader.decimal, day_first=reader.day_first)
+    return assemble(name, values, [*table.notices, *reader.notices]), used
+
+
+class _Reader:
+    """Reads the columns of one table, which share a decimal mark."""
+
+    def __init__(self, table: Table) -> None:
+        self.place = table.body.place
+        self.asked = table.used
+        self.notices: list[str] = []
+        self.day_first = self.asked.day_first
+        self.proven_decimal = self.asked.decimal or _prove_decimal(table.body.columns)
+        self.decimal = self.proven_decimal or "."
+
+    def read(self, name: str, cells: pa.ChunkedArray, known: Column | None) -> Values:
+        kind = known.kind if known else None
+        if kind in (None, Kind.NUMERIC) and (plain := self._plain_numbers(cells, may_be_codes=not known)):
+            numbers = finite(name, plain.to_numpy(), self.notices)
+            return numbers if known else self._or_day_numbers(name, numbers)
+
+        codes, texts = encode(cells)
+        texts = _tidied(texts, keep=known.labels if known else ())
+        rows = np.bincount(codes + 1, minlength=len(texts) + 1)[1:] * texts.is_valid().to_numpy(False)
+        if kind in (None, Kind.NUMERIC, Kind.DATE):
+            parsed = self._parse(name, texts, rows, kind)
+            if parsed is not None:
+                self._report_misfits(name, codes, texts, (rows > 0) & np.isnan(parsed), parsed, rows)
+                return spread(codes, parsed)
+        if kind is Kind.STRING or (kind is None and is_free_text(np.count_nonzero(rows), rows.sum())):
+            return strings(codes, texts)
+        return self._labels(name, codes, texts.to_pylist(), rows, merge=kind is None)
+
+    def _plain_numbers(self, cells: pa.ChunkedArray, *, may_be_codes: bool) -> pa.ChunkedArray | None:
+        """The quick way, for a column of nothing but bare numbers and gaps."""
+        if self.decimal == "," or (self.asked.separator == ";" and not self.proven_decimal):
+            if pc.any(pc.match_substring(cells, ".")).as_py():
+                return None
+            if self.decimal == ",":
+                cells = pc.replace_substring(cells, ",", ".")
+        # A cast is slow to fail, so a long column is tried on its first rows first.
+        if len(cells) > _PROBE and _cast(cells[:_PROBE]) is None:
+            return None
+        numbers = _cast(cells)
+        return None if numbers is None or (may_be_codes and _holds_codes(cells, numbers)) else numbers
+
+    def _parse(self, name: str, texts: pa.Array, rows: np.ndarray, kind: Kind | None) -> np.ndarray | None:
+        """The texts as numbers or dates, if that is what they are or must be."""
+        stated = rows * ~matches(texts, NO_NUMBER)
+        if kind is None and not stated[matches(texts, r"(?s).*\d.*")].any() and rows.any():
+            return None
+        if kind is not Kind.DATE:
+            default = "," if self.asked.separator == ";" and not self.proven_decimal else self.decimal
+            if default != self.decimal and not matches(texts, ".*,.*").any():
+                default = "."
+            numbers = read_numbers(texts, default, strict=self.asked.decimal is not None)
+            if kind is Kind.NUMERIC or _are_measurements(name, texts, stated, numbers.values):
+                self._report_decimal(name, numbers, default)
+                return numbers.values
+        dates = read_dates(texts, self.asked.day_first)
+        if dates.doubtful and self.day_first is False:
+            dates = read_dates(texts, day_first=False)
+        if kind is None and stated[~np.isnat(dates.values)].sum() < 0.8 * stated.sum():
+            return None
+        if dates.doubtful:
+            self.notices.append(
+                f"Dates in '{name}', such as {dates.doubtful}, could have the day or the month first. They "
+                "were read day first; for the other way, use --month-first or Reading options."
+            )
+        if dates.day_first is not None:
+            self.day_first = dates.day_first
+        return dates.values
+
+    def _labels(
+        self, name: str, codes: np.ndarray, texts: list[str | None], rows: np.ndarray, *, merge: bool
+    ) -> pd.Categorical:
+        counts: Counter[str] = Counter()
+        for text, times in zip(texts, rows.tolist(), strict=True):
+            if text is not None:
+                counts[text] += times
+        merged = respellings(counts) if merge else {}
+        if merged:
+            self.notices.append(
+                f"In '{name}', labels that differ only in letter case, spacing or a full stop were merged: "
+                f"{quoted(merged)} into {quoted(dict.fromkeys(merged.values()))}."
+            )
+        labels = sorted_labels(counts.keys() - merged.keys())
+        return nominal(codes, [text and merged.get(text, text) for text in texts], labels)
+
+    def _or_day_numbers(self, name: str, numbers: np.ndarray) -> np.ndarray:
+        """A date column that has lost its format holds a spreadsheet's count of days, or 20240131."""
+        if not {"date", "dob", "datum", "fecha"}.intersection(words(name)) or np.isnan(numbers).all():
+            return numbers
+        low, high = np.nanmin(numbers), np.nanmax(numbers)
+        if low >= 3_000 and high < 80_000:
+            dates = pd.to_datetime(numbers, unit="D", origin="1899-12-30").round("s")
+        elif low > 1900_00_00 and high < 2100_00_00:
+            parts = {"year": numbers // 10_000, "month": numbers // 100 % 100, "day": numbers % 100}
+            dates = pd.to_datetime(parts, errors="coerce")
+        else:
+            return numbers
+        if (dates.isna() != np.isnan(numbers)).any():
+            return numbers
+        self.notices.append(f"The numbers in '{name}' were read as dates.")
+        return dates.to_numpy().astype(DATE_TYPE)
+
+    def _report_decimal(self, name: str, numbers: Numbers, default: str) -> None:
+        if numbers.doubtful and not self.proven_decimal:
+            self.notices.append(
+                f"In '{name}', the mark in {numbers.doubtful} could separate decimals or thousands. The "
+                f"decimal mark was taken to be '{default}'; to change it, use --decimal or Reading options."
+            )
+        elif numbers.decimal and self.proven_decimal not in (None, numbers.decimal):
+            self.notices.append(
+                f"Unlike other columns, '{name}' has '{numbers.decimal}' as its decimal mark."
+            )
+        if not self.proven_decimal and (numbers.doubtful or numbers.decimal):
+            self.decimal = numbers.decimal or default
+
+    def _report_misfits(
+        self,
+        name: str,
+        codes: np.ndarray,
+        texts: pa.Array,
+        misfit: np.ndarray,
+        parsed: np.ndarray,
+        rows: np.ndarray,
+    ) -> None:
+        if not misfit.any():
+            return
+        noun = "date" if parsed.dtype.kind == "M" else "number"
+        at = np.flatnonzero(np.append(misfit, False)[codes])
+        examples = ", ".join(f"'{texts[codes[row]]}' on {self.place(row)}" for row in at[:3])
+        is_word = misfit & ~matches(texts, f"{NO_NUMBER}|{_BEYOND_ASSAY}")
+        if noun == "number" and 2 * rows[is_word].sum() > rows.sum():
+            raise Refusal(f"'{name}' must hold numbers, but has {examples}.")
+        self.notices.append(
+            f"In '{name}', {count(len(at), 'cell')} with no {noun} became missing: "
+            f"{examples}{' and others' if len(at) > 3 else ''}."
+        )
+
+
+def _prove_decimal(columns: list[pa.ChunkedArray]) -> str | None:
+    """The decimal mark that the first rows leave no doubt about."""
+    sample = pa.concat_arrays([chunk for cells in columns[:_PROBE] for chunk in cells[:_PROBE].chunks])
+    return read_numbers(sample.unique()).decimal
+
+
+def _cast(cells: pa.ChunkedArray) -> pa.ChunkedArray | None:
+    with suppress(pa.ArrowInvalid):
+        return cells.cast(pa.float64())
+    with suppress(pa.ArrowInvalid):
+        return pc.if_else(pc.is_in(cells, _GAPS), _NOTHING, cells).cast(pa.float64())
+    return None
+
+
+def _holds_codes(cells: pa.ChunkedArray, numbers: pa.ChunkedArray) -> bool:
+    values = numbers.to_numpy()
+    if (values != np.floor(values))[np.isfinite(values)].any():
+        return False
+    suspects = cells if (values >= 1e15).any() else cells.filter(pc.starts_with(cells, "0"))
+    return bool(matches(suspects.unique(), _CODE).any())
+
+
+def _tidied(texts: pa.Array, keep: tuple[str, ...]) -> pa.Array:
+    """`texts` in their one form, with null for a gap. Those in `keep` are labels whatever they look like."""
+    untidy = ~matches(texts, "[ -&(-~][ -~]*")
+    if untidy.any():
+        replacements = [tidy(text) or None for text in texts.filter(untidy).to_pylist()]
+        texts = pc.replace_with_mask(texts, pa.array(untidy), pa.array(replacements, pa.string()))
+    return pc.if_else(pc.is_in(texts, pa.array(GAPS.difference(keep), pa.string())), _NOTHING, texts)
+
+
+def _are_measurements(name: str, texts: pa.Array, stated: np.ndarray, values: np.ndarray) -> bool:
+    """Whether numbers with a few odd cells among them are still numbers; 1, 2, 3a are labels."""
+    is_number = ~np.isnan(values)
+    numbers = values[is_number]
+    is_whole = (numbers == np.floor(numbers)).all()
+    if is_whole and matches(texts, _CODE).any():
+        return False
+    odd = stated * ~is_number
+    if not odd.any():
+        return True
+    if name_clue(name) >= Clue.SOMETHING or (is_whole and len(numbers) < 7 and numbers.max(initial=0) < 20):
+        return False
+    unexplained = odd[~matches(texts, _BEYOND_ASSAY)].sum()
+    return bool(unexplained <= max(1, 0.2 * stated.sum()) and 2 * odd.sum() < stated.sum())

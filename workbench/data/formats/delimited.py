@@ -1,0 +1,147 @@
+"""CSV and its relatives: values with a separator between them."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from typing import BinaryIO, TextIO
+
+import pyarrow as pa
+
+from workbench.data.dataset import Dataset
+from workbench.data.formats import grid, limits
+from workbench.data.formats.blocks import parse_block, write_rows
+from workbench.data.formats.grid import PADDING, Grid
+from workbench.data.formats.spelling import defuse
+from workbench.data.formats.text import count_lines, read_block, read_line
+from workbench.data.options import ReadOptions
+from workbench.errors import Refusal
+
+__all__ = ["defuse", "read_grid", "write_delimited"]
+
+_SEPARATORS = "\t;|,"  # on a tie the comma loses, as it is also a decimal mark
+_HEAD_LINES, _HEAD_CHARACTERS = 100, 200_000
+
+
+def read_grid(stream: TextIO, options: ReadOptions, *, verbatim: bool = False) -> tuple[Grid, ReadOptions]:
+    """Every cell of the file, trimmed unless `verbatim`, and the options with the separator filled in."""
+    line = 1
+    head = _read_head(stream)
+    declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', head[0], re.IGNORECASE) if head else None
+    skip = max(options.skip or 0, bool(declared))
+    while line <= skip and (head or (head := _read_head(stream))):
+        del head[0]
+        line += 1
+    head += _read_head(stream) if skip else []
+    separator = options.separator or (declared[1] if declared else _guess_separator(head))
+
+    parts = [grid.from_rows([], [])]
+    block = "".join(head)
+    while block:
+        part = _parse_regular(block, line, separator, verbatim)
+        if part is None:
+            part, lines = _parse_any(block, stream, line, separator, verbatim)
+        else:
+            lines = len(part)
+        parts.append(part)
+        line += lines
+        limits.check_shape(line, len(part.columns))
+        block = read_block(stream)
+    return grid.stack(parts), replace(options, separator=separator)
+
+
+def write_delimited(dataset: Dataset, stream: BinaryIO, separator: str) -> None:
+    def field(text: str) -> str:
+        text = defuse(text) or "'"  # an empty field would be a gap
+        return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]|^ | $', text) else text
+
+    names = dataset.schema.names
+    texts = chain(names, *(column.labels for column in dataset.schema.columns))
+    mark = "" if all(map(str.isascii, texts)) else "\ufeff"  # without it Excel garbles accents
+    stream.write(f"{mark}{separator.join(map(field, names))}\n".encode())
+    write_rows(stream, dataset.frame, separator, field, gap="" if len(names) > 1 else '""')
+
+
+def _read_head(stream: TextIO) -> list[str]:
+    head: list[str] = []
+    size = 0
+    while len(head) < _HEAD_LINES and (size < _HEAD_CHARACTERS or len(head) < 10):
+        if not (line := read_line(stream)):
+            break
+        head.append(line)
+        size += len(line)
+    return head
+
+
+def _guess_separator(head: list[str]) -> str:
+    """The one that cuts the most lines into the same number of fields."""
+
+    def agreement(separator: str) -> float:
+        try:
+            rows = csv.reader(map(str.strip, head) if separator == " " else head, **_dialect(separator))
+            widths = Counter(len(row) for row in rows if "".join(row).strip())
+        except csv.Error:
+            return 0
+        return max((rows / widths.total() for width, rows in widths.items() if width > 1), default=0)
+
+    present = [separator for separator in _SEPARATORS if any(separator in line for line in head)]
+    if len(present) == 1 and present != [","]:
+        return present[0]
+    best = max(present, key=agreement, default=",")
+    return " " if agreement(best) < 0.5 and agreement(" ") > 0.9 else best
+
+
+def _dialect(separator: str) -> dict:
+    return {"delimiter": separator, "skipinitialspace": True}
+
+
+def _parse_regular(block: str, line: int, separator: str, verbatim: bool) -> Grid | None:
+    """The quick way, for a block with one row a line and the same number of fields in each."""
+    if separator == " " or not separator.isascii():
+        return None
+    if '"' in block and (f'{separator} "' in block or block.startswith(' "') or '\n "' in block):
+        return None
+    try:
+        width = len(next(csv.reader(islice(io.StringIO(block, newline=""), 1), **_dialect(separator))))
+    except csv.Error:
+        return None
+    limits.check_shape(1, width)
+    table = parse_block(block, [pa.string()] * width, gaps=[""], delimiter=separator)
+    if table is None or len(table) != count_lines(block):
+        return None
+    if (table.columns[-1][-1].as_py() or "").endswith(("\n", "\r")):
+        return None  # the block ends inside quotes
+    part = grid.from_table(table, line)
+    if not verbatim and any(space in block for space in PADDING if space not in f"\r\n{separator}"):
+        part = replace(part, columns=[grid.trimmed(cells) for cells in part.columns])
+    return part
+
+
+def _parse_any(block: str, stream: TextIO, line: int, separator: str, verbatim: bool) -> tuple[Grid, int]:
+    """The rows that start in `block`, and the number of lines they take."""
+    lines = list(io.StringIO(block, newline=""))
+    in_block = len(lines)
+
+    def source() -> Iterator[str]:
+        yield from (text.strip(" \r\n") + "\n" for text in lines) if separator == " " else lines[:]
+        while text := read_line(stream):
+            lines.append(text)
+            yield text
+
+    reader = csv.reader(source(), **_dialect(separator))
+    rows, starts = [], []
+    while (start := reader.line_num) < in_block:
+        try:
+            row = next(reader)
+            if reader.line_num > start + 1:  # a stray quote would swallow the rows below it
+                list(csv.reader(lines[start : reader.line_num], strict=True, **_dialect(separator)))
+        except csv.Error as error:
+            raise Refusal(
+                f"Line {line + start} opens a double quote that is not closed, or has an overlong value."
+            ) from error
+        rows.append([(cell if verbatim else cell.strip(PADDING)) or None for cell in row])
+        starts.append(line + start)
+    return grid.from_rows(rows, starts), reader.line_num

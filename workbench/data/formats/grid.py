@@ -1,0 +1,106 @@
+"""Cells as text, before anything is known about where the table lies or what its columns hold."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.data.formats import limits
+
+PADDING = " \t\r\n\0\xa0\u2009\u200b\u202f\u3000\ufeff"
+_NOTHING = pa.scalar(None, pa.string())
+_TRIM = pc.TrimOptions(PADDING)
+
+Row = list[str | None]
+
+
+@dataclass(frozen=True)
+class Grid:
+    columns: list[pa.ChunkedArray]
+    """Text, with null for an empty cell."""
+    lines: np.ndarray
+    """Where each row starts in the file, from 1."""
+    widths: np.ndarray
+    """How many fields each row had in the file."""
+    unit: str = "line"
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def place(self, row: int) -> str:
+        return f"{self.unit} {self.lines[row]}"
+
+    def rows(self, start: int, stop: int) -> list[Row]:
+        start = max(start, 0)
+        return [
+            list(row) for row in zip(*(cells[start:stop].to_pylist() for cells in self.columns), strict=True)
+        ]
+
+    def keep(self, wanted: np.ndarray) -> "Grid":
+        """The rows where `wanted` is true."""
+        edges = np.flatnonzero(np.diff(wanted, prepend=False, append=False)).tolist()
+        runs = list(zip(edges[::2], edges[1::2], strict=True))
+        if len(runs) == 1:
+            columns = [cells[slice(*runs[0])] for cells in self.columns]
+        elif 0 < len(runs) * 1000 < len(self):  # slices share memory, which a filter would double
+            columns = [_joined(cells[start:stop] for start, stop in runs) for cells in self.columns]
+        else:
+            mask = pa.array(wanted)
+            columns = [cells.filter(mask) for cells in self.columns]
+        return replace(self, columns=columns, lines=self.lines[wanted], widths=self.widths[wanted])
+
+    def filled(self, start: int = 0) -> np.ndarray:
+        """Which rows hold anything from the column `start` on."""
+        found = np.zeros(len(self), bool)
+        for cells in self.columns[start:]:
+            if cells.null_count < len(cells):
+                found |= cells.is_valid().to_numpy()
+            if found.all():
+                break
+        return found
+
+
+def from_rows(rows: Sequence[Sequence[str | None]], lines: Iterable[int]) -> Grid:
+    widths = np.array([len(row) for row in rows], np.int32)
+    width = int(widths.max(initial=0))
+    limits.check_shape(len(rows), width)
+    columns = [
+        pa.chunked_array([pa.array([row[at] if at < len(row) else None for row in rows], pa.string())])
+        for at in range(width)
+    ]
+    return Grid(columns, np.fromiter(lines, np.int32), widths)
+
+
+def from_table(table: pa.Table, first_line: int) -> Grid:
+    lines = np.arange(first_line, first_line + len(table), dtype=np.int32)
+    return Grid(table.columns, lines, np.full(len(table), table.num_columns, np.int32))
+
+
+def stack(grids: Sequence[Grid]) -> Grid:
+    """One grid below the other, the narrow ones padded."""
+    width = max(len(grid.columns) for grid in grids)
+    limits.check_shape(sum(map(len, grids)), width)
+
+    def part(grid: Grid, at: int) -> pa.ChunkedArray:
+        return (
+            grid.columns[at]
+            if at < len(grid.columns)
+            else pa.chunked_array([pa.nulls(len(grid), pa.string())])
+        )
+
+    return Grid(
+        [_joined(part(grid, at) for grid in grids) for at in range(width)],
+        np.concatenate([grid.lines for grid in grids]),
+        np.concatenate([grid.widths for grid in grids]),
+    )
+
+
+def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    cells = pc.utf8_trim(cells, options=_TRIM)
+    return pc.if_else(pc.binary_length(cells).cast(pa.bool_()), cells, _NOTHING)
+
+
+def _joined(parts: Iterable[pa.ChunkedArray]) -> pa.ChunkedArray:
+    return pa.chunked_array([chunk for part in parts for chunk in part.chunks], pa.string())

@@ -1,0 +1,136 @@
+"""Columns that say who a row is, and which of them ties one patient's rows together."""
+
+import re
+from enum import IntEnum
+
+import numpy as np
+import pandas as pd
+
+from workbench.data.cells import kind_of
+from workbench.data.schema import Kind, Role
+from workbench.data.words import vocabulary, words
+
+_PEOPLE = vocabulary("""
+    patient patients pat pt subject subj usubj participant person individual volunteer donor respondent
+    client customer member user child infant animal mouse rat case proband sujet paciente sujeto teilnehmer
+    patienten fall""")
+_PERSONAL_CODES = vocabulary("mrn pid ssn nhs nhi eid rid seqn ipp pseudonym surname")
+_RECORDS = vocabulary("""
+    record rec row rownames rowname sample specimen serial s sr sl study chart file medical hospital
+    encounter accession registration obs observation instance index idx unnamed first last full""")
+_IDS = vocabulary("id ids identifier identifiant identificador uid uuid guid")
+_NUMBERS = vocabulary("no nr num nbr number numero nummer code key name # n")
+_FILLERS = vocabulary("of the de du del unique anon anonymous anonymised anonymized")
+_GLUED = re.compile(f"({'|'.join(sorted(_PEOPLE | _RECORDS))})({'|'.join(sorted(_IDS | _NUMBERS - {'n'}))})")
+_CODE = re.compile(r"([^\W\d]*[-_ #]?)\d+([-_/]\d+)*[a-z]?", re.IGNORECASE)
+_HASH = re.compile(r"(?=.*\d)[0-9a-f-]{8,}|(?=.*\d.*\d)(?=.*[A-Z])[0-9A-Z]{6,}")
+_SAMPLE = 2_000
+
+
+class Clue(IntEnum):
+    """How surely a column identifies the patient."""
+
+    NONE = 0
+    RECORD = 1
+    """`No.`, `index`: an identifier only if it never repeats."""
+    SOMETHING = 2
+    """`StoreID`: a category unless it has many values."""
+    CODES = 3
+    BARE_ID = 4
+    PERSON = 5
+
+
+def name_clue(name: str) -> Clue:
+    parts: list[str] = []
+    for word in words(name):
+        glued = _GLUED.fullmatch(word)
+        parts += glued.groups() if glued else [word]
+    said = {word for word in parts if not word.isdigit()} - _FILLERS
+    topic = said - _IDS - _NUMBERS
+    if {"number", "of"} <= set(parts) or not said or ("patients" in said and not said & _IDS):
+        return Clue.NONE
+    if said & _PERSONAL_CODES and topic <= _PERSONAL_CODES | _PEOPLE:
+        return Clue.PERSON
+    if topic & _PEOPLE and (said & _IDS or topic <= _PEOPLE | _RECORDS):
+        return Clue.PERSON
+    if said & _IDS:
+        return Clue.BARE_ID if topic <= {"study", "record"} else Clue.SOMETHING
+    if topic <= _RECORDS and (topic and said & _NUMBERS or said == {"name"}):
+        return Clue.SOMETHING
+    alone = {"no", "nr", "#", "sno", "index", "idx", "row", "rownames", "unnamed", "record", "sample", "obs"}
+    return Clue.RECORD if said <= alone else Clue.NONE
+
+
+def find_identifiers(columns: dict[str, pd.Series]) -> dict[str, Role]:
+    """The role, id or group, of each column that is an identifier. At most one is the group."""
+    roles: dict[str, Role] = {}
+    repeating: dict[str, Clue] = {}
+    surest_unique = Clue.NONE
+    for name, values in columns.items():
+        clue = max(name_clue(name), Clue.CODES if _holds_codes(values) else Clue.NONE)
+        if _counts_rows(values):
+            roles[name] = Role.ID
+        if not clue or not _could_identify(values, clue):
+            continue
+        distinct, filled = values.nunique(), values.count()
+        if distinct == filled > 0:
+            roles[name] = Role.ID
+            surest_unique = max(surest_unique, clue)
+        elif _names_patients(clue, distinct, filled):
+            repeating[name] = clue
+    # Beside a column that plainly names the patient, a hospital or a doctor is an ordinary input.
+    if Clue.PERSON in (surest_unique, *repeating.values()):
+        repeating = {
+            name: clue
+            for name, clue in repeating.items()
+            if clue >= Clue.CODES or 2 * columns[name].nunique() > len(columns[name])
+        }
+    roles |= dict.fromkeys(repeating, Role.ID)
+    if repeating:
+        roles[max(repeating, key=lambda name: (repeating[name], -columns[name].nunique()))] = Role.GROUP
+    return roles
+
+
+def is_whole(values: pd.Series) -> bool:
+    numbers = values.to_numpy()
+    return not (np.abs(numbers - np.round(numbers)) > 0).any()
+
+
+def _could_identify(values: pd.Series, clue: Clue) -> bool:
+    if kind_of(values) is Kind.NUMERIC:
+        return clue >= Clue.BARE_ID or is_whole(values)
+    return kind_of(values) is not Kind.DATE
+
+
+def _names_patients(clue: Clue, distinct: int, filled: int) -> bool:
+    if clue >= Clue.BARE_ID:
+        return distinct > 2  # `patient` or `case` with two values is a flag
+    return clue > Clue.RECORD and distinct >= 10 and (distinct >= 100 or 50 * distinct >= filled)
+
+
+def _counts_rows(values: pd.Series) -> bool:
+    if kind_of(values) is not Kind.NUMERIC or len(values) < 10:
+        return False
+    numbers = values.to_numpy()
+    plausible_start = numbers[0] in (0, 1) or numbers[0] >= 100  # 20, 21, 22… may be ages
+    return bool(plausible_start and numbers[1] == numbers[0] + 1 and (np.diff(numbers) == 1).all())
+
+
+def _holds_codes(values: pd.Series) -> bool:
+    """Whether the values look issued, as P001 and hashes do."""
+    if kind_of(values) not in (Kind.NOMINAL, Kind.STRING):
+        return False
+    texts = values.iloc[:: 1 + len(values) // _SAMPLE].dropna().unique().tolist()
+    if len(texts) < 10:
+        return False
+    if all(map(_HASH.fullmatch, texts)):
+        return True
+    codes = [code for code in map(_CODE.fullmatch, texts) if code]
+    # Diagnosis codes have many prefixes; bands (10-19) and plain numbers have none and no leading zero.
+    prefixes = {code[1].casefold() for code in codes}
+    if prefixes == {""}:
+        issued = any(re.match(r"0\d\d", text) for text in texts)
+    else:
+        issued = len(prefixes) == 1 or all(len(re.findall(r"\d", text)) >= 3 for text in texts)
+        issued = issued and len(prefixes) <= 4
+    return issued and len(codes) >= 0.9 * len(texts)
