@@ -40,6 +40,11 @@ def kind_of(values: pd.Series) -> Kind:
     return {"f": Kind.NUMERIC, "M": Kind.DATE}.get(values.dtype.kind, Kind.STRING)
 
 
+def is_whole(numbers: np.ndarray) -> bool:
+    """Whether no number has a fraction. Most measurements show one in their first rows."""
+    return not any((part > np.floor(part)).any() for part in (numbers[:100], numbers))
+
+
 def column_of(name: str, values: pd.Series) -> Column:
     """The description of a column that has no role yet."""
     kind = kind_of(values)
@@ -78,9 +83,9 @@ def nominal(codes: np.ndarray, texts: Sequence[str | None], labels: Sequence[str
 
 
 def sorted_labels(labels: Iterable[str]) -> list[str]:
-    """Numbers by value, then words by the alphabet whatever their case."""
+    """Numbers by value, then words by character code."""
 
-    def place(label: str) -> tuple[float, str, str]:
-        return float(label) if PLAIN_NUMBER.fullmatch(label) else np.inf, label.casefold(), label
+    def place(label: str) -> tuple[float, str]:
+        return float(label) if PLAIN_NUMBER.fullmatch(label) else np.inf, label
 
     return sorted(labels, key=place)

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.data.numerals import matches
+from workbench.data.words import vocabulary, words
 
 DATE_TYPE = "datetime64[us]"
 
@@ -17,6 +18,8 @@ _YEAR_FIRST = rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?{_TIME}"
 _YEAR_LAST = rf"(\d\d?[-/.]\d\d?[-/.]\d{{4}}|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d){_TIME}"
 _IN_WORDS = rf"(\d\d?\.?[- /]?{_MONTH}[- /,]*|{_MONTH} \d\d?,? )(\d\d)?\d\d{_TIME}"
 ANY_DATE = f"{_YEAR_FIRST}|{_YEAR_LAST}|{_IN_WORDS}"
+_DATE_WORDS = vocabulary("date dob datum fecha")
+_OCCASIONS = vocabulary("seen admitted admission discharged discharge visit born birth onset dt on at day")
 _BATCH = 10_000  # pandas holds the GIL while it parses
 
 
@@ -52,6 +55,23 @@ def read_dates(texts: pa.Array, day_first: bool | None = None) -> Dates:
     parsed[(second if day_first else first) > 12] = None  # pandas would swap day and month
     values[unclear] = parsed
     return Dates(values, day_first, doubtful)
+
+
+def dates_from_numbers(name: str, numbers: np.ndarray) -> np.ndarray | None:
+    """A date column that has lost its format holds a spreadsheet's count of days, or 20240131."""
+    said = words(name)
+    is_called_date = bool(_DATE_WORDS.intersection(said))
+    if not (is_called_date or _OCCASIONS.intersection(said[-1:])) or np.isnan(numbers).all():
+        return None
+    low, high = np.nanmin(numbers), np.nanmax(numbers)
+    if low >= (3_000 if is_called_date else 25_000) and high < 60_000:  # 1908 or 1968 to 2064
+        dates = pd.to_datetime(numbers, unit="D", origin="1899-12-30").round("s")
+    elif low > 1900_00_00 and high < 2100_00_00:
+        parts = {"year": numbers // 10_000, "month": numbers // 100 % 100, "day": numbers % 100}
+        dates = pd.to_datetime(parts, errors="coerce")
+    else:
+        return None
+    return dates.to_numpy().astype(DATE_TYPE) if (dates.isna() == np.isnan(numbers)).all() else None
 
 
 def parse_dates(texts: pa.Array, pattern: str) -> np.ndarray:

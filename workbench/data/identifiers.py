@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 import pandas as pd
 
-from workbench.data.cells import kind_of
+from workbench.data.cells import is_whole, kind_of
 from workbench.data.schema import Kind, Role
 from workbench.data.words import vocabulary, words
 
@@ -14,12 +14,15 @@ _PEOPLE = vocabulary("""
     patient patients pat pt subject subj usubj participant person individual volunteer donor respondent
     client customer member user child infant animal mouse rat case proband sujet paciente sujeto teilnehmer
     patienten fall""")
+_ALSO_MEASURES = vocabulary("pt pat child infant fall donor member user")
 _PERSONAL_CODES = vocabulary("mrn pid ssn nhs nhi eid rid seqn ipp pseudonym surname")
 _RECORDS = vocabulary("""
     record rec row rownames rowname sample specimen serial s sr sl study chart file medical hospital
-    encounter accession registration obs observation instance index idx unnamed first last full""")
+    encounter accession registration obs observation instance index idx unnamed""")
 _IDS = vocabulary("id ids identifier identifiant identificador uid uuid guid")
 _NUMBERS = vocabulary("no nr num nbr number numero nummer code key name # n")
+_NAME_PARTS = vocabulary("first last full family given")
+_ROW_COUNTERS = vocabulary("no nr # sno index idx row rownames unnamed obs")
 _FILLERS = vocabulary("of the de du del unique anon anonymous anonymised anonymized")
 _GLUED = re.compile(f"({'|'.join(sorted(_PEOPLE | _RECORDS))})({'|'.join(sorted(_IDS | _NUMBERS - {'n'}))})")
 _CODE = re.compile(r"([^\W\d]*[-_ #]?)\d+([-_/]\d+)*[a-z]?", re.IGNORECASE)
@@ -47,18 +50,24 @@ def name_clue(name: str) -> Clue:
         parts += glued.groups() if glued else [word]
     said = {word for word in parts if not word.isdigit()} - _FILLERS
     topic = said - _IDS - _NUMBERS
-    if {"number", "of"} <= set(parts) or not said or ("patients" in said and not said & _IDS):
+    is_a_count = ("of" in parts or "patients" in said) and not said & _IDS
+    if is_a_count or not said:
         return Clue.NONE
+    if (
+        said <= _ALSO_MEASURES
+        or said in ({"record"}, {"sample"})
+        or ("name" in said and topic <= _NAME_PARTS)
+    ):
+        return Clue.SOMETHING
     if said & _PERSONAL_CODES and topic <= _PERSONAL_CODES | _PEOPLE:
         return Clue.PERSON
     if topic & _PEOPLE and (said & _IDS or topic <= _PEOPLE | _RECORDS):
         return Clue.PERSON
     if said & _IDS:
         return Clue.BARE_ID if topic <= {"study", "record"} else Clue.SOMETHING
-    if topic <= _RECORDS and (topic and said & _NUMBERS or said == {"name"}):
+    if topic and topic <= _RECORDS and said & _NUMBERS:
         return Clue.SOMETHING
-    alone = {"no", "nr", "#", "sno", "index", "idx", "row", "rownames", "unnamed", "record", "sample", "obs"}
-    return Clue.RECORD if said <= alone else Clue.NONE
+    return Clue.RECORD if said <= _ROW_COUNTERS else Clue.NONE
 
 
 def find_identifiers(columns: dict[str, pd.Series]) -> dict[str, Role]:
@@ -91,14 +100,9 @@ def find_identifiers(columns: dict[str, pd.Series]) -> dict[str, Role]:
     return roles
 
 
-def is_whole(values: pd.Series) -> bool:
-    numbers = values.to_numpy()
-    return not (np.abs(numbers - np.round(numbers)) > 0).any()
-
-
 def _could_identify(values: pd.Series, clue: Clue) -> bool:
     if kind_of(values) is Kind.NUMERIC:
-        return clue >= Clue.BARE_ID or is_whole(values)
+        return clue >= Clue.BARE_ID or is_whole(values.to_numpy())
     return kind_of(values) is not Kind.DATE
 
 
@@ -129,7 +133,7 @@ def _holds_codes(values: pd.Series) -> bool:
     # Diagnosis codes have many prefixes; bands (10-19) and plain numbers have none and no leading zero.
     prefixes = {code[1].casefold() for code in codes}
     if prefixes == {""}:
-        issued = any(re.match(r"0\d\d", text) for text in texts)
+        issued = any(re.search(r"\b0\d\d|\d{3}-0\d", text) for text in texts)
     else:
         issued = len(prefixes) == 1 or all(len(re.findall(r"\d", text)) >= 3 for text in texts)
         issued = issued and len(prefixes) <= 4

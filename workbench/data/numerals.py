@@ -50,9 +50,9 @@ def matches(texts: pa.Array, pattern: str) -> np.ndarray:
 
 def _read_with(texts: pa.Array, decimal: str) -> np.ndarray:
     thousands = _THOUSANDS[decimal]
-    whole = rf"\d+|[1-9]\d{{0,2}}({thousands}\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}}"  # the last is Indian
-    if decimal == ",":
-        whole = whole.rpartition("|")[0]
+    whole = rf"\d+|[1-9]\d{{0,2}}({thousands}\d{{3}})+"
+    if decimal == ".":
+        whole += r"|[1-9]\d?(,\d\d)+,\d{3}"  # 1,50,000 as in India
     valid = matches(texts, rf"[-+]?(({whole})([{decimal}]\d*)?|[{decimal}]\d+)(e[-+]?\d+)?")
     bare = pc.replace_substring(pc.replace_substring_regex(texts.filter(valid), thousands, ""), ",", ".")
     values = np.full(len(texts), np.nan)

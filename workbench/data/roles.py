@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pandas as pd
 
-from workbench.data.cells import column_of, convert, kind_of
+from workbench.data.cells import column_of, convert, is_whole, kind_of
 from workbench.data.dataset import Dataset
-from workbench.data.identifiers import find_identifiers, is_whole
+from workbench.data.identifiers import find_identifiers
 from workbench.data.positive import DEATH, EVENTS
 from workbench.data.schema import ROW_WEIGHT, Column, Kind, Role
 from workbench.data.words import vocabulary, words
@@ -16,9 +16,13 @@ _OUTCOMES = vocabulary(
     "class classe klasse clase target outcome label classlabel endpoint cible zielvariable"
 )
 _FINDINGS = DEATH | vocabulary("diagnosis diagnose diagnostic diagnostico befund survived survival y")
-_QUALIFIERS = vocabulary("final primary main clinical true patient event variable var value binary is has")
-_RESULTS = EVENTS | vocabulary("response result resultat resultado ergebnis prognosis severity decision")
-_HINTS = vocabulary("status category group type condition grade risk dx")
+_QUALIFIERS = vocabulary(
+    "final overall primary main clinical true patient event variable var value binary is has"
+)
+_RESULTS = vocabulary("""
+    response result resultat resultado ergebnis prognosis decision readmitted readmission relapse recurrence
+    recurred complication progression""")
+_HINTS = EVENTS | vocabulary("status category group type condition grade severity risk dx")
 _DEMOGRAPHICS = vocabulary("sex gender sexe sexo geschlecht race ethnicity age")
 _MOST_NUMBERED_CLASSES, _MOST_CLASSES = 10, 100
 _UNNAMED, _HINTED, _RESULT, _FINDING, _OUTCOME = range(5)
@@ -89,9 +93,12 @@ def _find_target(columns: dict[str, pd.Series], table_name: str, ordered: bool) 
         return _could_be_class(columns[name], named=naming[name] >= _FINDING)
 
     last_is_class = is_class(last) or (ordered and kind_of(columns[last]) is Kind.NOMINAL)
-    if last_is_class and (ordered or naming[last] >= _RESULT):
+    if last_is_class and naming[last] >= _FINDING:
         return last
-    plainly_named = [name for name in names if naming[name] >= _FINDING and is_class(name)]
+    # A last column named as some result yields only to one called the outcome, and not to a diagnosis.
+    enough = _OUTCOME if last_is_class and naming[last] == _RESULT else _FINDING
+    rivals = [first] if last_is_class and ordered else names
+    plainly_named = [name for name in rivals if naming[name] >= enough and is_class(name)]
     if plainly_named:
         return max(reversed(plainly_named), key=naming.__getitem__)
     if last_is_class:
@@ -115,7 +122,7 @@ def _naming(name: str, table_name: str) -> int:
     core = said - _QUALIFIERS
     if core and core <= _OUTCOMES:
         return _OUTCOME
-    if (core and core <= _FINDINGS | _OUTCOMES) or said & {"outcome", "target"} and len(core) == 2:
+    if (core and core <= _FINDINGS | _OUTCOMES) or (said & {"outcome", "target"} and len(core) == 2):
         return _FINDING
     if said & (_OUTCOMES | _FINDINGS | _RESULTS):
         return _RESULT
@@ -124,7 +131,7 @@ def _naming(name: str, table_name: str) -> int:
 
 def _could_be_class(values: pd.Series, *, named: bool) -> bool:
     numeric = kind_of(values) is Kind.NUMERIC
-    if numeric and not is_whole(values.iloc[:1000]):
+    if numeric and not is_whole(values.to_numpy()):
         return named and values.nunique() == 2
     distinct, filled = values.nunique(), values.count()
     if distinct > (_MOST_NUMBERED_CLASSES if numeric and not named else _MOST_CLASSES):

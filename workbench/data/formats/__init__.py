@@ -106,9 +106,7 @@ def _read_text(path: Path, options: ReadOptions, like: Schema | None) -> tuple[D
     options_used = replace(options, encoding=encoding, sheet=None)
     if is_arff:
         with open_text(path, encoding) as stream:
-            dataset, used = read_arff(stream, path.stem), ReadOptions(encoding=encoding)
-        if like:  # what was said about guessed roles does not apply
-            dataset = replace(dataset, notices=tuple(n for n in dataset.notices if n.startswith("In '")))
+            dataset, used = read_arff(stream, path.stem, roles=like is None), ReadOptions(encoding=encoding)
     elif sidecar.path_beside(path).exists():
         dataset, used = _read_saved(path, options_used, like)
     else:

@@ -13,17 +13,17 @@ from workbench.data.dataset import Dataset
 from workbench.data.dates import finest_unit
 from workbench.data.formats.arff_header import ROLES_COMMENT, Header, read_header
 from workbench.data.formats.arff_rows import read_rows
-from workbench.data.formats.blocks import write_rows
+from workbench.data.formats.blocks import as_fields, write_rows
 from workbench.data.formats.frames import Values, assemble, finite
 from workbench.data.roles import guess_roles, with_roles
 from workbench.data.schema import ROW_WEIGHT, Column, Kind, Role, Schema
 from workbench.errors import Refusal
-from workbench.wording import number_text, quoted
+from workbench.wording import quoted
 
 _TIME_PATTERNS = {"D": "", "s": " HH:mm:ss", "ms": " HH:mm:ss.SSS", "us": " HH:mm:ss.SSSSSS"}
 
 
-def read_arff(stream: TextIO, name: str) -> Dataset:
+def read_arff(stream: TextIO, name: str, *, roles: bool) -> Dataset:
     header = read_header(stream)
     declared = {column.name: column for column in header.columns}
     arrays = read_rows(stream, header)
@@ -33,26 +33,17 @@ def read_arff(stream: TextIO, name: str) -> Dataset:
         for title in list(arrays)
     }
     dataset = assemble(name, values, notices)
+    if not roles:
+        return dataset
     return _with_saved_roles(dataset, header.roles) or _with_declared_roles(dataset, header)
 
 
 def write_arff(dataset: Dataset, stream: BinaryIO) -> None:
     frame, columns = dataset.frame, dataset.schema.columns
-    last = columns[-1]
-    if (
-        (last.name, last.role) == (ROW_WEIGHT, Role.WEIGHT)
-        and len(columns) > 1
-        and (frame[ROW_WEIGHT] >= 0).all()
-    ):
-        # Written as a last column of labels, {2} and so on, that is never declared.
-        weights = convert(frame[ROW_WEIGHT], Kind.NOMINAL)
-        marks = {f"\0{label}": f"{{{number_text(float(label))}}}" for label in weights.cat.categories}
-        frame, columns = (
-            frame.assign(**{ROW_WEIGHT: weights.cat.rename_categories(list(marks))}),
-            columns[:-1],
-        )
-    else:
-        marks = {}
+    weights = []
+    if _has_row_weights(dataset):
+        columns = columns[:-1]
+        weights.append(as_fields(convert(frame[ROW_WEIGHT], Kind.NOMINAL), "{{{}}}".format))
     lines = [
         *_roles_comment(dataset),
         f"@relation {_quote(dataset.name)}\n",
@@ -60,7 +51,15 @@ def write_arff(dataset: Dataset, stream: BinaryIO) -> None:
         "\n@data\n",
     ]
     stream.write("\n".join(lines).encode())
-    write_rows(stream, frame, ",", lambda text: marks.get(text) or _quote(text), gap="?", date_quote="'")
+    fields = [as_fields(frame[column.name], _quote) for column in columns]
+    write_rows(stream, fields + weights, ",", gap="?")
+
+
+def _has_row_weights(dataset: Dataset) -> bool:
+    """Whether the last column would come back as it is if written as `{w}`."""
+    *others, last = dataset.schema.columns
+    is_weight = (last.name, last.kind, last.role) == (ROW_WEIGHT, Kind.NUMERIC, Role.WEIGHT)
+    return bool(others and is_weight and (dataset.frame[ROW_WEIGHT] >= 0).all())
 
 
 def _values(cells: pa.ChunkedArray, column: Column, notices: list[str]) -> Values:

@@ -22,13 +22,15 @@ from workbench.data.formats.arff_header import (
 )
 from workbench.data.formats.blocks import parse_block
 from workbench.data.formats.grid import Row
-from workbench.data.formats.text import count_lines, read_block
+from workbench.data.formats.text import count_lines, read_blocks
+from workbench.data.formats.threads import map_ahead
 from workbench.data.schema import ROW_WEIGHT, Column, Kind
 from workbench.errors import Refusal
 from workbench.wording import count, quoted
 
 _GAPS = ["?", "<null>"]
 _WEIGHT = re.compile(r"(?<=[\s,}])\{\s*([^\s{}']*)\s*\}$")
+_IRREGULAR = r"""(?m)[{ \t'"]|,,|^,|,\r?$|[^,\r\n]\x01|\x01[^,\r\n]"""
 _SPARSE_ENTRY = re.compile(rf"\s*(\d{{1,9}})\s+({QUOTED}|[^,]*[^,\s])\s*(?:,|$)")
 
 
@@ -41,8 +43,8 @@ def read_rows(stream: TextIO, header: Header) -> dict[str, pa.ChunkedArray]:
     parts: list[list[pa.Array]] = [[] for _ in header.columns]
     weights = []
     line, rows = header.lines + 1, 0
-    while block := read_block(stream):
-        arrays = _parse_regular(block, header)
+    blocks = map_ahead(lambda block: (block, _parse_regular(block, header)), read_blocks(stream))
+    for block, arrays in blocks:
         if arrays is None:
             arrays, stated = _parse_any(block, line, header)
         else:
@@ -68,34 +70,36 @@ def _parse_regular(block: str, header: Header) -> list[pa.Array] | None:
     quotes = [quote for quote in "'\"" if quote in block]
     if "\\" in block or len(quotes) > 1:
         return None
-    if not quotes and " " in block:
+    if " " in block and not quotes:
         block = block.replace(", ", ",")
+    # A misread cell fails its column's type, except that any text passes for a string.
     has_strings = any(column.kind is Kind.STRING for column in header.columns)
-    if has_strings and re.search(r"[%{\t]|,,|, | ,|^[ ,]|[ ,]\r?$", _unquoted_part(block), re.MULTILINE):
-        return None  # any text would pass for a string
-    if block.startswith("%") or ("%" in block and "\n%" in block):
+    if has_strings and pc.match_substring_regex(_unquoted_part(block), _IRREGULAR).as_py():
         return None
-    types = [pa.float64() if column.kind is Kind.NUMERIC else pa.string() for column in header.columns]
-    table = parse_block(block, types, _GAPS, quoted_gaps=False, quote_char=(quotes or ["'"])[0])
-    if table is None or (has_strings and len(table) != count_lines(block.strip())):
+    if "%" in block and "%" in _unquoted_part(block).as_py():
+        return None
+    table = parse_block(block, len(header.columns), _GAPS, quoted_gaps=False, quote_char=(quotes or ["'"])[0])
+    if not table:
         return None
     try:
         return [
-            _typed(cells.chunk(0), column, header) if column.kind is not Kind.NUMERIC else cells.chunk(0)
+            _typed(cells.chunk(0), column, header)
             for cells, column in zip(table.columns, header.columns, strict=True)
         ]
-    except (_Misfit, IndexError):
+    except _Misfit:
         return None
 
 
-def _unquoted_part(block: str) -> str:
-    return pc.replace_substring_regex(block, "'[^'\n]*'|\"[^\"\n]*\"", "x").as_py()
+def _unquoted_part(block: str) -> pa.Scalar:
+    """`block` with the control character 1 for each quoted value."""
+    return pc.replace_substring_regex(block, r"""'[^'\r\n]*'|"[^"\r\n]*\"""", "\1")
 
 
 def _parse_any(block: str, first_line: int, header: Header) -> tuple[list[pa.Array], pa.Array]:
     width = len(header.columns)
     omitted = [_omitted(column) for column in header.columns]
-    rows, lines, weights = [], [], []
+    rows: list[Row] = []
+    lines, weights = [], []
     for line, raw in enumerate(io.StringIO(block, newline=""), first_line):
         text = without_comment(raw)
         if not text:

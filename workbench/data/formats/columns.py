@@ -1,7 +1,6 @@
 """Decide what each column of text holds, and read it as that."""
 
 from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -9,34 +8,44 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.cells import encode, nominal, sorted_labels, spread, strings
+from workbench.data.cells import encode, is_whole, nominal, sorted_labels, spread, strings
 from workbench.data.dataset import Dataset
-from workbench.data.dates import DATE_TYPE, read_dates
+from workbench.data.dates import dates_from_numbers, read_dates
 from workbench.data.formats.frames import Values, assemble, finite, is_free_text
 from workbench.data.formats.layout import Table
 from workbench.data.formats.spelling import GAPS, NO_NUMBER, respellings, tidy
+from workbench.data.formats.threads import map_ahead
 from workbench.data.identifiers import Clue, name_clue
 from workbench.data.numerals import Numbers, matches, read_numbers
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Schema
-from workbench.data.words import words
 from workbench.errors import Refusal
 from workbench.wording import count, quoted
 
 _GAPS = pa.array(sorted(GAPS))
 _NOTHING = pa.scalar(None, pa.string())
+_TO_FLOAT = pc.CastOptions(pa.float64())
+_ONE = pa.scalar(1, pa.int32())
 _CODE = r"0\d+|\d{16,}"  # a leading zero, or more digits than a float keeps
 _BEYOND_ASSAY = r"[<>≤≥]=? ?[\d.,]+"
 _PROBE = 200
+
+Scanned = np.ndarray | tuple[np.ndarray, pa.Array]
+"""Numbers, or else the codes and distinct texts of `encode`."""
 
 
 def read_columns(table: Table, name: str, like: Schema | None) -> tuple[Dataset, ReadOptions]:
     """The typed table and the choices made. It empties `table`, to free each text as soon as it is read."""
     reader = _Reader(table)
-    values = {}
-    for title in table.names:
-        values[title] = reader.read(title, table.body.columns.pop(0), like.find(title) if like else None)
-    used = replace(table.used, decimal=reader.decimal, day_first=reader.day_first)
+    known = [like.find(title) if like else None for title in table.names]
+    texts = ((table.body.columns.pop(0), column) for column in known)
+    is_long = len(table.body) > 20_000
+    scanned = (map_ahead if is_long else map)(lambda pair: reader.scan(*pair), texts)
+    values = {
+        title: reader.read(title, cells, column)
+        for title, cells, column in zip(table.names, scanned, known, strict=True)
+    }
+    used = replace(table.used, decimal=reader.decimal or reader.assumed_decimal, day_first=reader.day_first)
     return assemble(name, values, [*table.notices, *reader.notices]), used
 
 
@@ -48,16 +57,24 @@ class _Reader:
         self.asked = table.used
         self.notices: list[str] = []
         self.day_first = self.asked.day_first
-        self.proven_decimal = self.asked.decimal or _prove_decimal(table.body.columns)
-        self.decimal = self.proven_decimal or "."
+        self.decimal = self.asked.decimal or _prove_decimal(table.body.columns)
+        self.assumed_decimal = "."
 
-    def read(self, name: str, cells: pa.ChunkedArray, known: Column | None) -> Values:
-        kind = known.kind if known else None
-        if kind in (None, Kind.NUMERIC) and (plain := self._plain_numbers(cells, may_be_codes=not known)):
-            numbers = finite(name, plain.to_numpy(), self.notices)
+    def scan(self, cells: pa.ChunkedArray, known: Column | None) -> Scanned:
+        """All the work that is done for every row. It changes nothing, so columns can share it out."""
+        if known is None or known.kind is Kind.NUMERIC:
+            numbers = self._plain_numbers(cells)
+            if numbers is not None and (known or not _holds_codes(cells, numbers)):
+                return numbers
+        return encode(cells)
+
+    def read(self, name: str, scanned: Scanned, known: Column | None) -> Values:
+        if isinstance(scanned, np.ndarray):
+            numbers = finite(name, scanned, self.notices)
             return numbers if known else self._or_day_numbers(name, numbers)
 
-        codes, texts = encode(cells)
+        kind = known.kind if known else None
+        codes, texts = scanned
         texts = _tidied(texts, keep=known.labels if known else ())
         rows = np.bincount(codes + 1, minlength=len(texts) + 1)[1:] * texts.is_valid().to_numpy(False)
         if kind in (None, Kind.NUMERIC, Kind.DATE):
@@ -65,22 +82,18 @@ class _Reader:
             if parsed is not None:
                 self._report_misfits(name, codes, texts, (rows > 0) & np.isnan(parsed), parsed, rows)
                 return spread(codes, parsed)
-        if kind is Kind.STRING or (kind is None and is_free_text(np.count_nonzero(rows), rows.sum())):
+        if kind is Kind.STRING or (kind is None and is_free_text((rows > 0).sum(), rows.sum())):
             return strings(codes, texts)
         return self._labels(name, codes, texts.to_pylist(), rows, merge=kind is None)
 
-    def _plain_numbers(self, cells: pa.ChunkedArray, *, may_be_codes: bool) -> pa.ChunkedArray | None:
+    def _plain_numbers(self, cells: pa.ChunkedArray) -> np.ndarray | None:
         """The quick way, for a column of nothing but bare numbers and gaps."""
-        if self.decimal == "," or (self.asked.separator == ";" and not self.proven_decimal):
-            if pc.any(pc.match_substring(cells, ".")).as_py():
-                return None
-            if self.decimal == ",":
-                cells = pc.replace_substring(cells, ",", ".")
-        # A cast is slow to fail, so a long column is tried on its first rows first.
-        if len(cells) > _PROBE and _cast(cells[:_PROBE]) is None:
+        point_is_suspect = self.decimal == "," or (self.asked.separator == ";" and not self.decimal)
+        if point_is_suspect and pc.any(pc.match_substring(cells, ".")).as_py():
             return None
-        numbers = _cast(cells)
-        return None if numbers is None or (may_be_codes and _holds_codes(cells, numbers)) else numbers
+        if self.decimal == ",":
+            cells = pc.replace_substring(cells, ",", ".")
+        return _cast(cells)
 
     def _parse(self, name: str, texts: pa.Array, rows: np.ndarray, kind: Kind | None) -> np.ndarray | None:
         """The texts as numbers or dates, if that is what they are or must be."""
@@ -88,9 +101,9 @@ class _Reader:
         if kind is None and not stated[matches(texts, r"(?s).*\d.*")].any() and rows.any():
             return None
         if kind is not Kind.DATE:
-            default = "," if self.asked.separator == ";" and not self.proven_decimal else self.decimal
-            if default != self.decimal and not matches(texts, ".*,.*").any():
-                default = "."
+            # Semicolons separate values where commas mark decimals.
+            comma_is_likely = self.asked.separator == ";" and matches(texts, ".*,.*").any()
+            default = self.decimal or ("," if comma_is_likely else ".")
             numbers = read_numbers(texts, default, strict=self.asked.decimal is not None)
             if kind is Kind.NUMERIC or _are_measurements(name, texts, stated, numbers.values):
                 self._report_decimal(name, numbers, default)
@@ -126,34 +139,24 @@ class _Reader:
         return nominal(codes, [text and merged.get(text, text) for text in texts], labels)
 
     def _or_day_numbers(self, name: str, numbers: np.ndarray) -> np.ndarray:
-        """A date column that has lost its format holds a spreadsheet's count of days, or 20240131."""
-        if not {"date", "dob", "datum", "fecha"}.intersection(words(name)) or np.isnan(numbers).all():
-            return numbers
-        low, high = np.nanmin(numbers), np.nanmax(numbers)
-        if low >= 3_000 and high < 80_000:
-            dates = pd.to_datetime(numbers, unit="D", origin="1899-12-30").round("s")
-        elif low > 1900_00_00 and high < 2100_00_00:
-            parts = {"year": numbers // 10_000, "month": numbers // 100 % 100, "day": numbers % 100}
-            dates = pd.to_datetime(parts, errors="coerce")
-        else:
-            return numbers
-        if (dates.isna() != np.isnan(numbers)).any():
+        dates = dates_from_numbers(name, numbers)
+        if dates is None:
             return numbers
         self.notices.append(f"The numbers in '{name}' were read as dates.")
-        return dates.to_numpy().astype(DATE_TYPE)
+        return dates
 
     def _report_decimal(self, name: str, numbers: Numbers, default: str) -> None:
-        if numbers.doubtful and not self.proven_decimal:
+        if numbers.doubtful and not self.decimal:
             self.notices.append(
                 f"In '{name}', the mark in {numbers.doubtful} could separate decimals or thousands. The "
                 f"decimal mark was taken to be '{default}'; to change it, use --decimal or Reading options."
             )
-        elif numbers.decimal and self.proven_decimal not in (None, numbers.decimal):
+        elif numbers.decimal and self.decimal not in (None, numbers.decimal):
             self.notices.append(
                 f"Unlike other columns, '{name}' has '{numbers.decimal}' as its decimal mark."
             )
-        if not self.proven_decimal and (numbers.doubtful or numbers.decimal):
-            self.decimal = numbers.decimal or default
+        if numbers.doubtful or numbers.decimal:
+            self.assumed_decimal = numbers.decimal or default
 
     def _report_misfits(
         self,
@@ -184,20 +187,36 @@ def _prove_decimal(columns: list[pa.ChunkedArray]) -> str | None:
     return read_numbers(sample.unique()).decimal
 
 
-def _cast(cells: pa.ChunkedArray) -> pa.ChunkedArray | None:
-    with suppress(pa.ArrowInvalid):
-        return cells.cast(pa.float64())
-    with suppress(pa.ArrowInvalid):
-        return pc.if_else(pc.is_in(cells, _GAPS), _NOTHING, cells).cast(pa.float64())
-    return None
+def _cast(cells: pa.ChunkedArray) -> np.ndarray | None:
+    numbers = np.empty(len(cells))
+    start, has_gap_words = 0, False
+    for chunk in cells.chunks:  # one at a time, as a cast is slow to fail
+        part = None if has_gap_words else _cast_chunk(chunk)
+        if part is None:
+            has_gap_words = True
+            part = _cast_chunk(pc.if_else(pc.is_in(chunk, _GAPS), _NOTHING, chunk))
+            if part is None:
+                return None
+        numbers[start : start + len(part)] = part
+        start += len(part)
+    return numbers
 
 
-def _holds_codes(cells: pa.ChunkedArray, numbers: pa.ChunkedArray) -> bool:
-    values = numbers.to_numpy()
-    if (values != np.floor(values))[np.isfinite(values)].any():
+def _cast_chunk(chunk: pa.Array) -> np.ndarray | None:
+    try:
+        return pc.call_function("cast", [chunk], _TO_FLOAT).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+
+
+def _holds_codes(cells: pa.ChunkedArray, numbers: np.ndarray) -> bool:
+    if not is_whole(numbers):
         return False
-    suspects = cells if (values >= 1e15).any() else cells.filter(pc.starts_with(cells, "0"))
-    return bool(matches(suspects.unique(), _CODE).any())
+    lengths = pc.binary_length(cells)
+    longest = pc.max(lengths).as_py() or 0
+    if 1 < longest < 16:
+        cells = cells.filter(pc.and_(pc.starts_with(cells, "0"), pc.greater(lengths, _ONE)))
+    return longest > 1 and len(cells) > 0 and bool(matches(cells.unique(), _CODE).any())
 
 
 def _tidied(texts: pa.Array, keep: tuple[str, ...]) -> pa.Array:
@@ -213,13 +232,13 @@ def _are_measurements(name: str, texts: pa.Array, stated: np.ndarray, values: np
     """Whether numbers with a few odd cells among them are still numbers; 1, 2, 3a are labels."""
     is_number = ~np.isnan(values)
     numbers = values[is_number]
-    is_whole = (numbers == np.floor(numbers)).all()
-    if is_whole and matches(texts, _CODE).any():
+    whole = is_whole(numbers)
+    if whole and matches(texts, _CODE).any():
         return False
     odd = stated * ~is_number
     if not odd.any():
         return True
-    if name_clue(name) >= Clue.SOMETHING or (is_whole and len(numbers) < 7 and numbers.max(initial=0) < 20):
+    if name_clue(name) >= Clue.SOMETHING or (whole and len(numbers) < 7 and numbers.max(initial=0) < 20):
         return False
     unexplained = odd[~matches(texts, _BEYOND_ASSAY)].sum()
     return bool(unexplained <= max(1, 0.2 * stated.sum()) and 2 * odd.sum() < stated.sum())

@@ -6,17 +6,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from typing import BinaryIO, TextIO
 
 import pyarrow as pa
 
 from workbench.data.dataset import Dataset
 from workbench.data.formats import grid, limits
-from workbench.data.formats.blocks import parse_block, write_rows
+from workbench.data.formats.blocks import as_fields, parse_block, write_rows
 from workbench.data.formats.grid import PADDING, Grid
 from workbench.data.formats.spelling import defuse
-from workbench.data.formats.text import count_lines, read_block, read_line
+from workbench.data.formats.text import count_lines, read_blocks, read_line
+from workbench.data.formats.threads import map_ahead
 from workbench.data.options import ReadOptions
 from workbench.errors import Refusal
 
@@ -38,18 +39,17 @@ def read_grid(stream: TextIO, options: ReadOptions, *, verbatim: bool = False) -
     head += _read_head(stream) if skip else []
     separator = options.separator or (declared[1] if declared else _guess_separator(head))
 
+    texts = filter(None, chain(["".join(head)], read_blocks(stream)))
+    blocks = map_ahead(lambda block: (block, _parse_regular(block, separator, verbatim)), texts)
     parts = [grid.from_rows([], [])]
-    block = "".join(head)
-    while block:
-        part = _parse_regular(block, line, separator, verbatim)
-        if part is None:
-            part, lines = _parse_any(block, stream, line, separator, verbatim)
+    for block, columns in blocks:
+        if columns is None:
+            part, lines = _parse_any(block, (later for later, _ in blocks), line, separator, verbatim)
         else:
-            lines = len(part)
+            part, lines = grid.from_columns(columns, line), len(columns[0])
         parts.append(part)
         line += lines
         limits.check_shape(line, len(part.columns))
-        block = read_block(stream)
     return grid.stack(parts), replace(options, separator=separator)
 
 
@@ -62,7 +62,8 @@ def write_delimited(dataset: Dataset, stream: BinaryIO, separator: str) -> None:
     texts = chain(names, *(column.labels for column in dataset.schema.columns))
     mark = "" if all(map(str.isascii, texts)) else "\ufeff"  # without it Excel garbles accents
     stream.write(f"{mark}{separator.join(map(field, names))}\n".encode())
-    write_rows(stream, dataset.frame, separator, field, gap="" if len(names) > 1 else '""')
+    columns = [as_fields(dataset.frame[name], field) for name in names]
+    write_rows(stream, columns, separator, gap="" if len(names) > 1 else '""')
 
 
 def _read_head(stream: TextIO) -> list[str]:
@@ -98,42 +99,40 @@ def _dialect(separator: str) -> dict:
     return {"delimiter": separator, "skipinitialspace": True}
 
 
-def _parse_regular(block: str, line: int, separator: str, verbatim: bool) -> Grid | None:
+def _parse_regular(block: str, separator: str, verbatim: bool) -> list[pa.ChunkedArray] | None:
     """The quick way, for a block with one row a line and the same number of fields in each."""
     if separator == " " or not separator.isascii():
         return None
     if '"' in block and (f'{separator} "' in block or block.startswith(' "') or '\n "' in block):
-        return None
+        return None  # Arrow sees no quote after a space
     try:
-        width = len(next(csv.reader(islice(io.StringIO(block, newline=""), 1), **_dialect(separator))))
+        width = len(next(csv.reader([re.split("[\r\n]", block, maxsplit=1)[0]], delimiter=separator)))
     except csv.Error:
         return None
     limits.check_shape(1, width)
-    table = parse_block(block, [pa.string()] * width, gaps=[""], delimiter=separator)
+    table = parse_block(block, width, gaps=[""], delimiter=separator)
     if table is None or len(table) != count_lines(block):
         return None
     if (table.columns[-1][-1].as_py() or "").endswith(("\n", "\r")):
         return None  # the block ends inside quotes
-    part = grid.from_table(table, line)
-    if not verbatim and any(space in block for space in PADDING if space not in f"\r\n{separator}"):
-        part = replace(part, columns=[grid.trimmed(cells) for cells in part.columns])
-    return part
+    return table.columns if verbatim else list(map(grid.trimmed, table.columns))
 
 
-def _parse_any(block: str, stream: TextIO, line: int, separator: str, verbatim: bool) -> tuple[Grid, int]:
-    """The rows that start in `block`, and the number of lines they take."""
-    lines = list(io.StringIO(block, newline=""))
-    in_block = len(lines)
+def _parse_any(
+    block: str, later: Iterator[str], line: int, separator: str, verbatim: bool
+) -> tuple[Grid, int]:
+    """The rows of `block`, and of `later` ones while a quote is open, and the number of lines they take."""
+    lines: list[str] = []
 
     def source() -> Iterator[str]:
-        yield from (text.strip(" \r\n") + "\n" for text in lines) if separator == " " else lines[:]
-        while text := read_line(stream):
-            lines.append(text)
-            yield text
+        for text in chain([block], later):
+            more = list(io.StringIO(text, newline=""))
+            lines.extend(more)
+            yield from (row.strip(" \r\n") + "\n" for row in more) if separator == " " else more
 
     reader = csv.reader(source(), **_dialect(separator))
     rows, starts = [], []
-    while (start := reader.line_num) < in_block:
+    while (start := reader.line_num) < len(lines) or not lines:
         try:
             row = next(reader)
             if reader.line_num > start + 1:  # a stray quote would swallow the rows below it

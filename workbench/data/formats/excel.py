@@ -36,20 +36,20 @@ def read_sheet(path: Path, wanted: str | None) -> tuple[Grid, str, tuple[str, ..
     except PasswordError as error:
         raise Refusal("It is protected by a password. Save a copy without one.") from error
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise Refusal(f"It is damaged, or is not a workbook ({error}).") from error
+        raise Refusal(f"It is damaged, too large or not a workbook ({error}).") from error
 
 
 def _named(book: CalamineWorkbook, wanted: str) -> CalamineSheet:
     for name in book.sheet_names:
         if name.casefold() == wanted.casefold():
-            return book.get_sheet_by_name(name)
+            return book.get_sheet_by_name(name, load_merged_cells=False)
     raise Refusal(f"It has no sheet '{wanted}'. {suggestion(wanted, book.sheet_names)}")
 
 
 def _first_table(book: CalamineWorkbook) -> CalamineSheet:
     """Notes, code lists and summaries are small beside the data."""
     shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-    sheets = [book.get_sheet_by_name(name) for name in shown or book.sheet_names]
+    sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown or book.sheet_names]
     if not sheets:
         raise Refusal("It has no sheets.")
     sizes = [sheet.height * max(sheet.width - 1, 0.01) for sheet in sheets]

@@ -1,6 +1,7 @@
 """From typed columns, or a notebook's DataFrame, to a Dataset."""
 
 from collections.abc import Iterable
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from workbench.data.schema import Kind, Schema
 from workbench.errors import Refusal
 from workbench.wording import count, number_text
 
-Values = np.ndarray | pd.api.extensions.ExtensionArray | pd.Series
+Values: TypeAlias = np.ndarray | pd.api.extensions.ExtensionArray | pd.Series
 _MOST_LABELS = 1000
 
 

@@ -73,9 +73,9 @@ def from_rows(rows: Sequence[Sequence[str | None]], lines: Iterable[int]) -> Gri
     return Grid(columns, np.fromiter(lines, np.int32), widths)
 
 
-def from_table(table: pa.Table, first_line: int) -> Grid:
-    lines = np.arange(first_line, first_line + len(table), dtype=np.int32)
-    return Grid(table.columns, lines, np.full(len(table), table.num_columns, np.int32))
+def from_columns(columns: list[pa.ChunkedArray], first_line: int) -> Grid:
+    lines = np.arange(first_line, first_line + len(columns[0]), dtype=np.int32)
+    return Grid(columns, lines, np.full(len(lines), len(columns), np.int32))
 
 
 def stack(grids: Sequence[Grid]) -> Grid:
@@ -98,6 +98,10 @@ def stack(grids: Sequence[Grid]) -> Grid:
 
 
 def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """`cells` without padding. Most hold no byte that could be any, which is quicker to see than to trim."""
+    texts = (chunk.buffers()[2] for chunk in cells.chunks)
+    if all(np.frombuffer(text or b"", np.int8).min(initial=127) > ord(" ") for text in texts):
+        return cells
     cells = pc.utf8_trim(cells, options=_TRIM)
     return pc.if_else(pc.binary_length(cells).cast(pa.bool_()), cells, _NOTHING)
 

@@ -30,12 +30,12 @@ class Top:
         self.rows = rows
         lower = rows[len(rows) // 2 :]
         self.usual_fill = median(len(filled(row)) for row in lower)
-        self.figures: list[int] = []
+        self.figures: dict[int, None] = {}  # an ordered set of column positions
         self.labels: dict[int, Counter[str]] = {}
         for at, cells in enumerate(zip(*rows, strict=True)):
             known = [cell for cell in cells[-len(lower) :] if _says_something(cell)]
             if 2 * sum(map(is_figure, known)) > len(known):
-                self.figures.append(at)
+                self.figures[at] = None
                 continue
             seen = Counter(cell.casefold() for cell in cells if cell)
             if known and len(seen) < 0.7 * seen.total():
@@ -74,13 +74,18 @@ class Top:
         if not all(number.isdecimal() for number in numbers):
             return True
         steps = {int(after) - int(before) for before, after in pairwise(numbers)}
+        is_series = len(steps) == 1 and min(steps) > 0
         if strange:
-            return min(steps, default=0) <= 0
+            return not (is_series and (len(numbers) >= 3 or int(numbers[0]) >= 1900))
         return not (steps == {1} and len(numbers) >= 3 and numbers[0] == "0")
 
     def is_units(self, row: Row) -> bool:
-        numbers, words, familiar, _ = self._evidence(row)
-        return words > 0 and not numbers and not familiar
+        numbers, words, familiar, strange = self._evidence(row)
+        text = "".join(filled(row))
+        elsewhere = "".join(cell for at, cell in enumerate(row) if cell and at not in self.figures)
+        if numbers or familiar or re.search(r"\d(?![/=])(?<![/=]\d)", elsewhere):  # P001, but not 0/1
+            return False
+        return words > (bool(strange) and not re.search(r"[/(\[%]", text)) or not text.strip("-–—")
 
     def _evidence(self, row: Row) -> tuple[list[str], int, int, int]:
         """The figures and words where figures belong, and the familiar and strange labels elsewhere."""

@@ -15,7 +15,7 @@ from workbench.data.schema import Schema
 from workbench.errors import Refusal
 from workbench.wording import count, quoted
 
-TOP_ROWS = 80
+_TOP_CELLS = 20_000
 _BOTTOM_ROWS = 10
 _SUMMARY = re.compile(
     r"((grand|sub) ?)?(totals?|totale|sum|summe|somme|suma|gesamt|mean|average|median|sd|mittelwert|moyenne)"
@@ -38,7 +38,7 @@ def find_table(grid: Grid, options: ReadOptions, like: Schema | None) -> Table:
         raise Refusal(
             "It is empty." if not options.skip else f"Nothing lies below {grid.unit} {options.skip}."
         )
-    top = Top(grid.rows(0, TOP_ROWS))
+    top = Top(grid.rows(0, np.clip(_TOP_CELLS // len(grid.columns), 16, 80)))
     start, has_header = _start(top, options, like)
     header = top.rows[start] if has_header else None
 
@@ -68,6 +68,12 @@ def find_table(grid: Grid, options: ReadOptions, like: Schema | None) -> Table:
     elif header is not None:
         named = max(at for at, name in enumerate(header) if name) + 1
         _check_widths(body, named, int(grid.widths[start]))
+        longer = body.widths > max(grid.widths[start], np.median(body.widths))
+        if longer.any():
+            notices.append(
+                f"{body.place(int(longer.argmax())).capitalize()} has more separators than the other rows. "
+                "Check that its values lie in the right columns."
+            )
     else:
         usual = int(np.bincount(body.widths).argmax())
         _check_widths(body, usual - (not body.filled(usual - 1).any()), usual)
@@ -156,7 +162,8 @@ def _check_widths(body: Grid, least: int, most: int) -> None:
         )
         raise Refusal(
             f"{body.place(row).capitalize()} has {count(body.widths[row], 'value')}, but the table has "
-            f"{count(least, 'column')}. {cause}. If the separator is wrong, use --separator or Reading options."
+            f"{count(least, 'column')}. {cause}. "
+            "If the separator is wrong, use --separator or Reading options."
         )
 
 

@@ -50,7 +50,7 @@ def respellings(counts: Mapping[str, int]) -> dict[str, str]:
     alike = defaultdict(list)
     for label in counts:
         alike[loosely(label)].append(label)
-    merged = {}
+    merged: dict[str, str] = {}
     for key, spellings in alike.items():
         case_is_the_code = _GENOTYPE.fullmatch(key) or len(key) == len(alike) == 1
         if len(spellings) > 1 and not case_is_the_code:

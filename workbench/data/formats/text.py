@@ -47,9 +47,10 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
         raise Refusal(f"It is not {encoding} text throughout. {_NAME_IT}") from error
 
 
-def read_block(stream: TextIO) -> str:
-    """The next whole lines; empty at the end of the file."""
-    return stream.read(BLOCK) + read_line(stream)
+def read_blocks(stream: TextIO) -> Iterator[str]:
+    """The rest of the file, in runs of whole lines."""
+    while block := stream.read(BLOCK):
+        yield block + read_line(stream)
 
 
 def read_line(stream: TextIO) -> str:
