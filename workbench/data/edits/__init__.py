@@ -1,0 +1,40 @@
+"""Edits: changes to a table that learn nothing from it, and so apply once, before any fold is drawn."""
+
+from dataclasses import replace
+from typing import Any
+
+from workbench.data.dataset import Dataset
+from workbench.data.edits import columns, rows
+from workbench.data.edits.edit import Edit
+from workbench.errors import Refusal
+from workbench.parameters import Settings, settle, write_spec
+from workbench.spec import Spec
+from workbench.wording import suggestion
+
+EDITS: dict[str, Edit] = {edit.id: edit for edit in (*columns.EDITS, *rows.EDITS)}
+
+
+def edit_spec(id: str, **settings: Any) -> str:
+    return str(write_spec(id, EDITS[id].parameters, settings))
+
+
+def resolve(text: str) -> tuple[Edit, Settings]:
+    spec = Spec.parse(text)
+    if spec.id not in EDITS:
+        raise Refusal(f"There is no edit '{spec.id}'. {suggestion(spec.id, EDITS)}")
+    return EDITS[spec.id], settle(EDITS[spec.id].parameters, spec)
+
+
+def apply_edits(data: Dataset, *texts: str) -> Dataset:
+    for text in texts:
+        edit, settings = resolve(text)
+        data = replace(edit.apply(data, **settings), edits=(*data.edits, text))
+        if not len(data):
+            raise Refusal(f"The edit '{describe_edit(text)}' would leave no rows.")
+    return data
+
+
+def describe_edit(text: str) -> str:
+    edit, settings = resolve(text)
+    words = {key: ", ".join(value) if isinstance(value, tuple) else value for key, value in settings.items()}
+    return edit.summary.format(**words).strip()

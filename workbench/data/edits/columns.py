@@ -1,0 +1,204 @@
+"""Edits of columns: their names, kinds, roles and values."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from workbench.data.cells import convert
+from workbench.data.dataset import Dataset
+from workbench.data.edits.edit import Edit, holds, typed
+from workbench.data.schema import Column, Kind, Role
+from workbench.errors import Refusal
+from workbench.parameters import REQUIRED, Choice, ColumnName, Label, Parameter
+from workbench.wording import count, quoted
+
+MOST_CLASSES = 1_000
+
+
+def drop(data: Dataset, columns: Sequence[str]) -> Dataset:
+    names = {data.schema[name].name for name in columns}
+    if (group := data.schema.group) and group.name in names:
+        data = _keep_group(data, group)
+        names.remove(group.name)
+    kept = tuple(column for column in data.schema.columns if column.name not in names)
+    if not kept:
+        raise Refusal("At least one column must stay.")
+    return replace(
+        data, frame=data.frame.drop(columns=list(names)), schema=replace(data.schema, columns=kept)
+    )
+
+
+def rename(data: Dataset, column: str, to: str) -> Dataset:
+    old, to = data.schema[column], to.strip()
+    if not to:
+        raise Refusal("A column needs a name.")
+    if data.schema.find(to) not in (None, old):
+        raise Refusal(f"There is already a column '{to}'.")
+    return data.with_column(old.name, replace(old, name=to))
+
+
+def retype(data: Dataset, column: str, kind: str) -> Dataset:
+    old = data.schema[column]
+    before = data.frame[old.name]
+    after = convert(before, Kind(kind))
+    if len(lost := before[before.notna() & after.isna()]):
+        examples = quoted(lost.unique()[:3])
+        if after.isna().all():
+            raise Refusal(f"'{old.name}' cannot be {kind}: it holds values such as {examples}.")
+        data = data.with_notices(f"{count(len(lost), 'value')} of '{old.name}' became gaps: {examples}.")
+    labels = tuple(after.cat.categories) if kind == Kind.NOMINAL else ()
+    new = replace(old, kind=Kind(kind), labels=labels, was_numeric=False)
+    if _misfit(new):
+        new = replace(new, role=Role.IGNORED if new.kind is Kind.STRING else Role.INPUT)
+    elif new.role is Role.IGNORED and old.kind is Kind.STRING:
+        new = replace(new, role=Role.INPUT)  # it was left out only for being free text
+    return data.with_column(old.name, new, after)
+
+
+def set_role(data: Dataset, column: str, role: str) -> Dataset:
+    old, new_role = data.schema[column], Role(role)
+    if old.role is new_role:
+        return data
+    if old.role is Role.GROUP and new_role is Role.IGNORED:
+        return _keep_group(data, old)
+
+    # Only one column can be the target, the group or the weight.
+    demoted = {Role.TARGET: Role.INPUT, Role.GROUP: Role.ID, Role.WEIGHT: Role.IGNORED}
+    if new_role in demoted:
+        for holder in data.schema.having(new_role):
+            data = set_role(data, holder.name, demoted[new_role])
+    if Role.TARGET in (old.role, new_role):
+        data = replace(data, schema=replace(data.schema, positive=None))
+    if new_role is Role.TARGET and old.kind in (Kind.NUMERIC, Kind.STRING):
+        data = retype(data, old.name, Kind.NOMINAL)
+    elif old.was_numeric:
+        data = retype(data, old.name, Kind.NUMERIC)
+
+    was_numeric = new_role is Role.TARGET and old.kind is Kind.NUMERIC
+    new = replace(data.schema[old.name], role=new_role, was_numeric=was_numeric)
+    if reason := _misfit(new):
+        raise Refusal(f"'{old.name}' cannot have the role {role}: {reason}.")
+    if new_role is Role.WEIGHT and not (data.frame[old.name] >= 0).all():
+        raise Refusal(f"'{old.name}' cannot be the weight: it has gaps or negative values.")
+    return data.with_column(old.name, new)
+
+
+def set_positive(data: Dataset, label: str) -> Dataset:
+    if data.schema.target is None:
+        raise Refusal("Choose a target before its positive class.")
+    return replace(data, schema=replace(data.schema, positive=str(typed(data.schema.target, label))))
+
+
+def recode(data: Dataset, column: str, labels: Sequence[str], to: str) -> Dataset:
+    old, to = data.schema[column], to.strip()
+    if old.kind is not Kind.NOMINAL:
+        raise Refusal(f"'{old.name}' has no labels to recode. Change its kind to nominal first.")
+    if not to:
+        raise Refusal("The new label is empty. To remove a label, mark it as missing.")
+    return _relabel(data, old, {str(typed(old, label)): to for label in labels})
+
+
+def mark_missing(data: Dataset, columns: Sequence[str], value: str) -> Dataset:
+    for old in [data.schema[name] for name in columns]:
+        if old.kind is Kind.NOMINAL:
+            data = _relabel(data, old, {str(typed(old, value)): None})
+        else:
+            data = data.with_column(old.name, old, data.frame[old.name].mask(holds(data, old, [value])))
+    return data
+
+
+def _relabel(data: Dataset, old: Column, changes: dict[str, str | None]) -> Dataset:
+    renamed = [changes.get(label, label) for label in old.labels]
+    labels = pd.Index([label for label in renamed if label is not None], dtype="str").unique()
+    new_codes = np.append(labels.get_indexer(renamed), -1)  # the last entry keeps gaps as gaps
+    values = pd.Series(pd.Categorical.from_codes(new_codes[data.codes(old.name)], labels), data.frame.index)
+    if old.role is Role.TARGET and data.schema.positive in changes:
+        data = replace(data, schema=replace(data.schema, positive=changes[data.schema.positive]))
+    return data.with_column(old.name, replace(old, labels=tuple(labels), was_numeric=False), values)
+
+
+def _misfit(column: Column) -> str | None:
+    """Why the column's kind rules out its role, if it does."""
+    if column.role is Role.INPUT and column.kind is Kind.STRING:
+        return "it is free text. Change its kind to nominal first"
+    if column.role is Role.TARGET and column.kind is not Kind.NOMINAL:
+        return "it does not hold class labels"
+    if column.role is Role.TARGET and len(column.labels) > MOST_CLASSES:
+        return f"it has {len(column.labels):,} different values, and the limit is {MOST_CLASSES:,} classes"
+    if column.role is Role.WEIGHT and column.kind is not Kind.NUMERIC:
+        return "it is not numeric"
+    return None
+
+
+def _keep_group(data: Dataset, group: Column) -> Dataset:
+    # Removing the patient's id is the usual way to let one patient's visits into both training and test.
+    return data.with_notices(
+        f"'{group.name}' stays as the group: it is never an input, and it keeps each patient's rows in one "
+        "fold. If its rows are unrelated, give it the role id."
+    )
+
+
+COLUMN = ColumnName("column", REQUIRED, "The column to change.")
+COLUMNS = ColumnName("columns", REQUIRED, "The columns to change.", many=True)
+
+EDITS = (
+    Edit("drop", "Drop columns", "Remove columns from the table.", "Drop {columns}", drop, (COLUMNS,)),
+    Edit(
+        "rename",
+        "Rename a column",
+        "Give a column another name.",
+        "Rename {column} to {to}",
+        rename,
+        (COLUMN, Parameter("to", REQUIRED, "The new name.", title="New name")),
+        replayed=True,
+    ),
+    Edit(
+        "retype",
+        "Change a column's kind",
+        "Treat codes as labels, or labels as numbers. Values that do not fit the new kind become gaps.",
+        "Treat {column} as {kind}",
+        retype,
+        (COLUMN, Choice("kind", REQUIRED, "The new kind.", tuple(Kind))),
+        replayed=True,
+    ),
+    Edit(
+        "role",
+        "Change a column's role",
+        "Models learn the target from the inputs. Rows of one group stay in one fold. Ids only name rows.",
+        "Role of {column}: {role}",
+        set_role,
+        (COLUMN, Choice("role", REQUIRED, "The new role.", tuple(Role))),
+    ),
+    Edit(
+        "positive",
+        "Choose the positive class",
+        "Name the class that sensitivity and PPV refer to.",
+        "Positive class: {label}",
+        set_positive,
+        (Label("label", REQUIRED, "A label of the target."),),
+    ),
+    Edit(
+        "recode",
+        "Recode or merge labels",
+        "Give one or more labels a new name. Labels with the same name merge.",
+        "In {column}, {labels} → {to}",
+        recode,
+        (
+            COLUMN,
+            Label("labels", REQUIRED, "The labels to change.", many=True),
+            Parameter("to", REQUIRED, "What they become.", title="New label"),
+        ),
+        replayed=True,
+    ),
+    Edit(
+        "missing",
+        "Mark a value as missing",
+        "Turn a stand-in such as 0, 999 or 'unknown' into a gap.",
+        "{value} is missing in {columns}",
+        mark_missing,
+        (COLUMNS, Parameter("value", REQUIRED, "The value that means 'not known'.")),
+        replayed=True,
+    ),
+)

@@ -1,0 +1,39 @@
+"""Opening a table with the choices that users most often make about it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from workbench.data.dataset import Dataset
+from workbench.data.edits import apply_edits, edit_spec
+from workbench.data.formats import from_frame, read_table
+from workbench.data.options import ReadOptions
+from workbench.data.schema import Role
+
+
+def open_table(
+    table: str | Path | pd.DataFrame,
+    target: str | None = None,
+    *,
+    ignore: Sequence[str] = (),
+    group: str | None = None,
+    positive: str | None = None,
+    edits: Sequence[str] = (),
+    options: ReadOptions | None = None,
+) -> Dataset:
+    """Read a file or take a data frame. Whatever is not given is guessed."""
+    if isinstance(table, pd.DataFrame):
+        data = from_frame(table, "table")
+    else:
+        data = read_table(table, options or ReadOptions())
+    roles = [(target, Role.TARGET), (group, Role.GROUP), *((name, Role.IGNORED) for name in ignore)]
+    # Roles go first, as edits may depend on them, unless they name a column that an edit has yet to rename.
+    early = [
+        edit_spec("role", column=name, role=role) for name, role in roles if name and name in data.schema
+    ]
+    late = [
+        edit_spec("role", column=name, role=role) for name, role in roles if name and name not in data.schema
+    ]
+    chosen = [] if positive is None else [edit_spec("positive", label=positive)]
+    return apply_edits(data, *early, *edits, *late, *chosen)

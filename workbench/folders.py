@@ -1,0 +1,17 @@
+"""Where the program keeps what belongs to the user."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+APPLICATION = "clinical-ml-workbench"
+
+
+def user_folder() -> Path:
+    """Holds settings, plugins and the log. `WORKBENCH_HOME` moves it."""
+    return Path(os.environ.get("WORKBENCH_HOME") or platformdirs.user_data_path(APPLICATION, appauthor=False))
+
+
+def plugin_folder() -> Path:
+    return user_folder() / "plugins"

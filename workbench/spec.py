@@ -1,0 +1,129 @@
+"""The SPEC notation, `id:key=value,key=value`, which names a model, a step or an edit.
+
+A value is bare text, quoted text or a `[list, of, values]`. Bare text may hold commas inside round brackets,
+and a SPEC may be written `id(key=value)`, so SPECs nest: `knn:k=5,steps=[scale,select(k=10)]`.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NoReturn, TypeAlias
+
+from workbench.errors import Refusal
+
+Value: TypeAlias = "str | tuple[Value, ...]"
+
+DEEPEST = 20
+_HEAD = re.compile(r"\s*([\w.-]+)\s*(?::(.*)|\((.*)\)\s*)?", re.DOTALL)
+_KEY = re.compile(r"\s*([\w.-]+)\s*=")
+_QUOTED = re.compile(r"""\s*(["'])((?:\\.|(?!\1)[^\\])*)\1\s*""", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Spec:
+    """Values stay text here; the declared parameters give them their types."""
+
+    id: str
+    values: Mapping[str, Value] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, text: str) -> "Spec":
+        head = _HEAD.fullmatch(text)
+        if not head:
+            raise Refusal(f"'{text}' is not of the form id or id:key=value,key=value.")
+        return cls(head[1].lower(), _Parser(head[2] or head[3] or "", text).pairs())
+
+    def __str__(self) -> str:
+        return f"{self.id}:{self.arguments}" if self.values else self.id
+
+    @property
+    def nested(self) -> str:
+        """The form that can stand as a value inside another SPEC."""
+        return f"{self.id}({self.arguments})" if self.values else self.id
+
+    @property
+    def arguments(self) -> str:
+        return ",".join(f"{key}={value_text(value)}" for key, value in self.values.items())
+
+
+def parse_value(text: str) -> Value:
+    return Spec.parse(f"value:value={text}").values["value"]
+
+
+def value_text(value: Value) -> str:
+    if not isinstance(value, str):
+        return f"[{','.join(map(value_text, value))}]"
+    if value and _reads_bare(value):
+        return value
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", value) + '"'
+
+
+def _reads_bare(text: str) -> bool:
+    # Quotes are left to the quoted form: inside a nested SPEC they could hide a bracket.
+    try:
+        return not re.search(r"[\"']", text) and _Parser(text + ",", text).value() == text
+    except Refusal:
+        return False
+
+
+class _Parser:
+    def __init__(self, text: str, whole: str) -> None:
+        self.text, self.whole, self.at = text, whole, 0
+
+    def pairs(self) -> dict[str, Value]:
+        pairs: dict[str, Value] = {}
+        while self._peek():
+            key = _KEY.match(self.text, self.at)
+            if not key:
+                self._fail(f"expected key=value at '{self.text[self.at :]}'. Write a list as [a,b]")
+            if key[1] in pairs:
+                self._fail(f"'{key[1]}' is given twice")
+            self.at = key.end()
+            pairs[key[1]] = self.value()
+            if self._peek() and not self._take(","):
+                self._fail(f"expected a comma before '{self.text[self.at :]}'")
+        return pairs
+
+    def value(self, depth: int = 0) -> Value:
+        if depth > DEEPEST:
+            self._fail("its lists are nested too deeply")
+        if self._take("["):
+            items = []
+            while not self._take("]"):
+                items.append(self.value(depth + 1))
+                if not self._take(",") and self._peek() != "]":
+                    self._fail("a [ is not closed")
+            return tuple(items)
+        if self._peek() in ("'", '"'):
+            quoted = _QUOTED.match(self.text, self.at) or self._fail("a quote is not closed")
+            self.at = quoted.end()
+            return re.sub(r"\\(.)", r"\1", quoted[2], flags=re.DOTALL)
+        return self._bare()
+
+    def _bare(self) -> str:
+        start, depth = self.at, 0
+        while self.at < len(self.text) and (depth or self.text[self.at] not in ",]"):
+            char = self.text[self.at]
+            if depth and char == '"' and (quoted := _QUOTED.match(self.text, self.at)):
+                self.at = quoted.end()
+                continue
+            depth += (char in "([") - (char in ")]")
+            if not 0 <= depth <= DEEPEST:
+                self._fail("its brackets do not match. Put the value in quotes")
+            self.at += 1
+        if depth:
+            self._fail("a bracket is not closed. Put the value in quotes")
+        return self.text[start : self.at].strip()
+
+    def _peek(self) -> str:
+        while self.text[self.at : self.at + 1].isspace():
+            self.at += 1
+        return self.text[self.at : self.at + 1]
+
+    def _take(self, char: str) -> bool:
+        found = self._peek() == char
+        self.at += found
+        return found
+
+    def _fail(self, reason: str) -> NoReturn:
+        raise Refusal(f"'{self.whole}' cannot be read: {reason}.")
