@@ -1,0 +1,1 @@
+"""Folds, fitting inside a fold, and the scores of predictions."""

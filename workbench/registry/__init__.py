@@ -1,0 +1,37 @@
+"""The plugin contract and discovery. A plugin needs to import nothing but this package."""
+
+from workbench.data.matrix import Feature
+from workbench.errors import Refusal
+from workbench.parameters import Choice, Flag, Integer, Number, Parameter, PluginSpec, Settings
+from workbench.registry.model_spec import ModelSpec
+from workbench.registry.plugin import Classifier, Clusterer, Configured, Context, Plugin, Ranker, Step, Takes
+from workbench.registry.registry import Registry
+from workbench.registry.views import CurveView, TableView, TextView, TreeNode, TreeView, View
+
+__all__ = [
+    "Choice",
+    "Classifier",
+    "Clusterer",
+    "Configured",
+    "Context",
+    "CurveView",
+    "Feature",
+    "Flag",
+    "Integer",
+    "ModelSpec",
+    "Number",
+    "Parameter",
+    "Plugin",
+    "PluginSpec",
+    "Ranker",
+    "Refusal",
+    "Registry",
+    "Settings",
+    "Step",
+    "TableView",
+    "Takes",
+    "TextView",
+    "TreeNode",
+    "TreeView",
+    "View",
+]

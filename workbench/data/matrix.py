@@ -1,0 +1,76 @@
+"""A table as the arrays that algorithms work on. It is made once, and folds take rows from it."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from workbench.data.dataset import Dataset
+from workbench.data.schema import Column, Kind
+
+
+class Feature(NamedTuple):
+    """One column of a matrix. A nominal one holds positions in `labels`; a gap is NaN."""
+
+    name: str
+    labels: tuple[str, ...] = ()
+    centre: float = 0.0
+    scale: float = 1.0
+    """`value × scale + centre` is in the data's own units."""
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    X: np.ndarray
+    features: tuple[Feature, ...]
+    y: np.ndarray
+    """Positions in `classes`; -1 where the class is unknown."""
+    classes: tuple[str, ...]
+    weights: np.ndarray | None = None
+    groups: np.ndarray | None = None
+    """Rows with the same number must stay in one fold."""
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    def take(self, rows: np.ndarray) -> "Matrix":
+        weights, groups = (None if array is None else array[rows] for array in (self.weights, self.groups))
+        return replace(self, X=self.X[rows], y=self.y[rows], weights=weights, groups=groups)
+
+    def class_shares(self) -> np.ndarray:
+        totals = np.bincount(self.y, self.weights, len(self.classes))
+        return totals / totals.sum()
+
+
+def to_matrix(data: Dataset, inputs: list[Column] | None = None) -> Matrix:
+    inputs = data.schema.inputs if inputs is None else inputs
+    X = np.empty((len(data), len(inputs)))
+    for position, column in enumerate(inputs):
+        X[:, position] = numbers(data, column)
+    target, weight, group = data.schema.target, data.schema.weight, data.schema.group
+    return Matrix(
+        X,
+        tuple(Feature(column.name, column.labels) for column in inputs),
+        data.codes(target.name).astype(np.intp) if target else np.full(len(data), -1),
+        target.labels if target else (),
+        data.frame[weight.name].fillna(1.0).to_numpy() if weight else None,
+        _group_numbers(data.frame[group.name]) if group else None,
+    )
+
+
+def numbers(data: Dataset, column: Column) -> np.ndarray:
+    """A column as floats: labels as their positions, dates as days since 1970."""
+    values = data.frame[column.name]
+    if column.kind is Kind.NOMINAL:
+        codes = values.array.codes
+        return np.where(codes < 0, np.nan, codes)
+    if column.kind is Kind.DATE:
+        return (values.to_numpy() - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+    return values.to_numpy()
+
+
+def _group_numbers(values: pd.Series) -> np.ndarray:
+    codes, known = pd.factorize(values)
+    # A row that names no patient is a patient of its own.
+    return np.where(codes < 0, len(known) + np.cumsum(codes < 0) - 1, codes)

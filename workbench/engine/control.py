@@ -1,0 +1,42 @@
+"""What an analysis and the one who started it say to each other while it runs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol, TypeAlias, TypeVar
+
+from workbench.errors import Stopped
+
+T = TypeVar("T")
+
+
+class StopFlag:
+    """Set once to ask running work to end. It is one byte, so that a compiled kernel can poll it too."""
+
+    def __init__(self) -> None:
+        self.byte = bytearray(1)
+
+    def set(self) -> None:
+        self.byte[0] = 1
+
+    def is_set(self) -> bool:
+        return bool(self.byte[0])
+
+    def check(self) -> None:
+        if self.byte[0]:
+            raise Stopped
+
+
+Task: TypeAlias = Callable[[StopFlag], T]
+
+
+@dataclass(frozen=True)
+class Control:
+    stop: StopFlag = field(default_factory=StopFlag)
+    progress: Callable[[int, int], None] = lambda done, total: None
+
+
+class Engine(Protocol):
+    workers: int
+
+    def run(self, tasks: Sequence[Task[T]], control: Control) -> Iterator[tuple[int, T]]:
+        """Yield each task's position and value as it finishes. Raise `Stopped` at once on Stop."""

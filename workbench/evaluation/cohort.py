@@ -1,0 +1,65 @@
+"""The part of a table that a classifier can learn from."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.data.copies import copied_rows
+from workbench.data.dataset import Dataset
+from workbench.data.matrix import Matrix, to_matrix
+from workbench.data.schema import Column
+from workbench.errors import Refusal
+from workbench.evaluation.folds import joined
+from workbench.wording import count, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    matrix: Matrix
+    rows: np.ndarray
+    """The matrix's rows as positions in the table."""
+    inputs: list[Column]
+    notices: list[str]
+
+
+def cohort_of(data: Dataset) -> Cohort:
+    target, inputs, notices = data.schema.target, data.schema.inputs, []
+    if target is None:
+        raise Refusal(f"'{data.name}' has no target. Choose the column that holds the outcome.")
+    if len(present := [label for label, rows in data.class_counts.items() if rows]) < 2:
+        found = f"only the class {quoted(present)}" if present else "no values"
+        raise Refusal(f"The target '{target.name}' has {found}. Classifying needs two classes or more.")
+    if unused := [label for label, rows in data.class_counts.items() if not rows]:
+        notices.append(f"No row has the declared class {quoted(unused)}, so it is never predicted.")
+
+    matrix = to_matrix(data)
+    usable = matrix.y >= 0
+    if not usable.all():
+        notices.append(f"{count((~usable).sum(), 'row')} with no value for '{target.name}' took no part.")
+    if matrix.weights is not None:
+        notices.append("Row weights steer the training. In the scores, each row counts once.")
+        if (weightless := usable & (matrix.weights == 0)).any():
+            notices.append(f"{count(weightless.sum(), 'row')} with weight 0 took no part.")
+            usable &= ~weightless
+    if not usable.any():
+        raise Refusal("Every row has weight 0.")
+    rows = np.flatnonzero(usable)
+    if not usable.all():
+        matrix = matrix.take(rows)
+
+    if (empty := np.isnan(matrix.X).all(axis=0)).any():
+        names = [column.name for column, is_empty in zip(inputs, empty, strict=True) if is_empty]
+        notices.append(f"The column {quoted(names)} has no values and was left out.")
+        kept = np.flatnonzero(~empty)
+        inputs = [inputs[position] for position in kept]
+        features = tuple(matrix.features[position] for position in kept)
+        matrix = replace(matrix, X=matrix.X.take(kept, axis=1), features=features)
+    if not inputs:
+        raise Refusal(f"'{data.name}' has no input column with values. Give a column the role input.")
+
+    if (copies := copied_rows(matrix)) is not None:
+        notices.append(
+            f"{count(len(copies) - copies.max() - 1, 'row')} repeat{'s' * (len(copies) - copies.max() == 2)} "
+            "another too exactly to be chance. Copies are kept in one fold, so that none is tested on itself."
+        )
+    return Cohort(replace(matrix, groups=joined(matrix.groups, copies)), rows, inputs, notices)

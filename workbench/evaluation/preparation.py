@@ -1,0 +1,96 @@
+"""Fitting steps on a training part. Nothing here ever sees a test row's class, or learns from a test row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from workbench.data.encoding import Encoder
+from workbench.data.matrix import Feature, Matrix
+from workbench.engine import StopFlag
+from workbench.errors import Refusal, Stopped, explain
+from workbench.registry import Configured, Context, Step, Takes
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    train: Matrix
+    test: np.ndarray
+    stages: tuple[Any, ...] = ()
+    """The fitted transformers that led here. Resamplers are not among them: they act on training rows only."""
+
+    def transformed(self, transformer: Any, X: np.ndarray, features: Sequence[Feature]) -> "Prepared":
+        train = replace(self.train, X=dense(X), features=tuple(features))
+        test = dense(transformer.transform(self.test)) if len(self.test) else train.X[:0]
+        return Prepared(train, test, (*self.stages, transformer))
+
+
+class Preparer:
+    """Prepares one fold, once for all the models that share their steps or their needs."""
+
+    def __init__(self, train: Matrix, test: np.ndarray, seed: int, stop: StopFlag) -> None:
+        self.original, self.seed, self.stop = Prepared(train, test), seed, stop
+        self._made: dict[tuple[Prepared, object], Prepared] = {}
+
+    def context(self, matrix: Matrix) -> Context:
+        return Context(matrix.features, matrix.classes, len(matrix), self.seed)
+
+    def fit_arguments(self, takes: Takes, matrix: Matrix) -> dict[str, Any]:
+        offered = {
+            "sample_weight": matrix.weights if takes.weights else None,
+            "groups": matrix.groups if takes.groups else None,
+            "stop": self.stop if takes.stop else None,
+        }
+        return {name: value for name, value in offered.items() if value is not None}
+
+    def after(self, steps: Sequence[Configured]) -> Prepared:
+        prepared = self.original
+        for step in steps:
+            key = (prepared, str(step.spec))
+            if key not in self._made:
+                self.stop.check()
+                try:
+                    self._made[key] = self._apply(step, self.suited(prepared, step.plugin.takes))
+                except Stopped:
+                    raise
+                except Exception as error:
+                    raise Refusal(f"The step '{step.spec}' failed: {explain(error)}") from error
+            prepared = self._made[key]
+        return prepared
+
+    def suited(self, prepared: Prepared, takes: Takes) -> Prepared:
+        """`prepared` in the form that an estimator can take."""
+        features = prepared.train.features
+        one_hot = not takes.nominal and any(feature.labels for feature in features)
+        needs = (one_hot, None if takes.missing else "mean", takes.scaling)
+        if not any(needs):
+            return prepared
+        if (prepared, needs) not in self._made:
+            encoder = Encoder(features, *needs)
+            X = encoder.fit_transform(prepared.train.X)
+            self._made[prepared, needs] = prepared.transformed(encoder, X, encoder.outputs())
+        return self._made[prepared, needs]
+
+    def _apply(self, step: Configured, prepared: Prepared) -> Prepared:
+        train = prepared.train
+        estimator, arguments = step.make(self.context(train)), self.fit_arguments(step.plugin.takes, train)
+        if not hasattr(estimator, "fit_resample"):
+            assert isinstance(step.plugin, Step)
+            X = estimator.fit_transform(train.X, train.y, **arguments)
+            return prepared.transformed(estimator, X, step.plugin.outputs(estimator, self.context(train)))
+        if len(np.unique(train.y)) < 2:
+            return prepared
+        X, y = estimator.fit_resample(train.X, train.y, **arguments)
+        # Copies of a row form a group, so that a model's own inner folds keep them together.
+        groups = np.arange(len(train)) if train.groups is None else train.groups
+        if hasattr(estimator, "sample_indices_"):
+            return replace(prepared, train=replace(train, groups=groups).take(estimator.sample_indices_))
+        added = len(X) - len(train)
+        weights = None if train.weights is None else np.append(train.weights, [train.weights.mean()] * added)
+        groups = np.append(groups, groups.max() + 1 + np.arange(added))
+        return replace(prepared, train=replace(train, X=X, y=y, weights=weights, groups=groups))
+
+
+def dense(X: Any) -> np.ndarray:
+    return np.asarray(X.toarray() if hasattr(X, "toarray") else X, dtype=float)

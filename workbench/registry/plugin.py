@@ -1,0 +1,150 @@
+"""What a plugin declares. The core knows an algorithm only by this."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import Any, ClassVar
+
+from workbench.data.encoding import Scaling
+from workbench.data.matrix import Feature
+from workbench.parameters import Parameter, Settings
+from workbench.registry.views import View
+from workbench.spec import Spec
+
+
+@dataclass(frozen=True, kw_only=True)
+class Takes:
+    """What an estimator can cope with. The core deals with the rest, inside each fold."""
+
+    nominal: bool = False
+    """Nominal columns as label positions; otherwise it gets 0/1 indicators."""
+    missing: bool = False
+    """Gaps as NaN; otherwise they are filled."""
+    scaling: Scaling | None = None
+    """The scaling that it wants for numeric columns."""
+    weights: bool = False
+    """`fit(sample_weight=)`, when the table has row weights."""
+    groups: bool = False
+    """`fit(groups=)`, when there are rows that inner folds must keep together."""
+    stop: bool = False
+    """`fit(stop=)`, a `StopFlag` to poll."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """The columns that an estimator is about to be fitted on."""
+
+    features: tuple[Feature, ...]
+    classes: tuple[str, ...]
+    """`y` holds positions in these. A training part may lack some."""
+    rows: int
+    seed: int
+
+    @property
+    def names(self) -> list[str]:
+        return [feature.name for feature in self.features]
+
+    @property
+    def label_counts(self) -> tuple[int, ...]:
+        """The number of labels of each column; 0 for a numeric one."""
+        return tuple(len(feature.labels) for feature in self.features)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plugin:
+    id: str
+    title: str
+    help: str
+    make: Callable[[Settings, Context], Any]
+    """Returns an unfitted scikit-learn estimator. Import heavy libraries inside it."""
+    parameters: tuple[Parameter, ...] = ()
+    takes: Takes = Takes()
+    citation: str = ""
+    version: int = 1
+    """Raise it whenever the same settings would give other results."""
+    views: Callable[[Any, Context], Sequence[View]] = lambda fitted, context: ()
+    details: Callable[[Any, Context], Mapping[str, Any]] = lambda fitted, context: {}
+    """A few JSON-able facts about a fitted estimator."""
+    notices: Callable[[Any, Context], Sequence[str]] = lambda fitted, context: ()
+    saved_types: tuple[str, ...] = ()
+    """Full names of the classes that a fitted estimator is made of."""
+    holds_rows: bool = False
+    """Whether a fitted estimator contains training rows."""
+    needs: tuple[str, str] | None = None
+    """An optional module that it needs, and the command that installs it."""
+
+    kind: ClassVar[str]
+
+    @property
+    def unavailable(self) -> str | None:
+        """Why it cannot run here, if so."""
+        if self.needs and find_spec(self.needs[0]) is None:
+            return f"{self.title} needs '{self.needs[0]}'. Install it with: {self.needs[1]}"
+        return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Classifier(Plugin):
+    """Its estimator has `predict_proba`, `decision_function` or at least `predict`."""
+
+    baseline: bool = False
+    """Whether every result is shown beside this classifier's."""
+    gives_risks: bool = True
+    """Whether its class probabilities are meant as risks, and not only as a ranking."""
+
+    kind: ClassVar[str] = "classifier"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clusterer(Plugin):
+    kind: ClassVar[str] = "clusterer"
+
+
+def _named_outputs(fitted: Any, context: Context) -> Sequence[Feature]:
+    if hasattr(fitted, "get_support"):
+        return [context.features[position] for position in fitted.get_support(indices=True)]
+    return [Feature(name) for name in fitted.get_feature_names_out(context.names)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step(Plugin):
+    """Its estimator is a transformer, or a resampler with `fit_resample`.
+
+    A resampler that only repeats or leaves out rows says which by `sample_indices_`; any other puts its new
+    rows last.
+    """
+
+    outputs: Callable[[Any, Context], Sequence[Feature]] = _named_outputs
+    """The columns that the fitted transformer makes."""
+    uses_classes: Callable[[Settings], bool] = lambda settings: False
+    keeps_top: Callable[[str, int], Settings] | None = None
+    """For a step that selects attributes: its settings for keeping the best k by a ranker."""
+
+    kind: ClassVar[str] = "step"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranker(Plugin):
+    """Its estimator takes label positions and gaps as they are, and sets `feature_importances_`."""
+
+    takes: Takes = Takes(nominal=True, missing=True)
+
+    kind: ClassVar[str] = "ranker"
+
+
+@dataclass(frozen=True, eq=False)
+class Configured:
+    """A plugin with checked settings, and the steps that go before it."""
+
+    plugin: Plugin
+    settings: Settings
+    spec: Spec
+    steps: tuple["Configured", ...] = ()
+
+    @property
+    def title(self) -> str:
+        arguments = self.spec.arguments.replace(",", ", ")
+        return f"{self.plugin.title} ({arguments})" if arguments else self.plugin.title
+
+    def make(self, context: Context) -> Any:
+        return self.plugin.make(self.settings, context)

@@ -1,0 +1,86 @@
+"""The plugins at hand, and the way from a SPEC to one that is ready to fit."""
+
+import re
+from collections import defaultdict
+from typing import TypeVar
+
+from workbench.errors import Refusal
+from workbench.folders import plugin_folder
+from workbench.parameters import Parameter, PluginSpec, settle
+from workbench.registry.discovery import find_plugins
+from workbench.registry.model_spec import ModelSpec
+from workbench.registry.plugin import Classifier, Configured, Plugin, Step
+from workbench.spec import Spec
+from workbench.wording import suggestion
+
+P = TypeVar("P", bound=Plugin)
+
+
+class Registry:
+    def __init__(self) -> None:
+        self._plugins: dict[str, dict[str, Plugin]] = defaultdict(dict)
+        self.broken: list[tuple[str, str]] = []
+        """Modules that could not be loaded, each with the reason."""
+
+    @classmethod
+    def discover(cls) -> "Registry":
+        registry = cls()
+        for source, found in find_plugins(plugin_folder()):
+            if problem := found if isinstance(found, str) else registry._problem(found):
+                registry.broken.append((source, problem))
+            elif isinstance(found, Plugin):
+                registry.add(found)
+        return registry
+
+    def add(self, plugin: Plugin) -> None:
+        if problem := self._problem(plugin):
+            raise Refusal(problem)
+        self._plugins[plugin.kind][plugin.id] = plugin
+
+    def all(self, kind: type[P]) -> list[P]:
+        return [plugin for plugin in self.of_kind(kind.kind) if isinstance(plugin, kind)]
+
+    def of_kind(self, kind: str) -> list[Plugin]:
+        return sorted(self._plugins[kind].values(), key=lambda plugin: plugin.title.casefold())
+
+    @property
+    def notices(self) -> list[str]:
+        return [f"The plugin {source} could not be loaded. {reason}" for source, reason in self.broken]
+
+    def configure(self, kind: str, model: ModelSpec | Spec | str) -> Configured:
+        """Check a SPEC against its plugin's declaration."""
+        if not isinstance(model, ModelSpec):
+            model = ModelSpec.parse(str(model))
+        id, known = model.algorithm.id, self._plugins[kind]
+        if id not in known:
+            raise Refusal(f"There is no {kind} '{id}'. {suggestion(id, sorted(known))}")
+        plugin = known[id]
+        settings = settle(plugin.parameters, model.algorithm)
+        for parameter in plugin.parameters:
+            if isinstance(parameter, PluginSpec):
+                value = settings[parameter.name]
+                inner = [
+                    self.configure(parameter.kind, text) for text in (value if parameter.many else [value])
+                ]
+                settings[parameter.name] = tuple(inner) if parameter.many else inner[0]
+        return Configured(
+            plugin, settings, model.spec, tuple(self.configure(Step.kind, s) for s in model.steps)
+        )
+
+    def baseline(self) -> Configured:
+        plugin = next((plugin for plugin in self.all(Classifier) if plugin.baseline), None)
+        if plugin is None:
+            raise Refusal("The built-in plugins were not found. Install the program again.")
+        return self.configure(Classifier.kind, plugin.id)
+
+    def _problem(self, plugin: Plugin) -> str | None:
+        if not hasattr(plugin, "kind"):
+            return f"'{plugin.id}' must be declared as a Classifier, Clusterer, Step or Ranker."
+        if not re.fullmatch(r"[a-z0-9][a-z0-9._-]*", str(plugin.id)):
+            return f"The id '{plugin.id}' may hold only small letters, digits, dots and dashes."
+        if plugin.id in self._plugins[plugin.kind]:
+            return f"There is already a {plugin.kind} '{plugin.id}'."
+        parameters = plugin.parameters
+        if not isinstance(parameters, tuple | list) or not all(isinstance(p, Parameter) for p in parameters):
+            return f"The parameters of '{plugin.id}' must be a tuple of declarations such as Integer(…)."
+        return None

@@ -1,0 +1,51 @@
+"""What a fitted model can show of itself, as plain values that any front end can place."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+
+@dataclass(frozen=True)
+class TableView:
+    title: str
+    columns: Mapping[str, Sequence[str | float]]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class CurveView:
+    title: str
+    x_label: str
+    y_label: str
+    lines: Mapping[str, Sequence[float]]
+    """Each line's values at x = 1, 2, 3…"""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class TreeNode:
+    parent: int
+    """Position of the parent, which comes earlier in the tree's nodes; -1 for the root."""
+    branch: str
+    """The answer that leads here from the parent."""
+    text: str
+    """The attribute tested, or at a leaf the class."""
+    weights: tuple[float, ...]
+    """Training weight of each class."""
+
+
+@dataclass(frozen=True)
+class TreeView:
+    title: str
+    nodes: Sequence[TreeNode]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class TextView:
+    title: str
+    text: str
+    note: str = ""
+
+
+View: TypeAlias = TableView | CurveView | TreeView | TextView
