@@ -1,0 +1,1 @@
+"""Each module declares one classifier, or one family, in `PLUGINS`."""

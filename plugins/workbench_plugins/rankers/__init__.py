@@ -1,0 +1,1 @@
+"""Each module declares a way to rank attributes in `PLUGINS`."""

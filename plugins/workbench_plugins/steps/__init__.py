@@ -1,0 +1,1 @@
+"""Each module declares one step, or one family, in `PLUGINS`."""

@@ -1,0 +1,77 @@
+from typing import Any
+
+from workbench.registry import Classifier, Context, Integer, Number, Settings, Takes
+from workbench_plugins.views import importances
+
+
+def make_adaboost(settings: Settings, context: Context) -> Any:
+    from sklearn.ensemble import AdaBoostClassifier
+    from sklearn.tree import DecisionTreeClassifier
+
+    # A tree needs a leaf for each class before boosting can tell them all apart.
+    tree = DecisionTreeClassifier(max_depth=settings["depth"] or (len(context.classes) - 1).bit_length())
+    return AdaBoostClassifier(
+        tree, n_estimators=settings["trees"], learning_rate=settings["rate"], random_state=context.seed
+    )
+
+
+def make_gradient_boosting(settings: Settings, context: Context) -> Any:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    return HistGradientBoostingClassifier(
+        max_iter=settings["trees"],
+        learning_rate=settings["rate"],
+        max_leaf_nodes=settings["leaves"],
+        min_samples_leaf=settings["leaf"] or min(20, context.rows // 10 + 1),
+        l2_regularization=1.0,  # without it, a rare class makes the fit diverge
+        early_stopping=False,  # its own hold-out would ignore groups, and fails on a class of one row
+        random_state=context.seed,
+    )
+
+
+PLUGINS = [
+    Classifier(
+        id="adaboost",
+        title="AdaBoost",
+        help="Adds small trees one by one, each attending to the rows that the earlier ones got wrong.",
+        citation="Zhu, Zou, Rosset and Hastie (2009), Multi-class AdaBoost, Statistics and Its Interface 2.",
+        make=make_adaboost,
+        parameters=(
+            Integer("trees", 50, "The number of trees.", 1, 10_000, grid=(25, 50, 100)),
+            Integer("depth", None, "Each tree's depth; auto gives it a leaf for each class.", 1, 100),
+            Number(
+                "rate", 1, "How much each tree counts.", 1e-4, 10, title="Learning rate", grid=(0.1, 0.5, 1)
+            ),
+        ),
+        takes=Takes(weights=True),
+        views=importances,
+        gives_risks=False,
+    ),
+    Classifier(
+        id="gradient-boosting",
+        title="Gradient boosting",
+        help="Adds trees one by one, each correcting what is left of the error. Often the best on large tables.",
+        citation="Friedman (2001), Greedy function approximation, Annals of Statistics 29(5).",
+        make=make_gradient_boosting,
+        parameters=(
+            Integer("trees", 100, "The number of rounds.", 1, 10_000),
+            Number(
+                "rate",
+                0.1,
+                "How much each tree counts.",
+                1e-4,
+                1,
+                title="Learning rate",
+                grid=(0.03, 0.1, 0.3),
+            ),
+            Integer("leaves", 31, "The most leaves in a tree.", 2, 1000, grid=(4, 12, 31)),
+            Integer(
+                "leaf",
+                None,
+                "The fewest rows in a leaf; auto is 20, or less on a small table.",
+                title="Rows in a leaf",
+            ),
+        ),
+        takes=Takes(missing=True, weights=True),
+    ),
+]

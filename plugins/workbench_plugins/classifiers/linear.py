@@ -1,0 +1,64 @@
+from typing import Any
+
+from workbench.registry import Classifier, Context, Flag, Number, Settings, Takes
+from workbench_plugins.views import coefficients
+
+MOST_ITERATIONS = 1000
+
+
+def make_logistic(settings: Settings, context: Context) -> Any:
+    from sklearn.linear_model import LogisticRegression
+
+    weights = "balanced" if settings["balanced"] else None
+    return LogisticRegression(C=settings["C"], class_weight=weights, max_iter=MOST_ITERATIONS)
+
+
+def logistic_notices(fitted: Any, context: Context) -> list[str]:
+    return ["the fit did not settle. A lower C would steady it."] * (
+        int(fitted.n_iter_.max()) >= MOST_ITERATIONS
+    )
+
+
+def make_lda(settings: Settings, context: Context) -> Any:
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+    if settings["shrinkage"]:
+        return LinearDiscriminantAnalysis(solver="lsqr", shrinkage=settings["shrinkage"])
+    return LinearDiscriminantAnalysis()
+
+
+PLUGINS = [
+    Classifier(
+        id="logistic",
+        title="Logistic regression",
+        help="Adds up weighted attributes to give the log-odds of each class, with a ridge penalty.",
+        citation="le Cessie and van Houwelingen (1992), Ridge estimators in logistic regression, Appl. Stat. 41(1).",
+        make=make_logistic,
+        parameters=(
+            Number("C", 1, "Lower values shrink the weights more.", 1e-6, 1e9, grid=(0.01, 0.1, 1, 10, 100)),
+            Flag("balanced", False, "Weigh the classes equally, however rare.", title="Balance classes"),
+        ),
+        takes=Takes(scaling="standard", weights=True),
+        views=coefficients,
+        notices=logistic_notices,
+    ),
+    Classifier(
+        id="lda",
+        title="Linear discriminant",
+        help="Models the classes as normal distributions with one shared covariance.",
+        citation="Fisher (1936), The use of multiple measurements in taxonomic problems, Ann. Eugenics 7(2).",
+        make=make_lda,
+        parameters=(
+            Number(
+                "shrinkage",
+                0,
+                "Steadies the model when columns are many.",
+                0,
+                1,
+                grid=(0, 0.05, 0.2, 0.5, 0.9),
+            ),
+        ),
+        takes=Takes(scaling="standard"),
+        views=coefficients,
+    ),
+]

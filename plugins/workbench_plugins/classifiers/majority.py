@@ -1,0 +1,21 @@
+from typing import Any
+
+from workbench.registry import Classifier, Context, Settings, Takes
+
+
+def make(settings: Settings, context: Context) -> Any:
+    from sklearn.dummy import DummyClassifier
+
+    return DummyClassifier(strategy="prior")
+
+
+PLUGINS = [
+    Classifier(
+        id="majority",
+        title="Majority class",
+        help="Always answers with the commonest class. A useful model has to beat it.",
+        make=make,
+        takes=Takes(nominal=True, missing=True, weights=True),
+        baseline=True,
+    )
+]

@@ -1,0 +1,87 @@
+"""The input checks that our estimators share."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+
+class MixedEstimator(BaseEstimator):
+    """Takes numeric and nominal columns together, with gaps."""
+
+    label_counts: Sequence[int] | None
+
+    def _training_data(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        """`X` as floats, and `y` as positions in `classes_`."""
+        if _is_plain(X) and isinstance(y, np.ndarray) and y.dtype.kind == "i" and y.shape == X.shape[:1]:
+            validate_data(self, X, skip_check_array=True)
+        else:
+            X, y = validate_data(self, X, y, dtype=np.float64, order="C", ensure_all_finite="allow-nan")
+            check_classification_targets(y)
+        self.classes_, y = np.unique(y, return_inverse=True)
+        counts = np.zeros(X.shape[1]) if self.label_counts is None else self.label_counts
+        self.label_counts_ = np.array(counts, dtype=np.intp)
+        if self.label_counts_.shape != X.shape[1:]:
+            raise ValueError(f"label_counts must have an entry for each of the {X.shape[1]} columns.")
+        return self._known_labels(X), y
+
+    def _new_data(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        checks = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan"}
+        return self._known_labels(
+            validate_data(self, X, reset=False, skip_check_array=_is_plain(X), **checks)
+        )
+
+    def _known_labels(self, X: np.ndarray) -> np.ndarray:
+        """A position that is no label's counts as a gap."""
+        unknown = (self.label_counts_ > 0) & ((X < 0) | (self.label_counts_ <= X))
+        return np.where(unknown, np.nan, X) if unknown.any() else X
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.target_tags.required = True
+        return tags
+
+
+class MixedClassifier(ClassifierMixin, MixedEstimator):
+    """Checks its input, and leaves the algorithm to `_fit` and `_probabilities`."""
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        X, y = self._training_data(X, y)
+        self._fit(X, y, row_weights(sample_weight, len(y)))
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        return self._probabilities(self._new_data(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def _fit(self, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> None:
+        raise NotImplementedError
+
+    def _probabilities(self, X: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+
+def row_weights(sample_weight: Any, rows: int) -> np.ndarray:
+    if sample_weight is None:
+        return np.ones(rows)
+    weights = np.array(sample_weight, dtype=np.float64)
+    if weights.shape != (rows,) or not (np.isfinite(weights) & (weights >= 0)).all():
+        raise ValueError("sample_weight must hold one non-negative weight for each row.")
+    if not weights.any():
+        raise ValueError("Every sample weight is zero.")
+    return weights
+
+
+def _is_plain(X: Any) -> bool:
+    """Whether scikit-learn's checks would pass `X` unchanged. On a small table they cost more than the fit."""
+    plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.flags.c_contiguous
+    return plain and X.size > 0 and not np.isinf(X).any()

@@ -1,0 +1,35 @@
+"""Keeping the columns that rank best."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, MetaEstimatorMixin, clone
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+
+class TopColumns(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
+    """Keeps the `k` columns to which `ranker` gives the highest `feature_importances_`.
+
+    Unlike `SelectFromModel`, it keeps only the scores and not the fitted ranker, which may be a large forest.
+    """
+
+    def __init__(self, ranker: Any, k: int = 10) -> None:
+        self.ranker = ranker
+        self.k = k
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.scores_ = clone(self.ranker).fit(X, y).feature_importances_
+        validate_data(self, X, skip_check_array=True)
+        return self
+
+    def _get_support_mask(self) -> np.ndarray:
+        check_is_fitted(self)
+        return np.argsort(np.argsort(-self.scores_, kind="stable")) < self.k
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.target_tags.required = True
+        return tags

@@ -1,0 +1,19 @@
+from typing import Any
+
+from workbench.registry import Context, Ranker, Settings
+
+
+def make(settings: Settings, context: Context) -> Any:
+    from workbench_plugins.estimators.entropy import InformationGain
+
+    return InformationGain(context.label_counts)
+
+
+PLUGINS = [
+    Ranker(
+        id="information-gain",
+        title="Information gain",
+        help="The bits that each attribute, taken alone, tells about the class.",
+        make=make,
+    )
+]

@@ -1,0 +1,26 @@
+from typing import Any
+
+from workbench.registry import Context, Integer, PluginSpec, Settings, Step, Takes
+
+
+def make(settings: Settings, context: Context) -> Any:
+    from workbench_plugins.estimators.top_columns import TopColumns
+
+    return TopColumns(settings["by"].make(context), settings["k"])
+
+
+PLUGINS = [
+    Step(
+        id="select",
+        title="Select attributes",
+        help="Keeps the attributes that rank best. The ranking is made anew on each training part.",
+        make=make,
+        parameters=(
+            Integer("k", 10, "How many attributes to keep.", title="Keep"),
+            PluginSpec("by", "information-gain", "How attributes are ranked.", "ranker", title="Rank by"),
+        ),
+        takes=Takes(nominal=True, missing=True),
+        uses_classes=lambda settings: True,
+        keeps_top=lambda ranker, k: {"by": ranker, "k": k},
+    )
+]
