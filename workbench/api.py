@@ -1,0 +1,57 @@
+"""The workbench for scripts and notebooks. It builds the same analyses as the window and the commands."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from workbench.analyses.classify import Classify
+from workbench.analyses.classify_result import ClassifyResult
+from workbench.analyses.profile import Profile, profile
+from workbench.data.dataset import Dataset
+from workbench.data.formats import write_table
+from workbench.data.opening import open_table
+from workbench.data.options import ReadOptions
+from workbench.data.source import Source
+from workbench.engine import ThreadEngine
+from workbench.errors import Refusal
+from workbench.evaluation.validation import Method, Validation
+from workbench.registry import ModelSpec, Registry
+from workbench.report.classify_tables import summary_table
+
+__all__ = [
+    "Classify",
+    "ClassifyResult",
+    "Dataset",
+    "Method",
+    "Profile",
+    "ReadOptions",
+    "Refusal",
+    "Registry",
+    "Validation",
+    "classify",
+    "open_table",
+    "profile",
+    "summary",
+    "write_table",
+]
+
+
+def classify(
+    data: Dataset,
+    models: str | Sequence[str],
+    *,
+    steps: Sequence[str] = (),
+    validation: Validation | None = None,
+    seed: int = 1,
+    workers: int | None = None,
+    registry: Registry | None = None,
+) -> ClassifyResult:
+    """Validate classifiers, given as SPECs. The default is stratified 10-fold cross-validation."""
+    specs = tuple(map(ModelSpec.parse, [models] if isinstance(models, str) else models))
+    analysis = Classify(Source.of(data), specs, tuple(steps), validation or Validation(), seed)
+    return analysis.run(registry or Registry.discover(), data, ThreadEngine(workers))
+
+
+def summary(result: ClassifyResult) -> pd.DataFrame:
+    """The headline scores, with a row for each model."""
+    return summary_table(result).frame.set_index("Model")

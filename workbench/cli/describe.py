@@ -1,0 +1,60 @@
+"""`workbench describe`"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from workbench.analyses.profile import ColumnProfile, profile
+from workbench.cli.options import add_data_options, open_data
+from workbench.cli.output import Output
+from workbench.data.formats import write_table
+from workbench.data.schema import ROW_WEIGHT, Kind
+from workbench.report.profile_tables import classes_table, columns_table, overview, reading
+from workbench.report.table import Table
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("--save", metavar="PATH", help="Save the edited table as .arff, .csv or .tsv.")
+    add_data_options(parser)
+
+
+def run(arguments: Namespace) -> Output:
+    data = open_data(arguments.file, arguments)
+    found, target = profile(data), data.schema.target
+    if arguments.save:
+        write_table(data, arguments.save)
+
+    def record() -> dict[str, Any]:
+        return {
+            "rows": len(data),
+            "target": target.name if target else None,
+            "positive": data.positive,
+            "class_counts": data.class_counts,
+            "imbalance_ratio": found.imbalance_ratio,
+            "attributes": [_attribute(own) for own in found.columns if own.column.name != ROW_WEIGHT],
+            "reading": asdict(data.origin.used) if data.origin else None,
+        }
+
+    def blocks() -> Iterator[Table | str]:
+        yield " · ".join(filter(None, [data.name, overview(data), reading(data)]))
+        if target:
+            yield f"Target: {target.name}" + (f", positive class: {data.positive}" if data.positive else "")
+        yield columns_table(found)
+        if any(data.class_counts.values()):
+            yield classes_table(found)
+
+    return Output(record, blocks, found.notices)
+
+
+def _attribute(own: ColumnProfile) -> dict[str, Any]:
+    column = own.column
+    return {
+        "name": column.name,
+        "kind": column.kind,
+        "role": column.role,
+        "missing": own.missing,
+        "mean": own.mean if column.kind is Kind.NUMERIC else None,
+        "values": column.labels if column.kind is Kind.NOMINAL else None,
+    }

@@ -1,0 +1,87 @@
+"""A figure that can be drawn at any size, in either theme, to any format."""
+
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from workbench.errors import Refusal
+from workbench.files import atomic_write
+from workbench.report.theme import LIGHT, Theme
+
+FORMATS = ("png", "svg", "pdf")
+
+_DRAWING = threading.Lock()  # matplotlib's settings and font cache are process-wide
+warnings.filterwarnings("ignore", "constrained_layout not applied|Glyph .* missing from font")
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    title: str
+    draw: Callable[[Figure], None]
+    note: str = ""
+
+    def pixels(self, inches: tuple[float, float], dpi: float, theme: Theme) -> np.ndarray:
+        """Rows of RGBA pixels."""
+        with self._figure(inches, theme, dpi) as figure:
+            canvas = FigureCanvasAgg(figure)
+            canvas.draw()
+            return np.array(canvas.buffer_rgba())
+
+    def encoded(self, format: str, inches: tuple[float, float] = (7.0, 4.5)) -> bytes:
+        """The figure for print: always light, and 300 dpi where it has pixels."""
+        stream = BytesIO()
+        with self._figure(inches, LIGHT, 300) as figure:
+            figure.savefig(stream, format=format)
+        return stream.getvalue()
+
+    def save(self, path: str | Path, inches: tuple[float, float] = (7.0, 4.5)) -> None:
+        format = Path(path).suffix.lower().removeprefix(".")
+        if format not in FORMATS:
+            raise Refusal("A figure's file name must end in .png, .svg or .pdf.")
+        with atomic_write(path) as stream:
+            stream.write(self.encoded(format, inches))
+
+    @contextmanager
+    def _figure(self, inches: tuple[float, float], theme: Theme, dpi: float) -> Iterator[Figure]:
+        with _DRAWING, matplotlib.rc_context(_style(theme)):
+            figure = Figure(inches, dpi, layout="constrained")
+            self.draw(figure)
+            yield figure
+
+
+def short(text: str, most: int = 24) -> str:
+    """A user's name for something, on one line and short enough for a label."""
+    text = " ".join(text.split())
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most // 2 - 1) :]}"
+
+
+def _style(theme: Theme) -> Any:
+    return {
+        "text.parse_math": False,  # a column called $x_1$ is text
+        "font.size": 9,
+        "pdf.fonttype": 42,
+        "figure.facecolor": theme.surface,
+        "axes.facecolor": theme.surface,
+        "axes.edgecolor": theme.border,
+        "axes.labelcolor": theme.text,
+        "axes.titlesize": 9,
+        "axes.axisbelow": True,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "text.color": theme.text,
+        "xtick.color": theme.faint,
+        "ytick.color": theme.faint,
+        "grid.color": theme.border,
+        "grid.linewidth": 0.5,
+        "legend.frameon": False,
+    }

@@ -1,0 +1,96 @@
+"""The figures of a classification run."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from workbench.analyses.classify_result import ClassifyResult
+from workbench.errors import Refusal
+from workbench.evaluation.curves import ROC_GRID, mean_roc, precision_recall
+from workbench.evaluation.scores import Scores
+from workbench.registry import CurveView
+from workbench.report.chart import Chart, short
+from workbench.report.classify_tables import shown_models
+from workbench.report.theme import NEUTRAL_COLOUR, model_colour
+
+MOST_POINTS = 2000
+
+
+def roc_chart(result: ClassifyResult, label: int) -> Chart:
+    """Every model's ROC curve for one class against the rest."""
+    is_event = _events(result, label)
+
+    def draw(figure: Figure) -> None:
+        axes = _unit_square(figure, "1 − specificity", f"Sensitivity for {short(result.classes[label])}")
+        for name, scores, style in _lines(result):
+            curve = mean_roc(is_event, scores.prediction.probabilities[:, label], result.tested.folds)
+            if curve is not None:
+                area = scores.by_class()["auc"][label]
+                axes.plot([0, *ROC_GRID], [0, *curve], label=f"{name}, AUC {area:.3f}", **style)
+        legend_beside(axes)
+
+    return Chart("ROC", draw, "Curves are averaged over the folds." if len(result.tested.folds) > 1 else "")
+
+
+def precision_recall_chart(result: ClassifyResult, label: int) -> Chart:
+    is_event, scored = _events(result, label), result.tested.scored
+
+    def draw(figure: Figure) -> None:
+        axes = _unit_square(figure, f"Sensitivity for {short(result.classes[label])}", "PPV")
+        *models, (baseline, _, dashed) = _lines(result)
+        for name, scores, style in models:
+            found, ppv = precision_recall(is_event[scored], scores.prediction.probabilities[scored, label])
+            kept = np.unique(np.linspace(0, len(found) - 1, MOST_POINTS).astype(int))
+            axes.step([0, *found[kept]], [ppv[0], *ppv[kept]], label=name, **style)
+        axes.axhline(is_event[scored].mean(), label=baseline, **dashed)
+        legend_beside(axes)
+
+    return Chart(
+        "Precision-recall", draw, "All folds' predictions together. The baseline is the class's share."
+    )
+
+
+def curve_chart(view: CurveView) -> Chart:
+    def draw(figure: Figure) -> None:
+        axes = figure.add_subplot(xlabel=view.x_label, ylabel=view.y_label)
+        for position, (name, values) in enumerate(view.lines.items()):
+            axes.plot(np.arange(1, len(values) + 1), values, label=name, color=model_colour(position))
+        axes.grid()
+        legend_beside(axes)
+
+    return Chart(view.title, draw, view.note)
+
+
+def legend_beside(axes: Axes) -> None:
+    lines = [line for line in axes.get_lines() if not str(line.get_label()).startswith("_child")]
+    axes.legend(lines, [str(line.get_label()) for line in lines], loc="upper left", bbox_to_anchor=(1.02, 1))
+
+
+def _events(result: ClassifyResult, label: int) -> np.ndarray:
+    if not result.tested.ranked:
+        raise Refusal("Leave-one-out leaves no fold to rank rows within. Cross-validate to see this curve.")
+    is_event = result.tested.truth == label
+    if not 0 < is_event.sum() < len(result.tested.scored):
+        raise Refusal(f"This curve needs tested rows both with and without '{result.classes[label]}'.")
+    return is_event
+
+
+def _lines(result: ClassifyResult) -> Iterator[tuple[str, Scores, dict[str, Any]]]:
+    for position, model in enumerate(shown_models(result, titles=True)):
+        if model.scores:
+            style = {"color": model_colour(position), "linewidth": 1.8}
+            if position == len(result.models):
+                style = {"color": NEUTRAL_COLOUR, "linestyle": "--", "linewidth": 1, "zorder": 1}
+            yield short(model.name, 44), model.scores, style
+
+
+def _unit_square(figure: Figure, x_label: str, y_label: str) -> Axes:
+    figure.set_layout_engine("compressed")
+    axes = figure.add_subplot(
+        xlabel=x_label, ylabel=y_label, xlim=(-0.01, 1.01), ylim=(-0.01, 1.02), aspect=1
+    )
+    axes.grid()
+    return axes

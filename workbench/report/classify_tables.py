@@ -1,0 +1,104 @@
+"""The tables of a classification run."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from workbench.analyses.classify_result import ClassifyResult, ModelResult
+from workbench.data.schema import Role
+from workbench.evaluation.metrics import METRICS, macro, mean_known, ratio
+from workbench.evaluation.scores import Scores
+from workbench.report.profile_tables import data_table
+from workbench.report.table import Table, labelled
+from workbench.wording import count
+
+HELP = {metric.title: metric.help for metric in METRICS.values()}
+
+
+def shown_models(result: ClassifyResult, titles: bool = False) -> list[ModelResult]:
+    """The models and then the baseline, named by their SPECs or by their titles."""
+    models = [replace(model, name=model.configured.title) if titles else model for model in result.models]
+    return [*models, replace(result.baseline, name="Majority baseline")]
+
+
+def headline(result: ClassifyResult) -> str:
+    """What was tested, and how."""
+    target, analysis = result.data.schema.target, result.analysis
+    rows = count(len(np.unique(result.tested.rows)), "row")
+    group = result.data.schema.group
+    parts = [
+        f"{target.name if target else ''} in {result.data.name}",
+        f"{analysis.validation}{f' by {group.name}' if group else ''}",
+        f"{rows} tested",
+        f"steps: {', '.join(analysis.steps)}" if analysis.steps else "",
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def summary_table(result: ClassifyResult, titles: bool = False) -> Table:
+    models = shown_models(result, titles)
+    scores = _titled(pd.DataFrame([result.metrics(model) for model in models]))
+    note = "Sensitivity, specificity, PPV, NPV, F1 and AUC are means over the classes."
+    if result.positive is not None:
+        note = f"The positive class is '{result.data.positive}'."
+    return Table("Scores", labelled("Model", [model.name for model in models], scores), note, HELP)
+
+
+def confusion_table(result: ClassifyResult, scores: Scores, shares: bool = False) -> Table:
+    cells = scores.confusion
+    if shares:
+        cells = ratio(cells, cells.sum(axis=1, keepdims=True))
+    frame = labelled("Actual ↓ Predicted →", result.classes, pd.DataFrame(cells, columns=result.classes))
+    repeats = int(result.tested.repeat.max()) + 1
+    note = f"The counts add up {repeats} repeats." if repeats > 1 and not shares else ""
+    return Table("Confusion matrix", frame, note, number_format=".1%")
+
+
+def class_table(result: ClassifyResult, scores: Scores) -> Table:
+    by_class, rows = scores.by_class(), scores.confusion.sum(axis=1)
+    means = {name: macro(values, scores.confusion) for name, values in by_class.items()}
+    means["auc"] = mean_known(by_class["auc"])
+    frame = _titled(pd.DataFrame({name: np.append(by_class[name], means[name]) for name in by_class}))
+    frame.insert(0, "Rows", np.append(rows, rows.sum()))
+    frame = labelled("Class", [*result.classes, "Macro average"], frame)
+    return Table("By class", frame, "Each class against all the others.", HELP)
+
+
+def fold_table(result: ClassifyResult, scores: Scores) -> Table:
+    folds, tested = _titled(pd.DataFrame(scores.by_fold(result.positive))), result.tested
+    frame = pd.concat([folds, folds.agg(["mean", "std"])])
+    repeats = pd.Series([tested.repeat[rows[0]] + 1 for rows in tested.folds])
+    numbers = (repeats.groupby(repeats).cumcount() + 1).astype(str)
+    names = repeats.astype(str) + "." + numbers if repeats.max() > 1 else numbers
+    frame = labelled("Fold", [*names, "Mean", "SD"], frame)
+    frame.insert(1, "Rows", pd.array([*map(len, tested.folds), None, None], "Int64"))
+    note = "The folds share training rows, so their SD is not a standard error."
+    return Table("By fold", frame, note, HELP)
+
+
+def prediction_table(result: ClassifyResult, scores: Scores, cell: tuple[int, int] | None = None) -> Table:
+    """Each prediction with its row; or just those in one cell, (actual, predicted), of the confusion matrix."""
+    tested, (predicted, probabilities) = result.tested, scores.prediction
+    entries = np.argsort(tested.rows, kind="stable")
+    if cell:
+        entries = entries[(tested.truth[entries] == cell[0]) & (predicted[entries] == cell[1])]
+    data = result.tested_data
+    rows = data_table(replace(data, frame=data.frame.iloc[tested.rows[entries]]))
+    verdicts = pd.DataFrame(
+        probabilities[entries].round(6), columns=[f"P({label})" for label in result.classes]
+    )
+    verdicts.insert(0, "Predicted", pd.Categorical.from_codes(predicted[entries], result.classes))
+    verdicts.insert(0, "Actual", pd.Categorical.from_codes(tested.truth[entries], result.classes))
+
+    roles = pd.Series([Role.ID, *(column.role for column in data.schema.columns)])
+    naming, rest = roles.isin([Role.ID, Role.GROUP]), roles.isin([Role.INPUT, Role.IGNORED, Role.WEIGHT])
+    parts = [rows.frame.loc[:, naming.to_numpy()], verdicts, rows.frame.loc[:, rest.to_numpy()]]
+    note = count(len(entries), "prediction")
+    if cell:
+        note += f": actually {result.classes[cell[0]]}, predicted {result.classes[cell[1]]}"
+    return replace(rows, title="Predictions", frame=pd.concat(parts, axis=1), note=note)
+
+
+def _titled(scores: pd.DataFrame) -> pd.DataFrame:
+    return scores.rename(columns={name: metric.title for name, metric in METRICS.items()})

@@ -1,0 +1,65 @@
+"""A table to show, copy or save."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from workbench.data.formats.delimited import defuse
+from workbench.files import atomic_write
+from workbench.registry import TableView
+
+UNDEFINED = "–"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    title: str
+    frame: pd.DataFrame
+    note: str = ""
+    help: Mapping[str, str] = field(default_factory=dict)
+    """What each column means."""
+    number_format: str = ".3f"
+    gap: str = UNDEFINED
+
+    @classmethod
+    def of(cls, view: TableView) -> "Table":
+        return cls(view.title, pd.DataFrame(dict(view.columns)), view.note, number_format=".5g")
+
+    def text(self, value: object) -> str:
+        """A cell as it is shown."""
+        if pd.isna(value):
+            return self.gap
+        if isinstance(value, float):
+            return format(value, "z" + self.number_format)
+        if isinstance(value, int | np.integer):
+            return f"{value:,}"
+        return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value)
+
+    def is_numeric(self, column: int) -> bool:
+        return pd.api.types.is_numeric_dtype(self.frame.dtypes.iloc[column])
+
+    def delimited(self, separator: str = ",") -> str:
+        """The cells at full precision. Text stays text when a spreadsheet opens it."""
+        frame = self.frame.copy(deep=False)
+        for position in range(frame.shape[1]):
+            if not self.is_numeric(position):
+                cells = frame.iloc[:, position].astype(object)
+                frame.isetitem(
+                    position, cells.map(lambda cell: defuse(cell) if isinstance(cell, str) else cell)
+                )
+        header = [defuse(str(name)) for name in frame.columns]
+        return frame.to_csv(sep=separator, index=False, header=header, lineterminator="\n")
+
+    def save(self, path: str | Path) -> None:
+        with atomic_write(path) as stream:
+            stream.write(self.delimited().encode("utf-8-sig"))  # Excel needs the mark to read UTF-8
+
+
+def labelled(first: str, labels: object, columns: pd.DataFrame) -> pd.DataFrame:
+    """`columns` behind a first column of labels, even if users' text gives one of them the same name."""
+    frame = columns.reset_index(drop=True)
+    frame.insert(0, first, labels, allow_duplicates=True)
+    return frame
