@@ -105,6 +105,13 @@ def test_target(columns, target):
     assert (found and found.name) == target
 
 
+def test_a_class_declared_as_a_string_is_the_target(read):
+    header = "@relation r\n@attribute class string\n@attribute diagnosis string\n@data\n"
+    schema = read(header + "a,x\nb,y\n" * 3).schema
+    assert (schema["diagnosis"].labels, schema["diagnosis"].role) == (("x", "y"), Role.TARGET)
+    assert schema["class"].role is Role.IGNORED
+
+
 @pytest.mark.parametrize(
     "pair",
     [

@@ -1,5 +1,6 @@
 """Dates as people write them: 2024-01-31, 31/01/2024, 1/31/24 2:30 PM, 31 Jan 2024."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from workbench.data.numerals import matches
 from workbench.data.words import vocabulary, words
 
 DATE_TYPE = "datetime64[us]"
+_TIMESTAMP = pa.timestamp("us")
 
 _TIME = r"([T ,]+\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?( ?(Z|UTC|[-+]\d\d(:?\d\d)?))?)?"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -35,6 +37,9 @@ class Dates:
 
 def read_dates(texts: pa.Array, day_first: bool | None = None) -> Dates:
     """Read `texts` in the order asked, or else in the one that fits them, or else day first."""
+    with suppress(pa.ArrowInvalid):  # the quick way, for nothing but ISO dates
+        texts[:10].cast(_TIMESTAMP)  # a long cast is slow to fail
+        return Dates(texts.cast(_TIMESTAMP).to_numpy(zero_copy_only=False))
     values = np.full(len(texts), None, DATE_TYPE)
     clear = matches(texts, f"{_YEAR_FIRST}|{_IN_WORDS}")
     values[clear] = parse_dates(texts.filter(clear), "mixed")

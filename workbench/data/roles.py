@@ -42,6 +42,12 @@ def guess_roles(dataset: Dataset, *, ordered: bool = False, target: str | None =
     if target is None:
         usable = {name: values for name, values in free.items() if name not in roles}
         target = _find_target(usable, dataset.name, ordered)
+    # Only as the target does a string become labels.
+    roles |= {
+        name: Role.IGNORED
+        for name, values in free.items()
+        if name not in roles and kind_of(values) is Kind.STRING
+    }
     if target is not None:
         roles[target] = Role.TARGET
 
@@ -78,8 +84,10 @@ def with_roles(dataset: Dataset, roles: dict[str, Role]) -> Dataset:
 
 
 def _is_usable(name: str, values: pd.Series) -> bool:
+    if kind_of(values) is Kind.STRING:  # ARFF may declare even the class as a string
+        return _naming(name, "") >= _FINDING and _could_be_class(values, named=False)
     is_margin_note = name.startswith("(unnamed") and 2 * values.count() < len(values)
-    return kind_of(values) in (Kind.NUMERIC, Kind.NOMINAL) and not is_margin_note
+    return kind_of(values) is not Kind.DATE and not is_margin_note
 
 
 def _find_target(columns: dict[str, pd.Series], table_name: str, ordered: bool) -> str | None:

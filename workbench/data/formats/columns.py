@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from workbench.data.cells import encode, is_whole, nominal, sorted_labels, spread, strings
 from workbench.data.dataset import Dataset
-from workbench.data.dates import dates_from_numbers, read_dates
+from workbench.data.dates import ANY_DATE, dates_from_numbers, read_dates
 from workbench.data.formats.frames import Values, assemble, finite, is_free_text
 from workbench.data.formats.layout import Table
 from workbench.data.formats.spelling import GAPS, NO_NUMBER, respellings, tidy
@@ -97,10 +97,14 @@ class _Reader:
 
     def _parse(self, name: str, texts: pa.Array, rows: np.ndarray, kind: Kind | None) -> np.ndarray | None:
         """The texts as numbers or dates, if that is what they are or must be."""
-        stated = rows * ~matches(texts, NO_NUMBER)
-        if kind is None and not stated[matches(texts, r"(?s).*\d.*")].any() and rows.any():
+        probe = texts[:: 1 + len(texts) // _PROBE]  # spares a column of names or dates most of the work
+        may_be_numbers = len(probe) == len(texts) or not np.isnan(read_numbers(probe).values).all()
+        if kind is None and not may_be_numbers and not matches(probe, ANY_DATE).any():
             return None
-        if kind is not Kind.DATE:
+        stated = rows * ~matches(texts, NO_NUMBER)
+        if kind is None and rows.any() and not pc.any(pc.match_substring_regex(texts, r"\d")).as_py():
+            return None
+        if kind is Kind.NUMERIC or (kind is None and may_be_numbers):
             # Semicolons separate values where commas mark decimals.
             comma_is_likely = self.asked.separator == ";" and matches(texts, ".*,.*").any()
             default = self.decimal or ("," if comma_is_likely else ".")
@@ -221,7 +225,7 @@ def _holds_codes(cells: pa.ChunkedArray, numbers: np.ndarray) -> bool:
 
 def _tidied(texts: pa.Array, keep: tuple[str, ...]) -> pa.Array:
     """`texts` in their one form, with null for a gap. Those in `keep` are labels whatever they look like."""
-    untidy = ~matches(texts, "[ -&(-~][ -~]*")
+    untidy = ~matches(texts, r"[ -&(-~\xa0-\x{2ff}][ -~\xa0-\x{2ff}]*")  # Latin letters are tidy as they are
     if untidy.any():
         replacements = [tidy(text) or None for text in texts.filter(untidy).to_pylist()]
         texts = pc.replace_with_mask(texts, pa.array(untidy), pa.array(replacements, pa.string()))
