@@ -59,7 +59,7 @@ def cohort_of(data: Dataset) -> Cohort:
 
     if (copies := copied_rows(matrix)) is not None:
         notices.append(
-            f"{count(len(copies) - copies.max() - 1, 'row')} repeat{'s' * (len(copies) - copies.max() == 2)} "
-            "another too exactly to be chance. Copies are kept in one fold, so that none is tested on itself."
+            f"The table has {count(len(copies) - copies.max() - 1, 'repeated row')}, too exact to be chance. "
+            "Copies are kept in one fold, so that none is tested on itself."
         )
     return Cohort(replace(matrix, groups=joined(matrix.groups, copies)), rows, inputs, notices)
