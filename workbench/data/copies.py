@@ -10,23 +10,37 @@ def copied_rows(matrix: Matrix) -> np.ndarray | None:
     """A number for each row, shared by identical rows, if there are too many of those to be chance.
 
     Where people match by chance, many more miss a match by just one column. Those near misses say how many
-    exact matches to expect, whatever the correlation between the columns. Copies come without near misses.
+    exact matches to expect. Copies come without near misses.
     """
     whole = _hashed(matrix.y.astype(float), -1)
     for position, values in enumerate(matrix.X.T):
         whole += _hashed(values, position)
     _, firsts, pattern, sizes = np.unique(whole, return_index=True, return_inverse=True, return_counts=True)
-    repeated = int((sizes > 1).sum())
-    if not repeated:
+    repeated = sizes > 1
+    if not repeated.any():
         return None
 
-    near_misses, odds_of_differing = 0.0, 0.0
+    near_misses, odds_of_differing, possible_rows = np.zeros(len(firsts)), 0.0, 1
     for position, values in enumerate(matrix.X.T):
         own = _hashed(values[firsts], position)
-        near_misses += _equal_pairs(whole[firsts] - own)
-        odds_of_differing += len(own) ** 2 / (2 * _equal_pairs(own) + len(own)) - 1
-    expected = near_misses / odds_of_differing if odds_of_differing else np.inf
-    return pattern if repeated > 2 * expected + 3 * np.sqrt(expected) else None
+        near_misses += _times_seen(whole[firsts] - own) - 1
+        odds_of_differing += len(own) / _times_seen(own).mean() - 1
+        possible_rows *= len(pd.unique(own))
+    if 2 * possible_rows < len(matrix):  # then most rows cannot help being alike
+        return None
+    expected, y = near_misses / 2 / odds_of_differing, matrix.y[firsts]
+    # Oversampling copies one class, which the whole table could hide. With a test for each class, one or two
+    # repeats would pass somewhere by luck.
+    classes = [y == label for label in np.flatnonzero(np.bincount(y[repeated] + 1) >= 10) - 1]
+    parts = [np.ones(len(y), bool), *classes]
+    return pattern if any(_beyond_chance(repeated[part], expected[part]) for part in parts) else None
+
+
+def _beyond_chance(repeated: np.ndarray, expected: np.ndarray) -> bool:
+    # People crowd into a few common patterns, such as "no findings", and match there more often than the near
+    # misses foretell. So repeats count for much less unless a good share of them lie away from any crowd.
+    allowance = 2 if np.mean(expected[repeated] == 0) >= 1 / 3 else 10
+    return repeated.sum() > allowance * expected.sum() + 3 * np.sqrt(expected.sum())
 
 
 def _hashed(values: np.ndarray, salt: int) -> np.ndarray:
@@ -35,6 +49,6 @@ def _hashed(values: np.ndarray, salt: int) -> np.ndarray:
     return pd.util.hash_array(pd.util.hash_array(plain) + np.uint64(salt + 2))
 
 
-def _equal_pairs(values: np.ndarray) -> float:
-    sizes = np.unique_counts(values).counts.astype(float)
-    return float(sizes @ (sizes - 1)) / 2
+def _times_seen(values: np.ndarray) -> np.ndarray:
+    codes = pd.factorize(values)[0]
+    return np.bincount(codes)[codes]
