@@ -31,40 +31,56 @@ class Encoder:
         self.features, self.one_hot, self.fill, self.scaling = features, one_hot, fill, scaling
 
     def fit(self, X: np.ndarray, y: object = None) -> Self:
-        self.fit_transform(X)
-        return self
-
-    def fit_transform(self, X: np.ndarray, y: object = None) -> np.ndarray:
+        # Everything is learned from `X` as it is: its indicators can be many times its size.
         sizes = np.array([len(feature.labels) for feature in self.features], dtype=np.intp)
         counts = _label_counts(X, sizes) if self.one_hot or self.fill else {}
         self.source_, self.label_ = _layout(len(sizes), counts if self.one_hot else {})
-        Z = self._expand(X)
-        numeric = sizes[self.source_] == 0
+        numeric, present = sizes == 0, ~np.isnan(X)
+        known = present.sum(axis=0)
+        divisor = np.maximum(known, 1)
+        mean = np.where(present, X, 0.0).sum(axis=0) / divisor
 
-        gaps = np.isnan(Z)
-        known = np.maximum(len(Z) - gaps.sum(axis=0), 1)
-        mean = Z.sum(axis=0, where=~gaps) / known
-        # Many libraries reject a column with no values at all, so such a one is always filled.
-        self.fill_ = np.where(gaps.all(axis=0) | bool(self.fill), mean, np.nan)
+        fill = mean.copy()
         if self.fill == "median":
-            measured = numeric & ~gaps.all(axis=0)
-            self.fill_[measured] = np.nanmedian(Z[:, measured], axis=0)
-        if self.fill and not self.one_hot:
-            self.fill_[list(counts)] = [count.argmax() for count in counts.values()]
+            fill[numeric & (known > 0)] = np.nanmedian(X[:, numeric & (known > 0)], axis=0)
+        fill[list(counts)] = [count.argmax() for count in counts.values()]
+        fill, indicators = fill[self.source_], self.label_ >= 0
+        pairs = zip(self.source_[indicators].tolist(), self.label_[indicators].tolist(), strict=True)
+        fill[indicators] = [counts[column][label] / divisor[column] for column, label in pairs]
+        # Many libraries reject a column with no values at all, so such a one is always filled.
+        self.fill_ = np.where((known[self.source_] == 0) | bool(self.fill), fill, np.nan)
 
-        self.centre_, self.scale_ = np.zeros(len(mean)), np.ones(len(mean))
+        centre, scale = np.zeros(len(sizes)), np.ones(len(sizes))
         if self.scaling:
-            low, high = np.fmin.reduce(Z, axis=0), np.fmax.reduce(Z, axis=0)
+            low, high = np.fmin.reduce(X, axis=0), np.fmax.reduce(X, axis=0)
             if self.scaling == "standard":
-                centre, spread = mean, np.sqrt(np.square(Z - mean).sum(axis=0, where=~gaps) / known)
+                centre, scale = (
+                    mean,
+                    np.sqrt(np.square(np.where(present, X - mean, 0.0)).sum(axis=0) / divisor),
+                )
             else:
-                centre, spread = np.nan_to_num(low), high - low
-            self.centre_ = np.where(numeric, centre, 0.0)
-            self.scale_ = np.where(numeric & (high > low), spread, 1.0)
-        return self._finish(Z)
+                centre, scale = np.nan_to_num(low), high - low
+            centre, scale = np.where(numeric, centre, 0.0), np.where(numeric & (high > low), scale, 1.0)
+        self.centre_, self.scale_ = centre[self.source_], scale[self.source_]
+        return self
+
+    def fit_transform(self, X: np.ndarray, y: object = None) -> np.ndarray:
+        return self.fit(X).transform(X)
 
     def transform(self, X: np.ndarray) -> np.ndarray:
-        return self._finish(self._expand(X))
+        plain = self.label_ < 0
+        values = X.take(self.source_[plain], axis=1)
+        np.copyto(values, self.fill_[plain], where=np.isnan(values))
+        if self.scaling:
+            values -= self.centre_[plain]
+            values /= self.scale_[plain]
+        if plain.all():
+            return values
+        Z = (X.take(self.source_, axis=1) == self.label_).astype(float)
+        if (gaps := np.isnan(X)).any():
+            np.copyto(Z, self.fill_, where=gaps.take(self.source_, axis=1))
+        Z[:, plain] = values
+        return Z
 
     def outputs(self) -> tuple[Feature, ...]:
         outputs = []
@@ -80,19 +96,6 @@ class Encoder:
                     Feature(old.name, old.labels, old.centre + centre * old.scale, old.scale * scale)
                 )
         return tuple(outputs)
-
-    def _expand(self, X: np.ndarray) -> np.ndarray:
-        Z = X.take(self.source_, axis=1)
-        if (indicators := self.label_ >= 0).any():
-            np.copyto(Z, self.label_ == Z, where=indicators & ~np.isnan(Z))
-        return Z
-
-    def _finish(self, Z: np.ndarray) -> np.ndarray:
-        np.copyto(Z, self.fill_, where=np.isnan(Z))
-        if self.scaling:
-            Z -= self.centre_
-            Z /= self.scale_
-        return Z
 
 
 def _label_counts(X: np.ndarray, sizes: np.ndarray) -> dict[int, np.ndarray]:
