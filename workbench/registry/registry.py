@@ -80,6 +80,8 @@ class Registry:
             return f"The id '{plugin.id}' may hold only small letters, digits, dots and dashes."
         if plugin.id in self._plugins[plugin.kind]:
             return f"There is already a {plugin.kind} '{plugin.id}'."
+        if not (isinstance(plugin.title, str) and isinstance(plugin.help, str)):
+            return f"The title and the help of '{plugin.id}' must be text."
         parameters = plugin.parameters
         if not isinstance(parameters, tuple | list) or not all(isinstance(p, Parameter) for p in parameters):
             return f"The parameters of '{plugin.id}' must be a tuple of declarations such as Integer(…)."

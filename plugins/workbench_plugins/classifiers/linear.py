@@ -10,21 +10,21 @@ def make_logistic(settings: Settings, context: Context) -> Any:
     from sklearn.linear_model import LogisticRegression
 
     weights = "balanced" if settings["balanced"] else None
-    return LogisticRegression(C=settings["C"], class_weight=weights, max_iter=MOST_ITERATIONS)
+    # Newton's method needs few steps, but each costs the square of the number of weights.
+    few = len(context.classes) == 2 and len(context.features) <= min(context.rows, 150)
+    solver = "newton-cholesky" if few else "lbfgs"
+    return LogisticRegression(C=settings["C"], class_weight=weights, solver=solver, max_iter=MOST_ITERATIONS)
 
 
 def logistic_notices(fitted: Any, context: Context) -> list[str]:
-    return ["the fit did not settle. A lower C would steady it."] * (
-        int(fitted.n_iter_.max()) >= MOST_ITERATIONS
-    )
+    settled = fitted.n_iter_.max() < MOST_ITERATIONS
+    return [] if settled else ["the fit did not settle. A lower C would steady it."]
 
 
 def make_lda(settings: Settings, context: Context) -> Any:
-    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+    from workbench_plugins.estimators.discriminant import LinearDiscriminant
 
-    if settings["shrinkage"]:
-        return LinearDiscriminantAnalysis(solver="lsqr", shrinkage=settings["shrinkage"])
-    return LinearDiscriminantAnalysis()
+    return LinearDiscriminant(settings["shrinkage"])
 
 
 PLUGINS = [

@@ -31,8 +31,12 @@ def best_cut(counts: np.ndarray) -> tuple[int, float]:
     return int(remaining.argmin()) + 1, float(information(whole) - remaining.min())
 
 
-def mdl_cuts(counts: np.ndarray) -> list[int]:
-    """The cuts that pay for their own description (Fayyad and Irani, 1993), as positions among the values."""
+def mdl_cuts(counts: np.ndarray, among_values: bool = False) -> list[int]:
+    """The cuts that pay for their own description (Fayyad and Irani, 1993), as positions among the values.
+
+    The paper describes a cut as one of the gaps between rows. `among_values` counts only the gaps between
+    distinct values, which lets weaker cuts through. Weka discretises the first way, and ranks the second.
+    """
     cuts, spans = [], [(0, len(counts))]
     while spans:
         start, end = spans.pop()
@@ -44,7 +48,8 @@ def mdl_cuts(counts: np.ndarray) -> list[int]:
         classes = np.count_nonzero(parts, axis=1)
         codes = classes * information(parts) / parts.sum(axis=1)
         tables = np.log2(3.0 ** min(classes[0], 600) - 2) - (codes[0] - codes[1] - codes[2])
-        if saved > np.log2(end - start - 1) + tables:
+        places = end - start if among_values else parts[0].sum()
+        if saved > np.log2(places - 1) + tables:
             cuts.append(cut)
             spans += [(start, cut), (cut, end)]
     return sorted(cuts)
@@ -67,7 +72,7 @@ class InformationGain(MixedEstimator):
             counts, tie_break = counts_by_value(values, y)[1], 0.0
             if len(counts) > 1 and not self.label_counts_[column]:
                 tie_break = 1e-9 * best_cut(counts)[1]
-                counts = np.add.reduceat(counts, [0, *mdl_cuts(counts)])
+                counts = np.add.reduceat(counts, [0, *mdl_cuts(counts, among_values=True)])
             saved = information(counts.sum(axis=0)) - information(counts).sum()
             self.feature_importances_[column] = (max(saved, 0.0) + tie_break) / len(y)
         return self
