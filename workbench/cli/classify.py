@@ -55,7 +55,9 @@ def run(arguments: Namespace) -> Output:
 
 
 def _validation(arguments: Namespace) -> Validation:
-    method = Method.TEST_FILE if arguments.test else Method.SPLIT if arguments.split else arguments.method
+    method = Method.SPLIT if arguments.split else arguments.method
+    if arguments.test is not None:
+        method = Method.TEST_FILE
     percent = arguments.split or PERCENT.default
     return Validation(method or Method.K_FOLD, arguments.folds, arguments.repeats, percent, arguments.test)
 
