@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from tables import answer, noise, patients, saved, table
-from workbench.api import Classify, Method, ReadOptions, Registry, Validation, classify, summary
+from workbench.api import Classify, Method, ReadOptions, Refusal, Registry, Validation, classify, summary
 from workbench.data.source import Source
 from workbench.engine import Control, ThreadEngine
 from workbench.errors import Stopped
@@ -76,6 +76,13 @@ def test_resampling_shifts_decisions_but_not_risks():
 def test_leave_one_out_withholds_auc():
     result = classify(table(patients(20)), "naive-bayes", validation=Validation(Method.LEAVE_ONE_OUT))
     assert summary(result)["AUC"].isna().all() and summary(result)["Accuracy"].notna().all()
+
+
+def test_weights_that_leave_one_class_are_refused():
+    frame = patients()
+    data = table(frame.assign(w=(frame.outcome == "ill") * 1.0), edits=["role:column=w,role=weight"])
+    with pytest.raises(Refusal, match="two classes"):
+        classify(data, "logistic")
 
 
 def test_failing_model_leaves_the_rest():

@@ -60,7 +60,10 @@ class Encoder:
                 )
             else:
                 centre, scale = np.nan_to_num(low), high - low
-            centre, scale = np.where(numeric, centre, 0.0), np.where(numeric & (high > low), scale, 1.0)
+            centre, scale = (
+                np.where(numeric, centre, 0.0),
+                np.where(numeric & (high > low) & (scale > 0), scale, 1.0),
+            )
         self.centre_, self.scale_ = centre[self.source_], scale[self.source_]
         return self
 

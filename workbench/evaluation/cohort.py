@@ -41,8 +41,8 @@ def cohort_of(data: Dataset) -> Cohort:
         if (weightless := usable & (matrix.weights == 0)).any():
             notices.append(f"{count(weightless.sum(), 'row')} with weight 0 took no part.")
             usable &= ~weightless
-    if not usable.any():
-        raise Refusal("Every row has weight 0.")
+        if len(np.unique(matrix.y[usable])) < 2:
+            raise Refusal("Fewer than two classes have rows with a weight above 0.")
     rows = np.flatnonzero(usable)
     if not usable.all():
         matrix = matrix.take(rows)
