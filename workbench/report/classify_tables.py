@@ -28,12 +28,12 @@ def headline(result: ClassifyResult) -> str:
     rows = count(len(np.unique(result.tested.rows)), "row")
     group = result.data.schema.group
     parts = [
-        f"{target.name if target else ''} in {result.data.name}",
+        f"Predicting {target.name if target else ''} in {result.data.name}",
         f"{analysis.validation}{f' by {group.name}' if group else ''}",
         f"{rows} tested",
         f"steps: {', '.join(analysis.steps)}" if analysis.steps else "",
     ]
-    return " · ".join(filter(None, parts))
+    return ", ".join(filter(None, parts))
 
 
 def summary_table(result: ClassifyResult, titles: bool = False) -> Table:
@@ -86,7 +86,7 @@ def prediction_table(result: ClassifyResult, scores: Scores, cell: tuple[int, in
     data = result.tested_data
     rows = data_table(replace(data, frame=data.frame.iloc[tested.rows[entries]]))
     verdicts = pd.DataFrame(
-        probabilities[entries].round(6), columns=[f"P({label})" for label in result.classes]
+        probabilities[entries].round(4), columns=[f"P({label})" for label in result.classes]
     )
     verdicts.insert(0, "Predicted", pd.Categorical.from_codes(predicted[entries], result.classes))
     verdicts.insert(0, "Actual", pd.Categorical.from_codes(tested.truth[entries], result.classes))

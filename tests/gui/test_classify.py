@@ -1,0 +1,189 @@
+import json
+import os
+import shlex
+import subprocess
+import sys
+import textwrap
+
+import pytest
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from workbench.cli.main import main
+
+THREE = ("Naive Bayes", "Logistic regression", "Support vector machine")
+PLUGIN = """
+import threading
+from sklearn.dummy import DummyClassifier
+from workbench.registry import Classifier
+
+class Stuck(DummyClassifier):
+    def fit(self, X, y):
+        threading.Event().wait(600)
+
+def fail(settings, context):
+    raise RuntimeError("out of <b>order</b>")
+
+PLUGINS = [
+    Classifier(id="stuck", title="Stuck", help="Never ends.", make=lambda settings, context: Stuck()),
+    Classifier(id="faulty", title="Faulty", help="Always fails.", make=fail),
+]
+"""
+
+
+@pytest.fixture
+def awkward_plugins(private_home):
+    (private_home / "plugins").mkdir()
+    (private_home / "plugins" / "awkward.py").write_text(PLUGIN)
+
+
+def press(user, text):
+    user.click(next(b for b in user.classify.findChildren(QPushButton) if b.text() == text and b.isVisible()))
+
+
+def test_a_sample_is_cross_validated_with_three_models_in_five_clicks(user):
+    user.click(user.window.welcome.tiles[0])
+    assert user.data.schema.target.name == "heart_disease"
+    user.clicks = 0
+    user.run(*THREE)
+    assert user.clicks == 5
+
+    results = user.classify.results
+    scores = results.summary.content.frame.set_index("Model")
+    assert set(scores.index) == {*THREE, "Majority baseline"}
+    assert (scores.loc[list(THREE), "AUC"] > 0.85).all()
+    assert scores.loc["Majority baseline", "AUC"] == 0.5
+    assert results.confusion.matrix.content.frame.iloc[:, 1:].sum(axis=1).tolist() == [160, 137]
+
+
+def test_a_cell_of_the_confusion_matrix_lists_its_rows(heart):
+    heart.run("Naive Bayes")
+    view = heart.classify.results.confusion
+    heart.click_cell(view.matrix.grid, 1, 1)  # present, taken for absent
+    listed = view.rows.content.frame
+    assert len(listed) == view.matrix.content.frame.iloc[1, 1] > 0
+    assert set(listed["Predicted"]) == {"absent"}
+    assert set(heart.data.frame.loc[listed["Row"] - 1, "heart_disease"]) == {"present"}
+
+    view.shares.setChecked(True)
+    assert view.matrix.grid.cells.text(1, 1) == f"{len(listed) / 137:.1%}"
+
+
+def test_every_view_of_a_result_has_content(heart):
+    heart.run("Logistic regression")
+    results = heart.classify.results
+    views = {"By class": results.by_class, "By fold": results.by_fold, "Model": results.model.table}
+    for title, panel in views.items():
+        heart.go_to(title, results.views)
+        assert panel.grid.cells.rowCount() >= 3
+    for title, panel in {"ROC": results.roc, "Precision-recall": results.precision_recall}.items():
+        heart.go_to(title, results.views)
+        heart.qtbot.waitUntil(lambda panel=panel: panel.canvas.image is not None, timeout=60_000)
+
+
+def test_another_positive_class_needs_no_new_run(heart):
+    heart.run("Naive Bayes")
+    before = heart.classify.results.summary.content.frame.iloc[0]
+    heart.choose(heart.workspace.positive, "absent")
+    after = heart.classify.results.summary.content.frame.iloc[0]
+    assert (after["Sensitivity"], after["Specificity"]) == (before["Specificity"], before["Sensitivity"])
+    assert len(heart.classify.history.runs) == 1
+
+
+def test_the_copied_command_gives_the_same_numbers(heart, capsys):
+    heart.session.edit("drop:columns=[age,sex]")
+    heart.session.set_steps(["select:k=5"])
+    heart.go_to("Classify")
+    heart.tick("Support vector machine")
+    heart.classify.picker.form.fields["C"].widget.setText("10")
+    result = heart.run()
+    press(heart, "Copy command")
+
+    assert main([*shlex.split(QApplication.clipboard().text())[1:], "--json"]) == 0
+    (repeated,) = json.loads(capsys.readouterr().out)["results"]
+    assert repeated["model"] == "svm:C=10"
+    assert repeated["metrics"]["auc"]["value"] == result.metrics(result.models[0])["auc"]
+
+
+def test_a_wrong_setting_is_named_and_nothing_runs(heart):
+    heart.go_to("Classify")
+    heart.tick("k-nearest neighbours")
+    heart.classify.picker.form.fields["k"].widget.setText("many")
+    assert heart.run("Naive Bayes") is None
+    assert "'k' must be a whole number" in heart.classify.errors.message.text()
+
+
+def test_history_brings_back_a_runs_table_and_settings(heart, inputs):
+    first = heart.run("Naive Bayes")
+    heart.open(inputs / "keel_ranges.dat")
+    assert "another table" in heart.classify.results.notices.texts[0]
+    heart.classify.validation.method.setCurrentText("Leave one out")
+    heart.run("Linear discriminant")
+
+    heart.classify.history.box.setCurrentIndex(1)
+    press(heart, "Use its settings")
+    assert heart.classify.results.result is first
+    assert heart.data is first.data
+    assert heart.classify.picker.list.ticked() == ["Naive Bayes"]
+    assert heart.classify.validation.validation() == first.analysis.validation
+
+
+def test_the_list_can_be_searched(heart):
+    heart.go_to("Classify")
+    picker = heart.classify.picker
+    heart.qtbot.keyClicks(picker.search, "KNN")
+    assert [item.text() for item in picker.list.entries() if not item.isHidden()] == ["k-nearest neighbours"]
+
+
+def test_a_test_file_without_outcomes_shows_predictions(user, inputs):
+    user.open(inputs / "no_target.train.arff")
+    user.classify.validation.method.setCurrentText("Test file")
+    user.classify.validation.set_test(str(inputs / "no_target.test.csv"))
+    user.run("Logistic regression")
+    expected = json.loads((inputs / "pairs.json").read_text())["no_target"]["predictions"]
+    assert user.classify.results.confusion.rows.content.frame["Predicted"].tolist() == expected
+
+
+def test_a_failing_plugin_gives_a_notice_and_the_rest_runs(awkward_plugins, heart):
+    result = heart.run("Faulty", "Naive Bayes")
+    assert [bool(model.error) for model in result.models] == [True, False]
+    assert any("out of <b>order</b>" in text for text in heart.classify.results.notices.texts)
+
+
+def test_stop_frees_the_window_from_a_fit_that_never_ends(awkward_plugins, heart):
+    heart.go_to("Classify")
+    heart.tick("Stuck")
+    bar = heart.classify.run_bar
+    heart.click(bar.start, wait=False)
+    heart.qtbot.waitSignal(bar.job.progressed, timeout=60_000).wait()
+    heart.click(bar.stop, wait=False)
+    assert bar.start.isEnabled()
+
+    heart.classify.picker.set_models([])
+    assert [model.name for model in heart.run("Naive Bayes").models] == ["naive-bayes"]
+
+
+def test_closing_in_mid_run_exits_cleanly(awkward_plugins):
+    script = """
+        from PySide6.QtCore import QTimer
+        from workbench.bundled import samples
+        from workbench.gui import launch
+        from workbench.registry import ModelSpec
+
+        class Window(launch.MainWindow):
+            def __init__(self):
+                super().__init__()
+                self.ready.connect(lambda: self.workspace.session.opened.connect(self.run))
+
+            def run(self):
+                tab = self.workspace.classify
+                tab.picker.set_models([ModelSpec.parse("stuck")])
+                tab.run_bar.job.progressed.connect(lambda: (print("running"), QTimer.singleShot(50, self.close)))
+                tab.run_bar.start.click()
+
+        launch.MainWindow = Window
+        launch.launch(str(samples()[0].path))
+    """
+    command = [sys.executable, "-c", textwrap.dedent(script)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120, env=os.environ)
+    assert (done.returncode, done.stdout.split()[:1]) == (0, ["running"])
+    assert "Traceback" not in done.stderr

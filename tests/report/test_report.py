@@ -1,0 +1,94 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from workbench.analyses.profile import preview_steps, profile, rank_inputs
+from workbench.api import Registry, classify, open_table
+from workbench.bundled import resource
+from workbench.report import classify_charts, classify_tables, profile_charts
+from workbench.report.profile_tables import columns_table, data_table
+
+ODD = ["$x_1$ $\\bad{$", "=SUM(A1)", "<script>", "_hidden", "Row"]
+
+
+@pytest.fixture(scope="module")
+def odd():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(60, len(ODD))), columns=ODD).assign(
+        outcome=["=1+1", "$\\oops$"] * 30
+    )
+    return open_table(frame)
+
+
+def test_column_statistics_agree_with_pandas():
+    data = open_table(resource("samples", "hepatitis.arff"))
+    for own in profile(data).columns:
+        cells = data.frame[own.column.name]
+        assert (own.missing, own.distinct) == (cells.isna().sum(), cells.nunique())
+        assert own.histogram.sum(axis=0)[:2].tolist() == cells.groupby(data.frame["outcome"]).count().tolist()
+        if own.quartiles:
+            expected = cells.describe().iloc[1:].tolist()
+            assert [own.mean, own.deviation, *own.quartiles] == pytest.approx(expected)
+
+
+def test_notices_name_what_is_wrong_with_a_table():
+    rng = np.random.default_rng(1)
+    outcome = ["ill"] * 30 + ["well"] * 66 + ["moved"] * 4
+    frame = pd.DataFrame(
+        {"patient_id": range(100), "site": "A", "x": rng.normal(size=100), "outcome": outcome}
+    )
+    frame.insert(1, "bill", frame["outcome"].map({"ill": 900, "well": 10, "moved": 300}) + rng.random(100))
+    frame.iloc[1, 1:] = frame.iloc[0, 1:]
+    notices = " ".join(profile(open_table(frame)).notices)
+    for expected in (
+        "1 duplicate row",
+        "from: 'site'",
+        "input: 'patient_id'",
+        "rows: 'moved'",
+        "'bill' alone",
+    ):
+        assert expected in notices
+
+
+@pytest.mark.parametrize("ranker", ["information-gain", "extra-trees"])
+def test_the_ranking_puts_the_telling_column_first(ranker):
+    rng = np.random.default_rng(2)
+    frame = pd.DataFrame(rng.normal(size=(200, 5)), columns=list("abcde"))
+    data = open_table(
+        frame.assign(outcome=np.where(frame["d"] + rng.normal(size=200) / 2 > 0, "ill", "well"))
+    )
+    assert rank_inputs(data, ranker, Registry.discover()).index[0] == "d"
+
+
+def test_steps_that_need_no_class_preview_without_a_target(odd):
+    data = open_table(odd.frame[ODD])
+    assert data.schema.target is None
+    assert preview_steps(
+        data, ["pca:k=2", "discretize:bins=3"], Registry.discover()
+    ).frame.nunique().tolist() == [3, 3]
+
+
+def test_users_text_stays_text_in_figures(odd):
+    result, names = classify(odd, "naive-bayes"), profile_charts.numeric_inputs(odd)
+    charts = [
+        profile_charts.classes_chart(profile(odd)),
+        profile_charts.box_chart(odd, names),
+        profile_charts.scatter_chart(odd, names[:2]),
+        classify_charts.roc_chart(result, result.classes.index("$\\oops$")),
+        classify_charts.precision_recall_chart(result, result.classes.index("$\\oops$")),
+    ]
+    for chart in charts:
+        assert "$\\oops$" in chart.encoded("svg").decode()
+    assert profile_charts.correlation_chart(odd, names).encoded("pdf").startswith(b"%PDF")
+
+
+def test_users_text_stays_text_in_exported_tables(odd):
+    result = classify(odd, "naive-bayes")
+    scores = result.models[0].scores
+    tables = [columns_table(profile(odd)), data_table(odd), classify_tables.confusion_table(result, scores)]
+    for table in [*tables, classify_tables.prediction_table(result, scores)]:
+        cells = pd.read_csv(io.StringIO(table.delimited()), header=None, dtype=str).stack()
+        assert cells.str.startswith("'=").any()
+        assert not cells.str.startswith("=").any()

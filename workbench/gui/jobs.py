@@ -1,0 +1,98 @@
+"""Work behind the window."""
+
+import logging
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from workbench.engine import Control, StopFlag
+from workbench.errors import Refusal, Stopped, explain
+
+POLL_MILLISECONDS = 10
+
+
+class Job(QObject):
+    """Runs one piece of work at a time on a daemon thread. Starting another abandons the one before.
+
+    The worker only fills in a mailbox, which a timer here reads. So it never touches Qt, and what an
+    abandoned worker leaves is never shown. `work` must hold plain data only, and no widget.
+    """
+
+    finished = Signal(object)
+    failed = Signal(str)
+    progressed = Signal(int, int, str)
+    running_changed = Signal(bool)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._mailbox: _Mailbox | None = None
+        self._timer = QTimer(self, interval=POLL_MILLISECONDS)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def running(self) -> bool:
+        return self._mailbox is not None
+
+    def start(self, work: Callable[[Control], Any]) -> None:
+        self._switch(mailbox := _Mailbox())
+        threading.Thread(target=mailbox.fill, args=[work], name="workbench-job", daemon=True).start()
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> None:
+        """Start work that has no use for progress or Stop."""
+        self.start(partial(_without_control, function, arguments))
+
+    def stop(self) -> None:
+        self._switch(None)
+
+    def _switch(self, mailbox: "_Mailbox | None") -> None:
+        old, self._mailbox = self._mailbox, mailbox
+        if old:
+            old.stop.set()
+        self._timer.start() if mailbox else self._timer.stop()
+        if (old is None) != (mailbox is None):
+            self.running_changed.emit(self.running)
+
+    def _poll(self) -> None:
+        mailbox = self._mailbox
+        if mailbox and mailbox.outcome:
+            self._switch(None)
+            value, error = mailbox.outcome
+            self.finished.emit(value) if error is None else self.failed.emit(error)
+        elif mailbox and mailbox.progress:
+            progress, mailbox.progress = mailbox.progress, None
+            self.progressed.emit(*progress)
+
+
+class _Mailbox:
+    def __init__(self) -> None:
+        self.stop = StopFlag()
+        self.progress: tuple[int, int, str] | None = None
+        self.outcome: tuple[Any, str | None] | None = None
+
+    def fill(self, work: Callable[[Control], Any]) -> None:
+        try:
+            self.outcome = work(Control(self.stop, self._report)), None
+        except Stopped:
+            self.outcome = None, "Stopped."
+        except BaseException as error:
+            self.outcome = None, message_for(error)
+
+    def _report(self, done: int, total: int, stage: str = "") -> None:
+        self.progress = done, total, stage
+
+
+def message_for(error: BaseException) -> str:
+    """A refusal as it is. Anything else is a fault of ours, so its traceback goes to the log."""
+    if isinstance(error, Refusal):
+        return str(error)
+    logging.getLogger(__name__).error("Unexpected error", exc_info=error)
+    return (
+        f"Something unexpected went wrong: {explain(error)}. Your work is safe; Help › Log has the details."
+    )
+
+
+def _without_control(function: Callable[..., Any], arguments: tuple[Any, ...], control: Control) -> Any:
+    return function(*arguments)

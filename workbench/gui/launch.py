@@ -1,0 +1,55 @@
+"""Starting and ending the program."""
+
+import gc
+import os
+import signal
+import sys
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from workbench.bundled import resource
+from workbench.engine.threads import exit_now
+from workbench.gui.jobs import message_for
+from workbench.gui.window import TITLE, MainWindow
+
+
+def launch(path: str | None) -> int:
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & set(os.environ):
+        print(
+            "There is no screen to open the window on. For the commands, see workbench --help.",
+            file=sys.stderr,
+        )
+        return 2
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName(TITLE)
+    app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(resource("icons", "app.svg"))))
+    Collector(app)
+    sys.setswitchinterval(0.001)  # how long the window may wait for a worker to hand over the interpreter
+
+    window = MainWindow()
+    window.ready.connect(gc.freeze)  # what the libraries loaded need never be scanned again
+    sys.excepthook = lambda kind, error, trace: window.show_error(message_for(error))
+    signal.signal(signal.SIGINT, lambda *_: app.exit(130))
+    window.show()
+    if path:
+        window.open_file(path)
+    return exit_now(app.exec())
+
+
+class Collector(QObject):
+    """Collects garbage on the GUI thread only. Freeing a Qt object from a worker crashes Qt."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        gc.disable()
+        timer = QTimer(self, interval=500)
+        timer.timeout.connect(self._collect)
+        timer.start()
+
+    def _collect(self) -> None:
+        due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+        if due[0]:
+            gc.collect(2 if due[2] else int(due[1]))

@@ -1,0 +1,62 @@
+"""Correcting what the reader guessed about a file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.data.options import ReadOptions
+from workbench.gui.preprocess.dialog import ChangeDialog
+from workbench.gui.session import Session
+from workbench.gui.widgets.form import Form
+from workbench.parameters import AUTO, Choice, Integer, Parameter, settle, write_spec
+from workbench.report.profile_tables import DECIMALS, SEPARATORS
+from workbench.spec import Spec
+
+WORDS: dict[str, Mapping[Any, str]] = {
+    "separator": SEPARATORS,
+    "decimal": DECIMALS,
+    "header": {True: "column names", False: "data"},
+    "day_first": {True: "1 February", False: "2 January"},
+}
+
+
+class ReadingDialog(ChangeDialog):
+    def __init__(
+        self, parent: QWidget, session: Session, path: str, asked: ReadOptions, sheets: Sequence[str] = ()
+    ) -> None:
+        parameters = _parameters(sheets)
+        settings = {name: WORDS.get(name, {}).get(value, value) for name, value in vars(asked).items()}
+        form = Form(parameters, write_spec("read", parameters, settings))
+        help = f"How to read {Path(path).name}. Whatever is left on auto is guessed."
+        super().__init__(
+            parent, session, "Reading options", help, form, partial(_open, session, path, parameters)
+        )
+
+
+def _parameters(sheets: Sequence[str]) -> list[Parameter]:
+    def choice(name: str, title: str, help: str) -> Choice:
+        return Choice(name, None, help, (AUTO, *WORDS[name].values()), title=title)
+
+    sheet = ("sheet", None, "The sheet of a workbook that holds the table.")
+    return [
+        Choice(*sheet, (AUTO, *sheets)) if sheets else Parameter(*sheet),
+        choice("separator", "Separator", "What stands between the values of a row."),
+        choice("decimal", "Decimal mark", "Whether one and a half is 1.5 or 1,5."),
+        Integer("skip", None, "Lines of titles and notes above the table.", 0, title="Lines to skip"),
+        choice("header", "First row holds", "Whether the table begins with its columns' names."),
+        choice("day_first", "01/02 means", "The order of day and month in dates."),
+        Parameter("encoding", None, "The text's encoding, such as utf-8, cp1251 or shift-jis."),
+    ]
+
+
+def _open(session: Session, path: str, parameters: list[Parameter], spec: str) -> None:
+    settings = settle(parameters, Spec.parse(spec))
+    meanings = {
+        name: {word: value for value, word in words.items()}.get(settings[name])
+        for name, words in WORDS.items()
+    }
+    session.open(path, replace(ReadOptions(**settings), **meanings))

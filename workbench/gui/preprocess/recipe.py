@@ -1,0 +1,167 @@
+"""The left side of Preprocess: how the file was read, the edits, and the steps."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtWidgets import QFrame, QListWidget, QMenu
+
+from workbench.data.edits import EDITS, describe_edit
+from workbench.data.edits.edit import Edit
+from workbench.gui.preprocess.dialog import ChangeDialog
+from workbench.gui.preprocess.reading import ReadingDialog
+from workbench.gui.session import Session
+from workbench.gui.style import current_theme
+from workbench.gui.widgets.basics import STRETCH, action, button, column, having, label, row
+from workbench.gui.widgets.form import Form
+from workbench.registry import Plugin, Step
+from workbench.report.chart import short
+from workbench.report.profile_tables import reading
+from workbench.spec import Spec
+
+
+class Recipe(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        having(self, objectName="card")
+        self._session = session
+        self._reading = label(style="faint", wrap=True)
+        self.edits = Entries(
+            "Edits", "Edits change the table once: drop, rename, recode, select rows.", self._remove_edit
+        )
+        self.steps = Entries(
+            "Steps",
+            "Steps learn from the data, so each fold learns its own. Models fill gaps and scale by themselves.",
+            self._remove_step,
+        )
+        self.steps.itemActivated.connect(self._change_step)
+
+        self.edit_menu, self.step_menu = QMenu(self), QMenu(self)
+        for edit in EDITS.values():
+            action(self.edit_menu, _entry(edit), partial(self.ask_edit, edit.id), edit.help)
+        for step in session.registry.all(Step):
+            action(self.step_menu, _entry(step), partial(self._ask_step, step), step.unavailable or step.help)
+
+        self.undo, self.redo = button("Undo", session.undo), button("Redo", session.redo)
+        self._raise = button("Move up", self._raise_step, "quiet")
+        self.steps.currentRowChanged.connect(lambda position: self._raise.setVisible(position > 0))
+        column(
+            row(label("File", "heading"), STRETCH, button("Reading options…", self.ask_reading, "quiet")),
+            self._reading,
+            row(
+                label("Edits", "heading"),
+                STRETCH,
+                self.edits.remove,
+                button("Add", self.edit_menu, "quiet"),
+                gap=0,
+            ),
+            (self.edits, 1),
+            row(
+                label("Steps", "heading"),
+                STRETCH,
+                self._raise,
+                self.steps.remove,
+                button("Add", self.step_menu, "quiet"),
+                gap=0,
+            ),
+            (self.steps, 1),
+            row(self.undo, self.redo),
+            on=self,
+            margin=12,
+        )
+        self._raise.hide()
+
+    def refresh(self) -> None:
+        session, state = self._session, self._session.state
+        name = Path(state.data.origin.path).name if state.data.origin else state.data.name
+        self._reading.setText(f"{short(name, 36)}: {reading(state.data)}")
+        self.edits.set_texts([describe_edit(spec) for spec in state.data.edits])
+        self.steps.set_texts([session.registry.configure(Step.kind, spec).title for spec in state.steps])
+        self.undo.setEnabled(session.can_undo)
+        self.redo.setEnabled(session.can_redo)
+
+    def ask_edit(self, id: str, columns: Sequence[str] = ()) -> None:
+        edit, session = EDITS[id], self._session
+        if not edit.parameters:
+            session.edit(id)
+            return
+        given = Spec(id, {"column": columns[0], "columns": tuple(columns)} if columns else {})
+        form = Form(edit.parameters, given, session.state.data.schema)
+        ChangeDialog(self, session, edit.title, edit.help, form, session.edit).open()
+
+    def _ask_step(self, step: Plugin, position: int | None = None) -> None:
+        steps = self._session.state.steps
+        put = partial(_put_step, self._session, len(steps) if position is None else position)
+        if not step.parameters:
+            put(step.id)
+            return
+        given = Spec(step.id) if position is None else Spec.parse(steps[position])
+        form = Form(step.parameters, given, registry=self._session.registry)
+        ChangeDialog(self, self._session, step.title, step.help, form, put).open()
+
+    def _change_step(self) -> None:
+        position = self.steps.currentRow()
+        self._ask_step(
+            self._session.registry.configure(Step.kind, self._session.state.steps[position]).plugin, position
+        )
+
+    def _raise_step(self) -> None:
+        steps, position = list(self._session.state.steps), self.steps.currentRow()
+        steps.insert(position - 1, steps.pop(position))
+        self._session.set_steps(steps)
+
+    def _remove_edit(self, position: int) -> None:
+        edits = self._session.state.data.edits
+        self._session.set_edits([*edits[:position], *edits[position + 1 :]])
+
+    def _remove_step(self, position: int) -> None:
+        steps = self._session.state.steps
+        self._session.set_steps([*steps[:position], *steps[position + 1 :]])
+
+    def ask_reading(self) -> None:
+        if origin := self._session.state.data.origin:
+            ReadingDialog(self, self._session, origin.path, origin.asked, origin.sheets).open()
+
+
+class Entries(QListWidget):
+    """A list that says what it is for while it is empty."""
+
+    def __init__(self, name: str, hint: str, remove: Callable[[int], None]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setWordWrap(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._hint = hint
+        self.remove = button("Remove", lambda: remove(self.currentRow()), "quiet")
+        self.remove.hide()
+        self.currentRowChanged.connect(lambda position: self.remove.setVisible(position >= 0))
+        QShortcut(
+            QKeySequence.StandardKey.Delete, self, self._delete, context=Qt.ShortcutContext.WidgetShortcut
+        )
+
+    def set_texts(self, texts: Sequence[str]) -> None:
+        self.clear()
+        self.addItems([text if len(text) < 200 else text[:200] + "…" for text in texts])
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.count():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(current_theme().faint)
+                area = self.viewport().rect().adjusted(12, 0, -12, 0)
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self._hint)
+
+    def _delete(self) -> None:
+        if self.currentRow() >= 0:
+            self.remove.click()
+
+
+def _entry(declared: Edit | Plugin) -> str:
+    return declared.title + "…" * bool(declared.parameters)
+
+
+def _put_step(session: Session, position: int, spec: str) -> None:
+    steps = session.state.steps
+    session.set_steps([*steps[:position], spec, *steps[position + 1 :]])

@@ -1,0 +1,148 @@
+"""The open table with its edits and steps, and the way back to each earlier state."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.analyses.profile import Profile, profile
+from workbench.data.dataset import Dataset
+from workbench.data.edits import apply_edits, describe_edit
+from workbench.data.formats import read_table
+from workbench.data.options import ReadOptions
+from workbench.errors import Refusal
+from workbench.gui.jobs import Job
+from workbench.registry import Registry
+
+UNDO_DEPTH = 40
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    as_read: Dataset
+    profile: Profile
+    steps: tuple[str, ...] = ()
+
+    @property
+    def data(self) -> Dataset:
+        return self.profile.data
+
+
+class Session(QObject):
+    """Changes are worked out behind the window, in the order asked for. One that fails changes nothing."""
+
+    changed = Signal()
+    refused = Signal(str)
+    opened = Signal(str)
+    unreadable = Signal(str, object)
+    """A file that was refused, with the options that it was read with."""
+
+    def __init__(self, parent: QObject, registry: Registry) -> None:
+        super().__init__(parent)
+        self.registry = registry
+        self._past: deque[State] = deque(maxlen=UNDO_DEPTH + 1)
+        self._future: list[State] = []
+        self._waiting: deque[Callable[[State], State]] = deque()
+        self._opening: tuple[str, ReadOptions] | None = None
+        self.job = Job(self)
+        self.job.finished.connect(self._finished)
+        self.job.failed.connect(self._failed)
+
+    @property
+    def state(self) -> State:
+        return self._past[-1]
+
+    @property
+    def has_table(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_undo(self) -> bool:
+        return len(self._past) > 1
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def open(self, path: str, options: ReadOptions | None = None) -> None:
+        """Open a table. The same file read with other options keeps its edits and steps."""
+        origin = self.state.data.origin if self.has_table else None
+        before = self.state if options and origin and origin.path == path else None
+        self._waiting.clear()
+        self._opening = path, options or ReadOptions()
+        self.job.call(_read, *self._opening, before)
+
+    def edit(self, spec: str) -> None:
+        self._change(partial(_edited, spec))
+
+    def set_edits(self, specs: Sequence[str]) -> None:
+        self._change(partial(_replayed, specs))
+
+    def set_steps(self, steps: Sequence[str]) -> None:
+        self._change(partial(replace, steps=tuple(steps)))
+
+    def restore(self, state: State) -> None:
+        if state is not self.state:
+            self._abandon()
+            self._finished(state)
+
+    def undo(self) -> None:
+        if self.job.running:
+            self._abandon()
+        elif self.can_undo:
+            self._future.append(self._past.pop())
+        self.changed.emit()
+
+    def redo(self) -> None:
+        if self.can_redo and not self.job.running:
+            self._past.append(self._future.pop())
+            self.changed.emit()
+
+    def _change(self, change: Callable[[State], State]) -> None:
+        self._waiting.append(change)
+        self._next()
+
+    def _next(self) -> None:
+        if self._waiting and not self.job.running:
+            self.job.call(self._waiting.popleft(), self.state)
+
+    def _abandon(self) -> None:
+        self._waiting.clear()
+        self._opening = None
+        self.job.stop()
+
+    def _finished(self, state: State) -> None:
+        opening, self._opening = self._opening, None
+        self._past.append(state)
+        self._future.clear()
+        self.changed.emit()
+        if opening and state.data.origin:
+            self.opened.emit(state.data.origin.path)
+        self._next()
+
+    def _failed(self, message: str) -> None:
+        opening = self._opening
+        self._abandon()
+        self.refused.emit(message)
+        if opening:
+            self.unreadable.emit(*opening)
+
+
+def _read(path: str, options: ReadOptions, before: State | None) -> State:
+    data = as_read = read_table(path, options)
+    for spec in before.data.edits if before else ():
+        try:
+            data = apply_edits(data, spec)
+        except Refusal as refusal:
+            data = data.with_notices(f"The edit '{describe_edit(spec)}' no longer applies. {refusal}")
+    return State(as_read, profile(data), before.steps if before else ())
+
+
+def _edited(spec: str, state: State) -> State:
+    return replace(state, profile=profile(apply_edits(state.data, spec)))
+
+
+def _replayed(specs: Sequence[str], state: State) -> State:
+    return replace(state, profile=profile(apply_edits(state.as_read, *specs)))

@@ -1,0 +1,47 @@
+"""Dressing the program in a theme."""
+
+from dataclasses import asdict
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from workbench.bundled import resource
+from workbench.report.theme import DARK, LIGHT, Theme
+
+APPEARANCES = ("System", "Light", "Dark")
+
+
+def current_theme() -> Theme:
+    return DARK if QApplication.palette().window().color() == QColor(DARK.window) else LIGHT
+
+
+def apply_appearance(appearance: str) -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    theme = DARK if appearance == "Dark" or (appearance != "Light" and system_is_dark) else LIGHT
+    icons = resource("icons").as_posix()
+    sheet = Template(resource("window.qss").read_text("utf-8")).safe_substitute(asdict(theme), icons=icons)
+    if sheet != app.styleSheet():
+        app.setPalette(_palette(theme))
+        app.setStyleSheet(sheet)
+
+
+def _palette(theme: Theme) -> QPalette:
+    role, palette = QPalette.ColorRole, QPalette(QColor(theme.surface), QColor(theme.window))
+    colours = {
+        theme.text: (role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText),
+        theme.surface: (role.Base, role.ToolTipBase),
+        theme.raised: (role.AlternateBase,),
+        theme.selection: (role.Highlight,),
+        theme.faint: (role.PlaceholderText,),
+        theme.accent: (role.Link, role.Accent),
+    }
+    for colour, roles in colours.items():
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in colours[theme.text]:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faint))
+    return palette

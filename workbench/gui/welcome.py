@@ -1,0 +1,68 @@
+"""The first screen."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+
+from workbench.bundled import resource, samples
+from workbench.gui.preferences import recent_files
+from workbench.gui.widgets.basics import STRETCH, OneLine, button, column, having, label, row, scrolling
+
+
+class Welcome(QWidget):
+    def __init__(self, title: str, browse: Callable[[], None], open_file: Callable[[str], None]) -> None:
+        super().__init__()
+        icon = label()
+        icon.setPixmap(QIcon(str(resource("icons", "app.svg"))).pixmap(56, 56))
+        purpose = label(
+            "Open a table with a row for each patient, and see how well its outcome can be predicted.",
+            "faint",
+        )
+        banner = row(icon, column(label(title, "title"), purpose, gap=0), STRETCH, gap=14)
+        self.open_button = button("Open a table…", browse, "primary")
+        self.status = OneLine(
+            "or drop a file here: CSV, Excel, ARFF or KEEL. It stays on this computer.", "faint"
+        )
+
+        recent = [
+            button(Path(path).name[:32].replace("&", "&&"), partial(open_file, path), "quiet", path)
+            for path in recent_files()[:4]
+        ]
+        grid = QGridLayout()
+        grid.setSpacing(8)
+        self.tiles: list[QPushButton] = []
+        for position, sample in enumerate(samples()):
+            tile = _tile(sample.title, f"{sample.about} · {sample.rows:,} rows", sample.credit)
+            tile.clicked.connect(lambda _=False, path=str(sample.path): open_file(path))
+            grid.addWidget(tile, *divmod(position, 2))
+            self.tiles.append(tile)
+        credit = (
+            "Public data from the UCI Machine Learning Repository, CC BY 4.0. Point at one for its creators."
+        )
+
+        page = having(QWidget(), maximumWidth=900)
+        column(
+            banner,
+            row(self.open_button, (self.status, 1), gap=12),
+            *([row(label("Recent", "heading"), *recent, STRETCH)] if recent else []),
+            column(label("Or try a sample", "heading"), grid, OneLine(credit, "faint")),
+            on=page,
+            margin=12,
+            gap=20,
+        )
+        column(scrolling(STRETCH, row(STRETCH, (page, 100), STRETCH), STRETCH), on=self)
+
+
+def _tile(title: str, about: str, credit: str) -> QPushButton:
+    tile = having(QPushButton(), objectName="tile", toolTip=credit, accessibleName=title)
+    lines = [OneLine(title, "heading"), OneLine(about, "faint")]
+    for line in lines:
+        line.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    layout = column(*lines, on=tile, gap=1)
+    layout.setContentsMargins(12, 9, 12, 9)
+    tile.setMinimumHeight(layout.sizeHint().height())
+    return tile

@@ -1,0 +1,186 @@
+"""A table or a figure with its Copy and Save buttons. It is made behind the window, and only once in sight."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QImage, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QStackedWidget, QWidget
+
+from workbench.files import atomic_write
+from workbench.gui.jobs import Job
+from workbench.gui.widgets.basics import OneLine, ask_save_path, button, column, label, row
+from workbench.gui.widgets.canvas import Canvas
+from workbench.gui.widgets.grid import Grid
+from workbench.registry import TextView
+from workbench.report.chart import Chart
+from workbench.report.table import Table
+
+MOST_COPIED_CELLS = 1_000_000
+
+
+class Panel(QWidget):
+    """`controls` go in the footer, between the note and the buttons."""
+
+    presented = Signal()
+    kinds: ClassVar[dict[str, str]]
+
+    def __init__(self, view: QWidget, *controls: QWidget) -> None:
+        super().__init__()
+        self.content: Any = None
+        self._make: Callable[[], Any] | None = None
+        self.message = label(style="faint", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.note = OneLine(style="faint")
+        self._view, self._stack = view, QStackedWidget()
+        self._stack.addWidget(self.message)
+        self._stack.addWidget(view)
+        self._buttons = [button("Copy", self.copy, "quiet"), button("Save…", self.save, "quiet")]
+        column((self._stack, 1), row((self.note, 1), *controls, *self._buttons, gap=6), on=self, gap=4)
+        QShortcut(
+            QKeySequence.StandardKey.Copy,
+            self,
+            self.copy,
+            context=Qt.ShortcutContext.WidgetWithChildrenShortcut,
+        )
+
+        self._making, self._exporting = Job(self), Job(self)
+        self._making.finished.connect(self.set_content)
+        self._making.failed.connect(self.say)
+        self._exporting.finished.connect(self._exported)
+        self._exporting.failed.connect(self.note.setText)
+        # Quick work replaces the old content with no flicker in between.
+        self._slow = QTimer(self, singleShot=True, interval=150)
+        self._slow.timeout.connect(self._say_working)
+        self.say("")
+
+    def present(self, make: Callable[..., Any], *arguments: Any) -> None:
+        """Show `make(*arguments)`, or why that was refused."""
+        self._making.stop()
+        self.content, self._make = None, partial(make, *arguments)
+        if self.isVisible():
+            self._begin()
+        else:
+            self._show_message("")
+
+    def say(self, message: str) -> None:
+        self._making.stop()
+        self.content = self._make = None
+        self._show_message(message)
+
+    def set_content(self, content: Any) -> None:
+        self._making.stop()
+        self.content, self._make = content, None
+        self._display(content)
+        self.note.setText(content.note)
+        self._stack.setCurrentWidget(self._view)
+        for each in self._buttons:
+            each.setEnabled(True)
+        self.presented.emit()
+
+    def copy(self) -> None:
+        raise NotImplementedError
+
+    def save(self) -> None:
+        content = self.content
+        if content and (path := ask_save_path(self, content.title, self.kinds)):
+            self._exporting.call(self._writer(content), path)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._make:
+            self._begin()
+
+    def _display(self, content: Any) -> None:
+        raise NotImplementedError
+
+    def _writer(self, content: Any) -> Callable[[Path], None]:
+        return content.save
+
+    def _begin(self) -> None:
+        if make := self._make:
+            self._make = None
+            self._making.call(make)
+            self._slow.start()
+
+    def _say_working(self) -> None:
+        if self._making.running:
+            self._show_message("Working…")
+
+    def _show_message(self, message: str) -> None:
+        self.message.setText(message)
+        self.note.setText("")
+        self._stack.setCurrentWidget(self.message)
+        for each in self._buttons:
+            each.setEnabled(False)
+
+    def _exported(self, copied: str | bytes | None) -> None:
+        if isinstance(copied, str):
+            QApplication.clipboard().setText(copied)
+        elif copied:
+            QApplication.clipboard().setImage(QImage.fromData(copied))
+        self.note.setText("Saved." if copied is None else "Copied.")
+        QTimer.singleShot(2000, self, self._restore_note)
+
+    def _restore_note(self) -> None:
+        self.note.setText(self.content.note if self.content else "")
+
+
+class TablePanel(Panel):
+    kinds: ClassVar = {"csv": "Comma-separated values"}
+
+    def __init__(self, *controls: QWidget, grid: Grid | None = None) -> None:
+        self.grid = grid or Grid()
+        super().__init__(self.grid, *controls)
+
+    def copy(self) -> None:
+        if self.content and self.content.frame.size > MOST_COPIED_CELLS:
+            self.note.setText("This table is too large for the clipboard. Save it instead.")
+        elif self.content:
+            self._exporting.call(self.content.delimited, "\t")
+
+    def _display(self, content: Table) -> None:
+        self.grid.set_table(content)
+
+
+class ChartPanel(Panel):
+    kinds: ClassVar = {"png": "Picture", "svg": "Vector drawing", "pdf": "PDF"}
+
+    def __init__(self, *controls: QWidget) -> None:
+        self.canvas = Canvas()
+        super().__init__(self.canvas, *controls)
+        self.canvas.drawing.failed.connect(self.say)
+
+    def copy(self) -> None:
+        if self.content:
+            self._exporting.call(self.content.encoded, "png", self.canvas.inches)
+
+    def _display(self, content: Chart) -> None:
+        self.canvas.set_chart(content)
+
+    def _writer(self, content: Chart) -> Callable[[Path], None]:
+        return partial(content.save, inches=self.canvas.inches)
+
+
+class TextPanel(Panel):
+    kinds: ClassVar = {"txt": "Text"}
+
+    def __init__(self) -> None:
+        self.editor = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+        super().__init__(self.editor)
+
+    def copy(self) -> None:
+        if self.content:
+            self._exported(self.content.text)
+
+    def _display(self, content: TextView) -> None:
+        self.editor.setPlainText(content.text)
+
+    def _writer(self, content: TextView) -> Callable[[Path], None]:
+        return partial(_write_text, content.text)
+
+
+def _write_text(text: str, path: Path) -> None:
+    with atomic_write(path) as stream:
+        stream.write(text.encode())

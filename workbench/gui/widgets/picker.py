@@ -1,0 +1,139 @@
+"""Ticking algorithms and setting their parameters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QLineEdit, QListWidgetItem, QWidget
+
+from workbench.errors import Refusal
+from workbench.gui.style import current_theme
+from workbench.gui.widgets.basics import STRETCH, OneLine, button, column, label, row, scrolling, tooltip
+from workbench.gui.widgets.checklist import CHECKED, UNCHECKED, Checklist
+from workbench.gui.widgets.form import Form
+from workbench.registry import ModelSpec, Plugin, Registry
+from workbench.spec import Spec
+
+
+@dataclass
+class Entry:
+    plugin: Plugin
+    model: ModelSpec
+    draft: Spec | None = None
+    """What is typed in its form, while that is not acceptable."""
+    problem: str = ""
+
+
+class Picker(QWidget):
+    changed = Signal()
+
+    def __init__(self, registry: Registry, kind: str) -> None:
+        super().__init__()
+        self._registry, self._kind = registry, kind
+        self._entries: list[Entry] = []
+        self.search = QLineEdit(placeholderText=f"Search {kind}s", clearButtonEnabled=True)
+        self.search.textChanged.connect(self._filter)
+        self.list = Checklist(f"{kind.capitalize()}s", click_unticks=False)
+        self.list.setMinimumHeight(110)
+        self.list.changed.connect(self.changed)
+        self.list.currentRowChanged.connect(self._show)
+
+        self._title, self._help = OneLine(style="heading"), label(style="faint", wrap=True)
+        self.problem = label(style="error", wrap=True)
+        self.form = Form((), Spec(""))
+        self._slot = column(self.form)
+        self.duplicate = button(
+            "Add a copy", self._duplicate, "quiet", "List it again, to try other settings beside these."
+        )
+        details = scrolling(self._help, self._slot, self.problem, STRETCH, gap=6)
+        column(
+            self.search, (self.list, 5), row((self._title, 1), self.duplicate), (details, 4), on=self, gap=6
+        )
+        self.set_models([])
+
+    def models(self) -> list[ModelSpec]:
+        """The ticked models. Refuses if one has a wrong value, and shows that one."""
+        ticked = [n for n, item in enumerate(self.list.entries()) if item.checkState() == CHECKED]
+        for position in ticked:
+            if problem := self._entries[position].problem:
+                self.list.setCurrentRow(position)
+                raise Refusal(problem)
+        return list({str(self._entries[n].model): self._entries[n].model for n in ticked}.values())
+
+    def set_models(self, models: Sequence[ModelSpec]) -> None:
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            self._entries.clear()
+            for plugin in self._registry.of_kind(self._kind):
+                own = [replace(model, typed="") for model in models if model.algorithm.id == plugin.id]
+                for model in own or [ModelSpec(Spec(plugin.id))]:
+                    self._insert(len(self._entries), Entry(plugin, model), ticked=bool(own))
+        self._show(-1)
+        self.search.clear()
+        self.changed.emit()
+
+    def _insert(self, position: int, entry: Entry, ticked: bool) -> None:
+        self._entries.insert(position, entry)
+        item = QListWidgetItem(self._registry.configure(self._kind, entry.model).title)
+        item.setCheckState(CHECKED if ticked else UNCHECKED)
+        item.setToolTip(tooltip(entry.plugin.unavailable or entry.plugin.help))
+        if entry.plugin.unavailable:
+            item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)
+            item.setForeground(QColor(current_theme().faint))
+        self.list.insertItem(position, item)
+
+    def _show(self, position: int) -> None:
+        entry = self._entries[position] if position >= 0 else None
+        self._title.setText(entry.plugin.title if entry else "Settings")
+        self._help.setText(
+            entry.plugin.unavailable or entry.plugin.help
+            if entry
+            else f"Click a {self._kind} to see its settings."
+        )
+        self._help.setToolTip(tooltip(entry.plugin.citation if entry else ""))
+        self.duplicate.setVisible(bool(entry and entry.plugin.parameters and not entry.plugin.unavailable))
+        old = self.form
+        self.form = (
+            Form(entry.plugin.parameters, entry.draft or entry.model.algorithm, registry=self._registry)
+            if entry
+            else Form((), Spec(""))
+        )
+        self.form.changed.connect(self._edited)
+        self._slot.replaceWidget(old, self.form)
+        old.hide()
+        old.deleteLater()
+        QWidget.setTabOrder(self.list, self.duplicate)
+        for before, after in pairwise(
+            [self.duplicate, *(field.widget for field in self.form.fields.values())]
+        ):
+            QWidget.setTabOrder(before, after)
+        self._show_problem(entry.problem if entry else "")
+
+    def _edited(self) -> None:
+        entry = self._entries[self.list.currentRow()]
+        try:
+            model = replace(entry.model, algorithm=self.form.spec())
+            self.list.currentItem().setText(self._registry.configure(self._kind, model).title)
+            entry.model, entry.draft, entry.problem = model, None, ""
+        except Refusal as refusal:
+            entry.draft, entry.problem = Spec(entry.plugin.id, self.form.values()), str(refusal)
+        self._show_problem(entry.problem)
+
+    def _show_problem(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+
+    def _duplicate(self) -> None:
+        position = self.list.currentRow() + 1
+        self._insert(position, replace(self._entries[position - 1]), ticked=True)
+        self.list.setCurrentRow(position)
+        self.changed.emit()
+
+    def _filter(self, text: str) -> None:
+        for item, entry in zip(self.list.entries(), self._entries, strict=True):
+            plugin = entry.plugin
+            item.setHidden(
+                text.strip().casefold() not in f"{plugin.id} {plugin.title} {plugin.help}".casefold()
+            )

@@ -1,0 +1,79 @@
+"""Choosing how models are validated."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from workbench.evaluation.validation import FOLDS, PERCENT, REPEATS, SEED, Method, Validation
+from workbench.gui.widgets.basics import ask_open_path, button, column, combo, having, label, row, tooltip
+from workbench.gui.widgets.grid import TIP
+
+METHODS = {
+    Method.K_FOLD: (
+        "Cross-validation",
+        "Every row is tested once, by a model that has not seen it.",
+        (FOLDS, REPEATS),
+    ),
+    Method.FIVE_BY_TWO: ("5×2 cross-validation", "Two halves test each other, five times over.", ()),
+    Method.LEAVE_ONE_OUT: ("Leave one out", "Each row, or group, is tested alone. There is no AUC.", ()),
+    Method.SPLIT: ("Percentage split", "One part trains and the rest tests.", (PERCENT, REPEATS)),
+    Method.TEST_FILE: ("Test file", "All rows train, and another file tests.", ()),
+    Method.TRAINING: ("Training set (optimistic)", "Tests on the rows that the model learned from.", ()),
+}
+
+
+class ValidationBox(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.method = combo("Validation")
+        for position, (title, help, _) in enumerate(METHODS.values()):
+            self.method.addItem(title)
+            self.method.setItemData(position, tooltip(help), TIP)
+        self.method.currentIndexChanged.connect(self._show_what_applies)
+        self.test_path: str | None = None
+        self._test = button("Choose the file…", self._choose_test)
+        self.lines, self._cells = {}, {}
+        for parameter in (FOLDS, PERCENT, REPEATS, SEED):
+            self.lines[parameter] = having(
+                QLineEdit(str(parameter.default)), accessibleName=parameter.label, minimumWidth=36
+            )
+            self._cells[parameter] = cell = having(QWidget(), toolTip=tooltip(parameter.help))
+            column(label(parameter.label, "faint"), self.lines[parameter], on=cell, gap=1)
+        heading = row(label("Validation", "heading"), (self.method, 1))
+        column(heading, self._test, row(*self._cells.values()), on=self, gap=5)
+        self._show_what_applies()
+
+    @property
+    def seed(self) -> int:
+        return SEED.parse(self.lines[SEED].text())
+
+    def validation(self) -> Validation:
+        method = list(METHODS)[self.method.currentIndex()]
+        numbers = {
+            parameter.name: parameter.parse(self.lines[parameter].text()) for parameter in METHODS[method][2]
+        }
+        return Validation(method, **numbers, test=self.test_path if method is Method.TEST_FILE else None)
+
+    def set(self, validation: Validation, seed: int) -> None:
+        self.method.setCurrentIndex(list(METHODS).index(validation.method))
+        for parameter, line in self.lines.items():
+            line.setText(
+                str(parameter.write(seed if parameter is SEED else getattr(validation, parameter.name)))
+            )
+        self.set_test(validation.test or self.test_path)
+
+    def set_test(self, path: str | None) -> None:
+        if path:
+            self.test_path = path
+            self._test.setText(Path(path).name[:32].replace("&", "&&"))
+            self._test.setToolTip(tooltip(path))
+
+    def _choose_test(self) -> None:
+        self.set_test(ask_open_path(self, "Choose the test file"))
+
+    def _show_what_applies(self) -> None:
+        method = list(METHODS)[self.method.currentIndex()]
+        self.method.setToolTip(tooltip(METHODS[method][1]))
+        self._test.setVisible(method is Method.TEST_FILE)
+        for parameter, cell in self._cells.items():
+            cell.setVisible(parameter is SEED or parameter in METHODS[method][2])

@@ -1,0 +1,192 @@
+"""The main window. It loads no heavy library, so it can be on the screen while they load behind it."""
+
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QSize, QTimer, QUrl, Signal
+from PySide6.QtGui import (
+    QActionGroup,
+    QCloseEvent,
+    QDesktopServices,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeySequence,
+)
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget, QWidget
+
+from workbench import __version__
+from workbench.bundled import resource, samples
+from workbench.folders import plugin_folder
+from workbench.gui.jobs import Job
+from workbench.gui.preferences import preferences, recent_files, remember_file
+from workbench.gui.style import APPEARANCES, apply_appearance
+from workbench.gui.welcome import Welcome
+from workbench.gui.widgets.basics import action, ask_open_path, button, column, having
+from workbench.gui.widgets.notices import ErrorBar
+from workbench.log import log_file
+
+if TYPE_CHECKING:
+    from workbench.gui.workspace import Workspace
+    from workbench.registry import Registry
+
+TITLE = "Clinical ML Workbench"
+HEAVY_MODULES = ("workbench.api", "workbench.report.profile_charts", "workbench.report.classify_charts")
+
+
+class MainWindow(QMainWindow):
+    ready = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        having(self, acceptDrops=True)
+        self.setWindowTitle(TITLE)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self._restyle()
+        QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+
+        self.workspace: Workspace | None = None
+        self._wanted: str | None = None
+        self._retry = button("Reading options…", self._choose_reading, "quiet")
+        self.errors = ErrorBar(self._retry)
+        self.welcome = Welcome(TITLE, self.browse, self.open_file)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self.setCentralWidget(body := QWidget())
+        column(self.errors, (self._pages, 1), on=body, gap=4).setContentsMargins(10, 0, 10, 10)
+        self._add_menus()
+
+        self._loading = Job(self)
+        self._loading.finished.connect(self._loaded)
+        self._loading.failed.connect(self.show_error)
+        QTimer.singleShot(30, self, self._load)  # after the first paint
+
+    def browse(self) -> None:
+        if path := ask_open_path(self, "Open a table"):
+            self.open_file(path)
+
+    def open_file(self, path: str) -> None:
+        self.errors.hide()
+        self.welcome.status.setText(f"Opening {Path(path).name}…")
+        if self.workspace:
+            self.workspace.session.open(path)
+        else:
+            self._wanted = path
+
+    def show_error(self, message: str) -> None:
+        self.welcome.status.setText("or drop a file here.")
+        self._retry.hide()
+        self.errors.set(message)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(_dropped_file(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+            self.open_file(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        for job in self.findChildren(Job):
+            job.stop()
+
+    def _load(self) -> None:
+        self._loading.call(_load_libraries)
+
+    def _loaded(self, registry: "Registry") -> None:
+        from workbench.gui.workspace import Workspace
+
+        self.workspace = Workspace(registry, self.browse)
+        self._pages.addWidget(self.workspace)
+        self.workspace.add_actions(self._file_menu, self._quit, self._edit_menu)
+        self.workspace.refused.connect(self.show_error)
+        session = self.workspace.session
+        session.changed.connect(self._show_workspace)
+        session.opened.connect(self._remember)
+        session.unreadable.connect(self._retry.show)
+        self.ready.emit()
+        if self._wanted:
+            self.open_file(self._wanted)
+
+    def _show_workspace(self) -> None:
+        if self.workspace and self.workspace.session.has_table:
+            self.errors.hide()
+            self._pages.setCurrentWidget(self.workspace)
+            self.setWindowTitle(f"{self.workspace.session.state.data.name} – {TITLE}")
+
+    def _remember(self, path: str) -> None:
+        if Path(path).parent != resource("samples"):
+            remember_file(path)
+
+    def _choose_reading(self) -> None:
+        if self.workspace:
+            self.workspace.retry_reading()
+
+    def _add_menus(self) -> None:
+        bar = self.menuBar()
+        self._file_menu = bar.addMenu("&File")
+        opener = action(self._file_menu, "Open…", self.browse)
+        opener.setShortcut(QKeySequence.StandardKey.Open)
+        self._recent_menu = self._file_menu.addMenu("Open recent")
+        self._recent_menu.aboutToShow.connect(self._list_recent)
+        sample_menu = self._file_menu.addMenu("Open a sample")
+        for sample in samples():
+            action(
+                sample_menu,
+                sample.title,
+                partial(self.open_file, str(sample.path)),
+                f"{sample.about}. {sample.credit}",
+            )
+        self._quit = action(self._file_menu, "Quit", self.close)
+        self._quit.setShortcut("Ctrl+Q")
+
+        self._edit_menu = bar.addMenu("&Edit")
+        view, appearances = bar.addMenu("&View"), QActionGroup(self)
+        for appearance in APPEARANCES:
+            entry = appearances.addAction(action(view, appearance, partial(self._set_appearance, appearance)))
+            entry.setCheckable(True)
+            entry.setChecked(appearance == preferences().value("appearance", APPEARANCES[0]))
+        help_menu = bar.addMenu("&Help")
+        action(help_menu, "Plugin folder", _show_plugin_folder)
+        action(help_menu, "Log", partial(_show, log_file()))
+        action(help_menu, "About and credits", self._about)
+
+    def _list_recent(self) -> None:
+        self._recent_menu.clear()
+        for path in recent_files():
+            action(self._recent_menu, Path(path).name, partial(self.open_file, path), path)
+        if self._recent_menu.isEmpty():
+            self._recent_menu.addAction("Nothing yet").setEnabled(False)
+
+    def _set_appearance(self, appearance: str) -> None:
+        preferences().setValue("appearance", appearance)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        apply_appearance(str(preferences().value("appearance", APPEARANCES[0])))
+
+    def _about(self) -> None:
+        credits = "\n".join(f"{sample.title}: {sample.credit}" for sample in samples())
+        QMessageBox.about(self, TITLE, f"{TITLE} {__version__}\n\nThe samples\n\n{credits}")
+
+
+def _load_libraries() -> "Registry":
+    for module in HEAVY_MODULES:
+        import_module(module)
+    from workbench.registry import Registry
+
+    return Registry.discover()
+
+
+def _dropped_file(dropped: QMimeData) -> str:
+    return next((url.toLocalFile() for url in dropped.urls() if url.isLocalFile()), "")
+
+
+def _show_plugin_folder() -> None:
+    plugin_folder().mkdir(parents=True, exist_ok=True)
+    _show(plugin_folder())
+
+
+def _show(path: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(path))

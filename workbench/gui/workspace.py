@@ -1,0 +1,147 @@
+"""The tabs, and above them the table's name, target and positive class, which all tabs share."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QMenu, QProgressBar, QStackedWidget, QTabBar, QWidget
+
+from workbench.data.edits import edit_spec
+from workbench.data.formats import write_table
+from workbench.data.options import ReadOptions
+from workbench.data.schema import ROW_WEIGHT, Role
+from workbench.gui.classify.tab import ClassifyTab
+from workbench.gui.jobs import Job
+from workbench.gui.preprocess.reading import ReadingDialog
+from workbench.gui.preprocess.tab import PreprocessTab
+from workbench.gui.session import Session
+from workbench.gui.widgets.basics import (
+    OneLine,
+    action,
+    ask_save_path,
+    button,
+    column,
+    combo,
+    fill,
+    having,
+    label,
+    row,
+    tooltip,
+)
+from workbench.registry import Registry
+from workbench.report.profile_tables import overview
+
+NO_TARGET, NO_POSITIVE = "(none)", "(mean of classes)"
+
+
+class Workspace(QWidget):
+    refused = Signal(str)
+
+    def __init__(self, registry: Registry, browse: Callable[[], None]) -> None:
+        super().__init__()
+        self.session = Session(self, registry)
+        self.session.changed.connect(self._refresh)
+        self.session.refused.connect(self._refuse)
+        self.session.unreadable.connect(self._note_unreadable)
+        self._unreadable = "", ReadOptions()
+        self._saving = Job(self)
+        self._saving.failed.connect(self.refused)
+
+        self.preprocess, self.classify = PreprocessTab(self.session), ClassifyTab(self.session)
+        self.tabs, self._pages = (
+            having(QTabBar(expanding=False, usesScrollButtons=False), objectName="main"),
+            QStackedWidget(),
+        )
+        for number, (title, page) in enumerate(
+            {"Preprocess": self.preprocess, "Classify": self.classify}.items()
+        ):
+            self.tabs.addTab(title)
+            self._pages.addWidget(page)
+            QShortcut(
+                QKeySequence(f"Ctrl+{number + 1}"),
+                self,
+                lambda number=number: self.tabs.setCurrentIndex(number),
+            )
+        self.tabs.currentChanged.connect(self._pages.setCurrentIndex)
+
+        self._name, self._size = OneLine(style="heading"), OneLine(style="faint")
+        self.target, self.positive = combo("Target", 14), combo("Positive class", 14)
+        self.target.setToolTip(tooltip("The outcome that the models predict."))
+        self.positive.setToolTip(
+            tooltip("The class that counts as the event. Sensitivity and PPV refer to it.")
+        )
+        self.target.activated.connect(self._choose_target)
+        self.positive.activated.connect(self._choose_positive)
+        self._busy = having(QProgressBar(maximum=0, textVisible=False), maximumWidth=70, visible=False)
+        for job in (self.session.job, self._saving):
+            job.running_changed.connect(self._show_busy_soon)
+        choices = (label("Target", "faint"), self.target, label("Positive class", "faint"), self.positive)
+        top = row(
+            self.tabs, None, self._busy, self._name, self._size, *choices, button("Open…", browse), gap=10
+        )
+        column(top, (self._pages, 1), on=self, gap=6)
+
+    def add_actions(self, file_menu: QMenu, before: QAction, edit_menu: QMenu) -> None:
+        self._save = action(file_menu, "Save table as…", self.save_table)
+        file_menu.insertAction(before, self._save)
+        file_menu.insertSeparator(before)
+        self._undo, self._redo = (
+            action(edit_menu, "Undo", self.session.undo),
+            action(edit_menu, "Redo", self.session.redo),
+        )
+        keys = QKeySequence.StandardKey
+        for entry, key in ((self._save, keys.SaveAs), (self._undo, keys.Undo), (self._redo, keys.Redo)):
+            entry.setShortcuts(key)
+            entry.setEnabled(False)
+
+    def save_table(self) -> None:
+        data = self.session.state.data
+        kinds = {"csv": "Comma-separated values", "arff": "Weka's ARFF", "tsv": "Tab-separated values"}
+        if path := ask_save_path(self, f"{data.name} edited", kinds):
+            self._saving.call(write_table, data, path)
+
+    def retry_reading(self) -> None:
+        ReadingDialog(self, self.session, *self._unreadable).open()
+
+    def _refresh(self) -> None:
+        if not self.session.has_table:
+            return
+        data = self.session.state.data
+        target = data.schema.target
+        self._name.setText(data.name)
+        self._size.setText(overview(data))
+        names = [name for name in data.schema.names if name != ROW_WEIGHT]
+        fill(self.target, [*names, NO_TARGET], target.name if target else NO_TARGET)
+        unset = [NO_POSITIVE] if data.positive is None else []
+        fill(self.positive, [*data.class_counts, *unset], data.positive or NO_POSITIVE)
+        self.positive.setEnabled(target is not None)
+        self._save.setEnabled(True)
+        self._undo.setEnabled(self.session.can_undo)
+        self._redo.setEnabled(self.session.can_redo)
+
+    def _choose_target(self) -> None:
+        old, name = self.session.state.data.schema.target, self.target.currentText()
+        if self.target.currentIndex() < self.target.count() - 1:
+            if old is None or old.name != name:
+                self.session.edit(edit_spec("role", column=name, role=Role.TARGET))
+        elif old:
+            self.session.edit(edit_spec("role", column=old.name, role=Role.INPUT))
+
+    def _choose_positive(self) -> None:
+        data, chosen = self.session.state.data, self.positive.currentText()
+        if chosen in data.class_counts and chosen != data.positive:
+            self.session.edit(edit_spec("positive", label=chosen))
+
+    def _refuse(self, message: str) -> None:
+        self._refresh()  # a box goes back to the choice in force
+        if not QApplication.activeModalWidget():  # a dialog shows the reason itself
+            self.refused.emit(message)
+
+    def _note_unreadable(self, path: str, options: ReadOptions) -> None:
+        self._unreadable = path, options
+
+    def _show_busy_soon(self, running: bool) -> None:
+        QTimer.singleShot(200 if running else 0, self, self._show_busy)
+
+    def _show_busy(self) -> None:
+        self._busy.setVisible(self.session.job.running or self._saving.running)
