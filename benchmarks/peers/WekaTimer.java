@@ -1,0 +1,56 @@
+import java.io.BufferedReader;
+import java.io.FileReader;
+import java.io.InputStreamReader;
+import java.util.Arrays;
+import java.util.Random;
+import weka.classifiers.AbstractClassifier;
+import weka.classifiers.Classifier;
+import weka.classifiers.Evaluation;
+import weka.core.Instances;
+import weka.core.Utils;
+import weka.core.converters.CSVLoader;
+
+/** Answers each line "file TAB classifier" with the seconds that the work took, and its score. */
+public class WekaTimer {
+    public static void main(String[] arguments) throws Exception {
+        var requests = new BufferedReader(new InputStreamReader(System.in));
+        for (String line; (line = requests.readLine()) != null; ) {
+            String[] request = line.split("\t");
+            long start = System.nanoTime();
+            Instances data = read(request[0]);
+            double score = 0;
+            if (request.length > 1) {
+                start = System.nanoTime();
+                score = balancedAccuracy(data, Utils.splitOptions(request[1]));
+            }
+            System.out.println((System.nanoTime() - start) / 1e9 + " " + score);
+        }
+    }
+
+    static Instances read(String path) throws Exception {
+        if (path.endsWith(".csv")) {
+            var loader = new CSVLoader();
+            loader.setSource(new java.io.File(path));
+            return loader.getDataSet();
+        }
+        try (var text = new BufferedReader(new FileReader(path))) {
+            return new Instances(text);
+        }
+    }
+
+    static double balancedAccuracy(Instances data, String[] words) throws Exception {
+        data.setClassIndex(data.numAttributes() - 1);
+        Classifier model = AbstractClassifier.forName(words[0], Arrays.copyOfRange(words, 1, words.length));
+        var evaluation = new Evaluation(data);
+        evaluation.crossValidateModel(model, data, 10, new Random(1));
+        double sum = 0;
+        int present = 0;
+        for (int label = 0; label < data.numClasses(); label++) {
+            if (Utils.sum(evaluation.confusionMatrix()[label]) > 0) {
+                sum += evaluation.recall(label);
+                present++;
+            }
+        }
+        return sum / present;
+    }
+}
