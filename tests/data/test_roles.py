@@ -134,3 +134,9 @@ def test_otherwise_the_rarer_class_is(pair):
     assert guess_positive({first: 9, second: 1}) == second
     assert guess_positive({first: 1, second: 9}) == first
     assert guess_positive({first: 5, second: 5}) == guess_positive({second: 5, first: 5})
+
+
+def test_coded_diagnoses_are_not_taken_for_patients():
+    codes = [f"C{10 + row % 30}" for row in range(300)]
+    schema = from_frame(pd.DataFrame({"icd_code": codes[::-1], "outcome": codes}), "coded").schema
+    assert [column.role for column in schema.columns] == [Role.INPUT, Role.TARGET]

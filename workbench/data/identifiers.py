@@ -1,6 +1,7 @@
 """Columns that say who a row is, and which of them ties one patient's rows together."""
 
 import re
+from collections.abc import Collection
 from enum import IntEnum
 
 import numpy as np
@@ -70,13 +71,18 @@ def name_clue(name: str) -> Clue:
     return Clue.RECORD if said <= _ROW_COUNTERS else Clue.NONE
 
 
-def find_identifiers(columns: dict[str, pd.Series]) -> dict[str, Role]:
-    """The role, id or group, of each column that is an identifier. At most one is the group."""
+def find_identifiers(columns: dict[str, pd.Series], categories: Collection[str] = ()) -> dict[str, Role]:
+    """The role, id or group, of each column that is an identifier. At most one is the group.
+
+    The `categories` are not judged by the look of their values.
+    """
     roles: dict[str, Role] = {}
     repeating: dict[str, Clue] = {}
     surest_unique = Clue.NONE
     for name, values in columns.items():
-        clue = max(name_clue(name), Clue.CODES if _holds_codes(values) else Clue.NONE)
+        clue = max(
+            name_clue(name), Clue.CODES if name not in categories and _holds_codes(values) else Clue.NONE
+        )
         if _counts_rows(values):
             roles[name] = Role.ID
         if not clue or not _could_identify(values, clue):

@@ -36,7 +36,9 @@ def guess_roles(dataset: Dataset, *, ordered: bool = False, target: str | None =
         roles[ROW_WEIGHT] = Role.WEIGHT
         del free[ROW_WEIGHT]
     last = next(reversed(free), None)
-    roles |= find_identifiers({name: values for name, values in free.items() if name != target})
+    # Classes and diagnoses are often coded as patients are (C50, C61…), so their names must settle it.
+    categories = {name for name in free if _naming(name, "") >= _HINTED or "icd" in words(name)}
+    roles |= find_identifiers({name: values for name, values in free.items() if name != target}, categories)
     unusable = [name for name, values in free.items() if name not in roles and not _is_usable(name, values)]
     roles |= dict.fromkeys(unusable, Role.IGNORED)
     if target is None:

@@ -24,7 +24,7 @@ def roc_chart(result: ClassifyResult, label: int) -> Chart:
     is_event = _events(result, label)
 
     def draw(figure: Figure) -> None:
-        axes = _unit_square(figure, "1 − specificity", f"Sensitivity for {short(result.classes[label])}")
+        axes = _unit_square(figure, "1 − specificity", f"Sensitivity for '{short(result.classes[label])}'")
         for name, scores, style in _lines(result):
             curve = mean_roc(is_event, scores.prediction.probabilities[:, label], result.tested.folds)
             if curve is not None:
@@ -39,7 +39,7 @@ def precision_recall_chart(result: ClassifyResult, label: int) -> Chart:
     is_event, scored = _events(result, label), result.tested.scored
 
     def draw(figure: Figure) -> None:
-        axes = _unit_square(figure, f"Sensitivity for {short(result.classes[label])}", "PPV")
+        axes = _unit_square(figure, f"Sensitivity for '{short(result.classes[label])}'", "PPV")
         *models, (baseline, _, dashed) = _lines(result)
         for name, scores, style in models:
             found, ppv = precision_recall(is_event[scored], scores.prediction.probabilities[scored, label])

@@ -39,7 +39,7 @@ def headline(result: ClassifyResult) -> str:
 def summary_table(result: ClassifyResult, titles: bool = False) -> Table:
     models = shown_models(result, titles)
     scores = _titled(pd.DataFrame([result.metrics(model) for model in models]))
-    note = "Sensitivity, specificity, PPV, NPV, F1 and AUC are means over the classes."
+    note = "Scores that concern one class are means over the classes."
     if result.positive is not None:
         note = f"The positive class is '{result.data.positive}'."
     return Table("Scores", labelled("Model", [model.name for model in models], scores), note, HELP)
@@ -85,9 +85,7 @@ def prediction_table(result: ClassifyResult, scores: Scores, cell: tuple[int, in
         entries = entries[(tested.truth[entries] == cell[0]) & (predicted[entries] == cell[1])]
     data = result.tested_data
     rows = data_table(replace(data, frame=data.frame.iloc[tested.rows[entries]]))
-    verdicts = pd.DataFrame(
-        probabilities[entries].round(4), columns=[f"P({label})" for label in result.classes]
-    )
+    verdicts = pd.DataFrame(probabilities[entries], columns=[f"P({label})" for label in result.classes])
     verdicts.insert(0, "Predicted", pd.Categorical.from_codes(predicted[entries], result.classes))
     verdicts.insert(0, "Actual", pd.Categorical.from_codes(tested.truth[entries], result.classes))
 
@@ -96,8 +94,9 @@ def prediction_table(result: ClassifyResult, scores: Scores, cell: tuple[int, in
     parts = [rows.frame.loc[:, naming.to_numpy()], verdicts, rows.frame.loc[:, rest.to_numpy()]]
     note = count(len(entries), "prediction")
     if cell:
-        note += f": actually {result.classes[cell[0]]}, predicted {result.classes[cell[1]]}"
-    return replace(rows, title="Predictions", frame=pd.concat(parts, axis=1), note=note)
+        note += f": actually '{result.classes[cell[0]]}', predicted '{result.classes[cell[1]]}'"
+    formats = {naming.sum() + 2 + label: ".3f" for label in range(len(result.classes))}
+    return replace(rows, title="Predictions", frame=pd.concat(parts, axis=1), note=note, formats=formats)
 
 
 def _titled(scores: pd.DataFrame) -> pd.DataFrame:

@@ -22,18 +22,20 @@ class Table:
     help: Mapping[str, str] = field(default_factory=dict)
     """What each column means."""
     number_format: str = ".3f"
+    formats: Mapping[int, str] = field(default_factory=dict)
+    """For the columns, by position, whose numbers have a format of their own."""
     gap: str = UNDEFINED
 
     @classmethod
     def of(cls, view: TableView) -> "Table":
         return cls(view.title, pd.DataFrame(dict(view.columns)), view.note, number_format=".5g")
 
-    def text(self, value: object) -> str:
+    def text(self, value: object, column: int) -> str:
         """A cell as it is shown."""
         if pd.isna(value):
             return self.gap
         if isinstance(value, float):
-            return format(value, "z" + self.number_format)
+            return format(value, "z" + self.formats.get(column, self.number_format))
         if isinstance(value, int | np.integer):
             return f"{value:,}"
         return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value)

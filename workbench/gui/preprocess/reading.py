@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.data.formats import excel
 from workbench.data.options import ReadOptions
 from workbench.gui.preprocess.dialog import ChangeDialog
 from workbench.gui.session import Session
@@ -28,7 +29,8 @@ class ReadingDialog(ChangeDialog):
     def __init__(
         self, parent: QWidget, session: Session, path: str, asked: ReadOptions, sheets: Sequence[str] = ()
     ) -> None:
-        parameters = _parameters(sheets)
+        unused = ("separator", "encoding") if Path(path).suffix.lower() in excel.SUFFIXES else ("sheet",)
+        parameters = [parameter for parameter in _parameters(sheets) if parameter.name not in unused]
         settings = {name: WORDS.get(name, {}).get(value, value) for name, value in vars(asked).items()}
         form = Form(parameters, write_spec("read", parameters, settings))
         help = f"How to read {Path(path).name}. Whatever is left on auto is guessed."
@@ -56,7 +58,7 @@ def _parameters(sheets: Sequence[str]) -> list[Parameter]:
 def _open(session: Session, path: str, parameters: list[Parameter], spec: str) -> None:
     settings = settle(parameters, Spec.parse(spec))
     meanings = {
-        name: {word: value for value, word in words.items()}.get(settings[name])
+        name: {word: value for value, word in words.items()}.get(settings.get(name, ""))
         for name, words in WORDS.items()
     }
     session.open(path, replace(ReadOptions(**settings), **meanings))

@@ -49,7 +49,7 @@ class GridModel(QAbstractTableModel):
         return row if self._order is None else int(self._order[row])
 
     def text(self, row: int, column: int) -> str:
-        return self.table.text(self._column(column)[0][self.position(row)])
+        return self.table.text(self._column(column)[0][self.position(row)], column)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return self._rows
@@ -127,6 +127,8 @@ class Grid(QTableView):
                 str(self.cells.table.frame.columns[place]),
                 *(self.cells.text(row, place) for row in rows),
             ]
+            if measured < self.cells.rowCount() and self.cells.table.is_numeric(place):
+                texts.append(max(texts[1:], key=len) + "00")  # room for the rows that were not measured
             self.setColumnWidth(place, min(max(width(text[:80]) for text in texts) + 20, 340))
 
     def sort_by(self, column: int) -> None:
