@@ -113,3 +113,9 @@ def test_progress_counts_every_task():
     control = Control(progress=lambda *state: seen.append(state))
     assert dict(ThreadEngine(2).run([lambda stop: "a", lambda stop: "b"], control)) == {0: "a", 1: "b"}
     assert seen == [(0, 2), (1, 2), (2, 2)]
+
+
+def test_weights_that_add_up_to_one_still_teach():
+    data = table(patients(90).assign(w=1 / 90), edits=["role:column=w,role=weight"])
+    result = classify(data, "logistic")
+    assert result.metrics(result.models[0])["balanced_accuracy"] > 0.8

@@ -22,6 +22,7 @@ from workbench.evaluation.model import Prediction
 from workbench.evaluation.scores import Scores, Tested
 from workbench.evaluation.trials import Trial, run_trials
 from workbench.evaluation.validation import SEED, Method, Validation
+from workbench.evaluation.warm_up import warm_up
 from workbench.registry import Classifier, Configured, ModelSpec, Registry, Step
 from workbench.wording import count
 
@@ -76,6 +77,8 @@ class Classify:
     ) -> ClassifyResult:
         """`data` is the source, if already loaded. With `final`, each model is also fitted on all rows."""
         models = [*self.configure(registry), registry.baseline()]
+        control = control or Control()
+        warm_up(models, control)
         data = self.source.load() if data is None else data
         test = self._read_test(data)
 
@@ -90,9 +93,7 @@ class Classify:
             parts.append(to_matrix(test, cohort.inputs).X if test else cohort.matrix.X)
         elif final:
             parts.append(cohort.matrix.X[:0])
-        trials = run_trials(
-            cohort.matrix, parts, models, self.seed, engine or ThreadEngine(), control or Control()
-        )
+        trials = run_trials(cohort.matrix, parts, models, self.seed, engine or ThreadEngine(), control)
 
         names = [*map(str, self.models), str(models[-1].spec)]
         *results, baseline = (

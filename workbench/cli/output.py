@@ -56,12 +56,19 @@ def progress_bar(title: str) -> Iterator[Control]:
         return
     with Progress(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(title, total=None)
-        yield Control(progress=lambda done, total: bar.update(task, completed=done, total=total))
+
+        def show(done: int, total: int, stage: str) -> None:
+            bar.update(task, completed=done, total=total or None, description=stage or title)
+
+        yield Control(progress=show)
 
 
 def _print_table(console: Console, table: Table) -> None:
     grid = rich.table.Table(box=rich.box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True, show_edge=False)
-    rows = [[table.text(cell, place) for place, cell in enumerate(row)] for row in table.frame.itertuples(index=False)]
+    rows = [
+        [table.text(cell, place) for place, cell in enumerate(row)]
+        for row in table.frame.itertuples(index=False)
+    ]
     for position, name in enumerate(table.frame.columns):
         if table.is_numeric(position):  # text may wrap, but a number is never cut
             width = max(len(word) for word in [*str(name).split(), *(row[position] for row in rows), ""])

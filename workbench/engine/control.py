@@ -32,7 +32,8 @@ Task: TypeAlias = Callable[[StopFlag], T]
 @dataclass(frozen=True)
 class Control:
     stop: StopFlag = field(default_factory=StopFlag)
-    progress: Callable[[int, int], None] = lambda done, total: None
+    progress: Callable[[int, int, str], None] = lambda done, total, stage: None
+    """Told the tasks done, the tasks in all, and what else is going on, if anything."""
 
 
 class Engine(Protocol):

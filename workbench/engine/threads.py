@@ -41,7 +41,7 @@ class ThreadEngine:
                     finished.put((index, None, error))
                     return
 
-        control.progress(0, len(tasks))
+        control.progress(0, len(tasks), "")
         with _BLAS.single_threaded():
             for _ in range(min(self.workers, len(tasks))):
                 threading.Thread(target=work, name="workbench-worker", daemon=True).start()
@@ -50,7 +50,7 @@ class ThreadEngine:
                     index, value, error = _next(finished, control)
                     if error:
                         raise error
-                    control.progress(done, len(tasks))
+                    control.progress(done, len(tasks), "")
                     yield index, value
             except BaseException:
                 control.stop.set()  # nobody will read the other results

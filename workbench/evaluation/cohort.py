@@ -46,6 +46,9 @@ def cohort_of(data: Dataset) -> Cohort:
     rows = np.flatnonzero(usable)
     if not usable.all():
         matrix = matrix.take(rows)
+    if matrix.weights is not None and matrix.weights.mean() < 1:
+        # Algorithms count weights as rows. Weights that add up to 1 must not make the table look empty.
+        matrix = replace(matrix, weights=matrix.weights / matrix.weights.mean())
 
     if (empty := np.isnan(matrix.X).all(axis=0)).any():
         names = [column.name for column, is_empty in zip(inputs, empty, strict=True) if is_empty]

@@ -80,7 +80,7 @@ class _Mailbox:
         except BaseException as error:
             self.outcome = None, message_for(error)
 
-    def _report(self, done: int, total: int, stage: str = "") -> None:
+    def _report(self, done: int, total: int, stage: str) -> None:
         self.progress = done, total, stage
 
 

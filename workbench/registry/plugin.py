@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from workbench.data.encoding import Scaling
 from workbench.data.matrix import Feature
+from workbench.errors import Refusal
 from workbench.parameters import Parameter, Settings
 from workbench.registry.views import View
 from workbench.spec import Spec
@@ -70,6 +71,8 @@ class Plugin:
     """Full names of the classes that a fitted estimator is made of."""
     holds_rows: bool = False
     """Whether a fitted estimator contains training rows."""
+    compiled: bool = False
+    """Whether the first `make` after installing compiles code. The wait is then announced."""
     needs: tuple[str, str] | None = None
     """An optional module that it needs, and the command that installs it."""
 
@@ -147,4 +150,6 @@ class Configured:
         return f"{self.plugin.title} ({arguments})" if arguments else self.plugin.title
 
     def make(self, context: Context) -> Any:
+        if reason := self.plugin.unavailable:
+            raise Refusal(reason)
         return self.plugin.make(self.settings, context)

@@ -9,6 +9,8 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from workbench.engine import StopFlag
+
 
 class MixedEstimator(BaseEstimator):
     """Takes numeric and nominal columns together, with gaps."""
@@ -51,9 +53,9 @@ class MixedEstimator(BaseEstimator):
 class MixedClassifier(ClassifierMixin, MixedEstimator):
     """Checks its input, and leaves the algorithm to `_fit` and `_probabilities`."""
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, stop: StopFlag | None = None) -> Self:
         X, y = self._training_data(X, y)
-        self._fit(X, y, row_weights(sample_weight, len(y)))
+        self._fit(X, y, row_weights(sample_weight, len(y)), stop or StopFlag())
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -63,7 +65,7 @@ class MixedClassifier(ClassifierMixin, MixedEstimator):
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 
-    def _fit(self, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> None:
+    def _fit(self, X: np.ndarray, y: np.ndarray, weights: np.ndarray, stop: StopFlag) -> None:
         raise NotImplementedError
 
     def _probabilities(self, X: np.ndarray) -> np.ndarray:

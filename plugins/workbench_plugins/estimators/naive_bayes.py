@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from workbench.engine import StopFlag
 from workbench_plugins.estimators.base import MixedClassifier
 
 
@@ -19,7 +20,7 @@ class NaiveBayes(MixedClassifier):
         self.smoothing = smoothing
         self.label_counts = label_counts
 
-    def _fit(self, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> None:
+    def _fit(self, X: np.ndarray, y: np.ndarray, weights: np.ndarray, stop: StopFlag) -> None:
         membership = (y == np.arange(len(self.classes_))[:, None]) * weights
         self.prior_ = membership.sum(axis=1) / weights.sum()
         self._fit_numeric(X[:, self.label_counts_ == 0], membership, y)
