@@ -1,0 +1,146 @@
+from dataclasses import replace
+from typing import Any
+
+from workbench.data.matrix import Feature
+from workbench.registry import Choice, Classifier, Context, Integer, Number, Settings, TableView, Takes, View
+from workbench.wording import quoted
+
+
+def _coding(settings: Settings, context: Context) -> dict[str, Any]:
+    decimals = settings["decimals"]
+    return {"decimals": "auto" if decimals is None else decimals, "label_counts": context.label_counts}
+
+
+def make_stac(settings: Settings, context: Context) -> Any:
+    from workbench_plugins.estimators.stac import Stac
+
+    margin = settings["width" if settings["margin"] == "fixed" else "margin"]
+    return Stac(margin=margin, vote=settings["vote"], **_coding(settings, context))
+
+
+def make_tau9(settings: Settings, context: Context) -> Any:
+    return make_stac({**settings, "margin": "fixed", "width": 0, "vote": "balanced"}, context)
+
+
+def make_lernmatrix(settings: Settings, context: Context) -> Any:
+    from workbench_plugins.estimators.memories import Lernmatrix
+
+    return Lernmatrix(**_coding(settings, context))
+
+
+def make_correlograph(settings: Settings, context: Context) -> Any:
+    from workbench_plugins.estimators.memories import Correlograph
+
+    return Correlograph(**_coding(settings, context))
+
+
+def coding_details(fitted: Any, context: Context) -> dict[str, int]:
+    return {"decimals": fitted.decimals_, "bits": fitted.bits_}
+
+
+def stac_details(fitted: Any, context: Context) -> dict[str, int]:
+    return coding_details(fitted, context) | {"radius": fitted.radius_}
+
+
+def notices(fitted: Any, context: Context) -> list[str]:
+    lost = [name for name, flattened in zip(context.names, fitted.flattened_, strict=True) if flattened]
+    if not lost:
+        return []
+    return [
+        f"Rounding with decimals={fitted.decimals_} leaves only one value in {quoted(lost)}, which the model "
+        "therefore ignores. Keep more decimals, or scale the attributes."
+    ]
+
+
+def views(fitted: Any, context: Context) -> list[View]:
+    def shown(values: Any) -> list[str]:
+        return [_as_written(*pair) for pair in zip(context.features, values.tolist(), strict=True)]
+
+    columns = {
+        "Attribute": context.names,
+        "Lowest": shown(fitted.lowest_ / 10**fitted.decimals_),
+        "Highest": shown((fitted.lowest_ + fitted.lengths_) / 10**fitted.decimals_),
+        "Gaps become": shown(fitted.fill_),
+        "Bits": fitted.lengths_.tolist(),
+        "Share of bits": (fitted.lengths_ / max(fitted.bits_, 1)).tolist(),
+    }
+    note = "An attribute has a bit for each step of its range. The more bits, the more it can weigh."
+    return [TableView("Coding", columns, note)]
+
+
+def _as_written(feature: Feature, value: float) -> str:
+    return feature.labels[round(value)] if feature.labels else f"{value * feature.scale + feature.centre:.7g}"
+
+
+DECIMALS = Integer(
+    "decimals", None, "Decimal places kept in all attributes. Auto keeps up to 2.", 0, 15, grid=(0, 1, 2, 3)
+)
+MARGINS, VOTES = ("log2", "sqrt", "fixed"), ("balanced", "majority")
+
+STAC = Classifier(
+    id="stac",
+    title="STAC",
+    help="Lets the nearest rows, and those almost as near, vote with equal weight for each class. "
+    "Its threshold and vote are a reconstruction of the published method.",
+    citation="Velázquez-González and Villuendas-Rey (2024), Computación y Sistemas 28(3), "
+    "doi:10.13053/cys-28-3-4961.",
+    make=make_stac,
+    parameters=(
+        DECIMALS,
+        Choice(
+            "margin",
+            "log2",
+            "How far below the best score a row still votes: log2 of twice the bits, their root, or a fixed width.",
+            MARGINS,
+            grid=MARGINS[:2],
+        ),
+        Number("width", 4, "The margin. Half of it is the radius, in steps.", when=("margin", ("fixed",))),
+        Choice("vote", "balanced", "Whether votes are divided by the size of the class.", VOTES, grid=VOTES),
+    ),
+    takes=Takes(nominal=True, missing=True, stop=True),
+    views=views,
+    details=stac_details,
+    notices=notices,
+    saved_types=("workbench_plugins.estimators.stac.Stac",),
+    holds_rows=True,
+    compiled=True,
+    gives_risks=False,
+)
+LERNMATRIX = replace(
+    STAC,
+    id="lernmatrix",
+    title="Lernmatrix",
+    help="An associative memory that adds up the bits of each class's rows. A weak baseline for STAC.",
+    citation="Steinbuch (1961), Die Lernmatrix, Kybernetik 1.",
+    make=make_lernmatrix,
+    parameters=(DECIMALS,),
+    takes=Takes(nominal=True, missing=True),
+    details=coding_details,
+    saved_types=("workbench_plugins.estimators.memories.Lernmatrix",),
+    compiled=False,
+)
+
+PLUGINS = [
+    STAC,
+    replace(
+        STAC,
+        id="lernmatrix-tau9",
+        title="Lernmatrix τ[9]",
+        help="STAC with no margin: only the nearest rows vote.",
+        citation="Velázquez-Rodríguez et al. (2020), Mathematics 8(5), 732.",
+        make=make_tau9,
+        parameters=(DECIMALS,),
+    ),
+    LERNMATRIX,
+    replace(
+        LERNMATRIX,
+        id="correlograph",
+        title="Correlograph",
+        help="An associative memory of each class's highest values. A baseline for STAC that does about as well "
+        "as chance.",
+        citation="Willshaw, Buneman and Longuet-Higgins (1969), Non-holographic associative memory, Nature 222.",
+        make=make_correlograph,
+        saved_types=("workbench_plugins.estimators.memories.Correlograph",),
+        holds_rows=False,
+    ),
+]

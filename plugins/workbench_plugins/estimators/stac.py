@@ -1,0 +1,156 @@
+"""The Subtractive Threshold Associative Classifier, computed by distances in place of a bit matrix."""
+
+import math
+import weakref
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from workbench.engine import StopFlag
+from workbench_plugins.estimators.coded import EXACT_BELOW, CodedClassifier
+from workbench_plugins.estimators.kernels import INT, STOP, array, compiled, kernel, stop_byte
+
+
+class Explanation(NamedTuple):
+    """The patterns admitted for one row, nearest first."""
+
+    patterns: np.ndarray
+    """Their positions among the training rows."""
+    classes: np.ndarray
+    distances: np.ndarray
+    """In steps of 10^-decimals, from the row as clipped to the training range."""
+    shares: np.ndarray
+    """Patterns × columns: each column's part of the distance. All 0 for an exact match."""
+
+
+class Stac(CodedClassifier):
+    """STAC (Velázquez-González and Villuendas-Rey, 2024), with a reconstructed threshold and vote.
+
+    A training pattern at Manhattan distance D from a row of B bits scores B − 2D. Those within `margin` of the
+    best score are admitted: `log2` stands for log2(2B), and `sqrt` for √B. The `balanced` vote goes to the class
+    with the largest fraction of its patterns admitted, and the `majority` vote to the one with the most.
+    With `margin=0` this is the Lernmatrix with the τ[9] transform.
+    """
+
+    _stop: weakref.ref[StopFlag] | None = None
+
+    def __init__(
+        self,
+        decimals: int | str = "auto",
+        margin: float | str = "log2",
+        vote: str = "balanced",
+        label_counts: Sequence[int] | None = None,
+    ) -> None:
+        super().__init__(decimals, label_counts)
+        self.margin = margin
+        self.vote = vote
+
+    def fit(self, X: Any, y: Any, stop: StopFlag | None = None) -> Self:
+        """The work is in predicting, so `stop` holds for that too, for as long as the caller keeps the flag."""
+        if self.vote not in ("balanced", "majority"):
+            raise ValueError(f"vote must be 'balanced' or 'majority', not {self.vote!r}.")
+        X, self.labels_ = self._training_data(X, y)
+        self.patterns_ = self._learn_coding(X)
+        self.radius_ = _radius(self.margin, self.bits_)
+        self._stop = weakref.ref(stop) if stop else None
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        queries = self._codes(self._new_data(X))
+        self._check_state(queries)
+        stop = (self._stop and self._stop()) or StopFlag()
+        order = np.argsort(self.patterns_.sum(axis=1))
+        support = np.zeros((len(queries), len(self.classes_)))
+        _count_admitted(
+            queries, self.patterns_[order], self.labels_[order], self.radius_, support, stop_byte(stop)
+        )
+        stop.check()
+        if self.vote == "balanced":
+            support /= np.bincount(self.labels_)
+        return support / support.sum(axis=1, keepdims=True)
+
+    def predict(self, X: Any) -> np.ndarray:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def explain(self, row: Any) -> Explanation:
+        """What the prediction rests on, for a sequence of values or a table of one row."""
+        query = self._codes(self._new_data([row] if np.ndim(row) == 1 else row))
+        if len(query) != 1:
+            raise ValueError(f"explain takes one row, not {len(query)}.")
+        self._check_state(query)
+        differences = np.abs(self.patterns_ - query)
+        distances = differences.sum(axis=1)
+        admitted = np.flatnonzero(distances <= distances.min() + self.radius_)
+        admitted = admitted[np.argsort(distances[admitted], kind="stable")]
+        shares = differences[admitted] / np.maximum(distances[admitted, None], 1)
+        return Explanation(admitted, self.classes_[self.labels_[admitted]], distances[admitted], shares)
+
+    def _check_state(self, queries: np.ndarray) -> None:
+        """The state may come from a file, and the kernel checks no bounds."""
+        if not (
+            self.patterns_.dtype == self.labels_.dtype == np.int64
+            and self.labels_.ndim == 1
+            and self.patterns_.shape == (self.labels_.size, *queries.shape[1:])
+            and np.array_equal(np.unique(self.labels_), np.arange(len(self.classes_)))
+            and 0 <= self.radius_ <= EXACT_BELOW
+        ):
+            raise ValueError("The model is damaged: its patterns, classes and radius do not fit together.")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in super().__getstate__().items() if name != "_stop"}
+
+
+def _radius(margin: float | str, bits: int) -> int:
+    """Half the margin, as a step of distance costs two points of score."""
+    if margin == "log2":
+        return bits.bit_length() // 2  # ⌊log2(2B)⌋ is the bit length of B
+    if margin == "sqrt":
+        return math.isqrt(bits) // 2
+    if isinstance(margin, Real) and float(margin) >= 0:
+        return int(min(float(margin) / 2, EXACT_BELOW))
+    raise ValueError(f"margin must be 'log2', 'sqrt' or a number from 0 up, not {margin!r}.")
+
+
+@compiled
+def _distance(query: np.ndarray, patterns: np.ndarray, pattern: int) -> int:
+    distance = 0
+    for column in range(len(query)):
+        distance += abs(query[column] - patterns[pattern, column])
+    return distance
+
+
+@kernel(array(np.int64, 2), array(np.int64, 2), array(np.int64), INT, array(float, 2, writable=True), STOP)
+def _count_admitted(
+    queries: np.ndarray,
+    patterns: np.ndarray,
+    labels: np.ndarray,
+    radius: int,
+    counts: np.ndarray,
+    stop: np.ndarray,
+) -> None:
+    """Count each query's admitted patterns by class. The patterns come in the order of their sums.
+
+    Two rows are at least as far apart as their sums are. So the search spreads out from the query's own sum, and
+    ends on each side where the sums alone put a pattern out of reach.
+    """
+    sums, distances = patterns.sum(axis=1), np.empty(len(patterns), np.int64)
+    for row in range(len(queries)):
+        if stop[0]:
+            return
+        query = queries[row]
+        own, reach = query.sum(), 2 * EXACT_BELOW
+        low = high = int(np.searchsorted(sums, own))
+        while high < len(sums) and sums[high] - own <= reach:
+            distances[high] = _distance(query, patterns, high)
+            reach = min(reach, distances[high] + radius)
+            high += 1
+        while low > 0 and own - sums[low - 1] <= reach:
+            low -= 1
+            distances[low] = _distance(query, patterns, low)
+            reach = min(reach, distances[low] + radius)
+        for pattern in range(low, high):
+            if distances[pattern] <= reach:
+                counts[row, labels[pattern]] += 1
