@@ -1,7 +1,8 @@
 """A suite is a module whose `run(bench)` returns a Markdown table."""
 
-from benchmarks.suites import classifiers, overhead, readers, shapes, stac
+from benchmarks.suites import classifiers, mlp, overhead, readers, shapes, stac, trees
 
 SUITES = {
-    suite.__name__.rpartition(".")[2]: suite.run for suite in (classifiers, overhead, readers, shapes, stac)
+    suite.__name__.rpartition(".")[2]: suite.run
+    for suite in (classifiers, mlp, overhead, readers, shapes, stac, trees)
 }
