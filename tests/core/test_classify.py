@@ -110,7 +110,7 @@ def test_stop_returns_while_a_fit_is_stuck():
 
 def test_progress_counts_every_task():
     seen = []
-    control = Control(progress=lambda *state: seen.append(state))
+    control = Control(progress=lambda *state: seen.append(state[:2]))
     assert dict(ThreadEngine(2).run([lambda stop: "a", lambda stop: "b"], control)) == {0: "a", 1: "b"}
     assert seen == [(0, 2), (1, 2), (2, 2)]
 

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from workbench.api import Method, Refusal, Validation
+from workbench.data.groups import joined
 from workbench.data.matrix import Matrix
-from workbench.evaluation.folds import joined
 
 class_sizes = st.lists(st.integers(1, 30), min_size=2, max_size=4)
 

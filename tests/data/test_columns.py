@@ -31,7 +31,7 @@ def test_gaps_among_words(read_column):
     assert read_column(["a", "NA", "N/A", "NaN", "?", "", "a"])[0] == ["a", *[None] * 5, "a"]
 
 
-@pytest.mark.parametrize("odd", ["<0.1", "about 5", "-", "not done"])
+@pytest.mark.parametrize("odd", ["about 5", "-", "not done"])
 def test_an_odd_cell_among_measurements_is_a_reported_gap(read_column, odd):
     values, dataset = read_column([*MEASURED, odd])
     assert values == [*map(float, MEASURED), None]

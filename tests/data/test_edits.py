@@ -67,7 +67,7 @@ def test_row_edit(edit, rows):
 def test_drop_removes_columns_but_never_the_group():
     data = edited("role:column=ward,role=group", "drop:columns=[age,ward]")
     assert data.schema.names == list(data.frame) == ["ward", "outcome"]
-    assert data.schema.group and "stays as the group" in data.notices[-1]
+    assert data.schema.groups and "stays as the group" in data.notices[-1]
 
 
 def test_numbers_are_labels_only_while_they_are_the_target():

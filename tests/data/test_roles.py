@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from workbench.api import profile
 from workbench.data.formats import from_frame, read_table, write_table
 from workbench.data.positive import guess_positive
 from workbench.data.schema import Role
@@ -81,7 +82,7 @@ def test_the_group_is_found_and_reported_in_any_format(tmp_path, suffix):
     write_table(from_frame(frame, "t"), tmp_path / f"t{suffix}")
     dataset = read_table(tmp_path / f"t{suffix}")
     assert [column.role for column in dataset.schema.columns] == ["id", "group", "input", "target"]
-    assert "'who'" in dataset.notices[0]
+    assert "'who' is a group" in " ".join(profile(dataset).notices)
 
 
 @pytest.mark.parametrize(

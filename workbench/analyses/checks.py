@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from workbench.data.copies import copied_rows
 from workbench.data.dataset import Dataset
 from workbench.data.edits.rows import duplicated
-from workbench.data.matrix import Matrix
+from workbench.data.identifiers import counts_rows
+from workbench.data.matrix import Matrix, to_matrix
 from workbench.data.schema import Role
 from workbench.wording import count, quoted
 
@@ -16,6 +18,10 @@ def table_notices(data: Dataset, matrix: Matrix) -> list[str]:
     notices = []
     if data.schema.target is None:
         notices.append("No column looks like an outcome. To classify, choose the target.")
+    elif (target := data.schema.target.name) != data.schema.having(Role.INPUT, Role.TARGET)[
+        -1
+    ].name and not data.edits:
+        notices.append(f"'{target}' was taken as the target, though it is not the last column.")
     if repeats := int(duplicated(data).sum()):
         notices.append(f"The table has {count(repeats, 'duplicate row')}, alike in every input and in class.")
 
@@ -26,6 +32,9 @@ def table_notices(data: Dataset, matrix: Matrix) -> list[str]:
         "No values at all": names[np.isnan(low)],
         "The same value in every row, so nothing to learn from": names[low == high],
         "Taken as an id, not as an input": [column.name for column in data.schema.having(Role.ID)],
+        "Dates, free text and ignored columns are not inputs": [
+            c.name for c in data.schema.having(Role.IGNORED)
+        ],
         "Most rows have a label of their own, as in an id": near_unique,
         f"Rare classes, with under {RARE_CLASS} rows": [
             label for label, rows in data.class_counts.items() if 0 < rows < RARE_CLASS
@@ -33,6 +42,23 @@ def table_notices(data: Dataset, matrix: Matrix) -> list[str]:
         "Declared classes with no rows": [label for label, rows in data.class_counts.items() if not rows],
     }
     notices += [f"{finding}: {quoted(found)}." for finding, found in listed.items() if len(found)]
+    return [*leak_notices(data, matrix), *notices]
+
+
+def leak_notices(data: Dataset, matrix: Matrix) -> list[str]:
+    """What bears on whether a score can be believed."""
+    notices = [
+        f"'{group.name}' is a group, with {count(data.frame[group.name].nunique(), 'value')} in "
+        f"{count(len(data), 'row')}: rows that share a value stay in one fold."
+        for group in data.schema.groups
+    ]
+    sizes = {rows for rows in data.class_counts.values() if rows}
+    last_run = len(matrix) - 1 - np.flatnonzero(np.append(True, np.diff(matrix.y) != 0))[-1]
+    if len(sizes) == 1 and not data.edits and 30 <= last_run < max(sizes) - 5:
+        notices.append(
+            "The classes are exactly even and the last rows are all of one class, as when SMOTE has been applied "
+            "to a file. If so, no score on it can be trusted: open the original, and add the SMOTE step here."
+        )
     return notices + giveaway_notices(matrix)
 
 
@@ -53,3 +79,27 @@ def giveaway_notices(matrix: Matrix) -> list[str]:
         "outcome, set its role to ignored."
         for column in np.flatnonzero(telling)[:10]
     ]
+
+
+def shared_rows_notices(data: Dataset, test: Dataset) -> list[str]:
+    """Whether a test table has patients, or rows, that the training table has too."""
+    for column in data.schema.having(Role.GROUP, Role.ID):
+        ours = data.frame[column.name]
+        if (
+            column.name in test.schema
+            and not counts_rows(ours)
+            and (seen := test.frame[column.name].dropna().isin(ours).sum())
+        ):
+            return [
+                f"These scores are optimistic: in {count(seen, 'test row')}, '{column.name}' names a patient who is "
+                "in the training data too."
+            ]
+    train, new = to_matrix(data), to_matrix(test, data.schema.inputs)
+    patterns = copied_rows(
+        Matrix(np.vstack([train.X, new.X]), train.features, np.append(train.y, new.y), train.classes)
+    )
+    if patterns is not None and (seen := np.isin(patterns[len(train) :], patterns[: len(train)]).sum()):
+        return [
+            f"These scores are optimistic: the training data has exact copies of {count(seen, 'test row')}."
+        ]
+    return []

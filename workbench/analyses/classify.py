@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.analyses.checks import giveaway_notices
+from workbench.analyses.checks import leak_notices, shared_rows_notices
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
 from workbench.data.dataset import Dataset
 from workbench.data.matrix import to_matrix
@@ -100,11 +100,11 @@ class Classify:
             _gather(name, model, own[: folds or 1], own[-1], tested, cohort)
             for name, model, own in zip(names, models, trials, strict=True)
         )
-        notices = [*data.notices, *cohort.notices, *giveaway_notices(cohort.matrix), *fold_notices]
+        notices = [*data.notices, *cohort.notices, *leak_notices(data, cohort.matrix), *fold_notices]
         notices += _test_notices(data, test, tested) if test else []
         if not tested.ranked:
             notices.append(
-                "AUC and its curves are withheld: leave-one-out leaves no fold to rank rows within."
+                "AUC and its curves are withheld: rows that are tested one at a time cannot be ranked."
             )
         notices += [notice for result in results for notice in result.notices]
         return ClassifyResult(
@@ -117,8 +117,8 @@ class Classify:
         as_read, asked = (
             (data.origin.schema, data.origin.asked) if data.origin else (data.schema, ReadOptions())
         )
-        # The test file has its own layout, but what the user said of the spelling of values holds for both.
-        options = ReadOptions(day_first=asked.day_first)
+        # What the user said of the training file holds for this one too, but for where the table begins.
+        options = replace(asked, sheet=self.validation.test_sheet, skip=None, separator=None)
         return read_new_rows(self.validation.test, as_read, data.edits, data.schema, options)
 
 
@@ -144,15 +144,7 @@ def _test_notices(data: Dataset, test: Dataset, tested: Tested) -> list[str]:
         notices.append(f"'{test.name}' has no outcomes, so there are predictions but no scores.")
     elif unknown := len(test) - len(tested.scored):
         notices.append(f"{count(unknown, 'test row')} with no known class could not be scored.")
-    group = data.schema.group
-    if group and group.name in test.schema:
-        seen = test.frame[group.name].dropna().isin(data.frame[group.name].unique())
-        if seen.any():
-            notices.append(
-                f"These scores are optimistic: in {count(seen.sum(), 'test row')}, '{group.name}' names a "
-                "patient who is in the training data too."
-            )
-    return notices
+    return notices + shared_rows_notices(data, test)
 
 
 def _gather(
@@ -163,7 +155,9 @@ def _gather(
     if error := next((trial.error for trial in [*folds, last] if trial.error), None):
         return ModelResult(name, model, error=error, notices=(f"{name} failed. {error}",))
     predictions = [trial.prediction for trial in folds if trial.prediction]
-    scores = Scores(tested, Prediction(*map(np.concatenate, zip(*predictions, strict=True))))
+    scores = Scores(
+        tested, Prediction(*map(np.concatenate, zip(*predictions, strict=True))), model.gives_risks
+    )
     result = ModelResult(name, model, scores, seconds, last.model)
     notices = []
     if cohort.matrix.weights is not None and not plugin.takes.weights:

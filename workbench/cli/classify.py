@@ -37,6 +37,7 @@ def declare(parser: ArgumentParser) -> None:
         methods, PERCENT, "--split", default=None, metavar="PERCENT", help="Train on this percentage."
     )
     methods.add_argument("--test", metavar="FILE", help="Train on all rows, and test on this file.")
+    group.add_argument("--test-sheet", metavar="NAME", help="The test file's sheet, if it is a workbook.")
     add_data_options(parser)
 
 
@@ -51,7 +52,15 @@ def run(arguments: Namespace) -> Output:
         result = replace(analysis, source=Source.of(data)).run(
             registry, data, ThreadEngine(arguments.workers), control
         )
-    return Output(lambda: _record(result), lambda: _blocks(result), [*registry.notices, *result.notices])
+    unused = [
+        f"--{option.name} has no bearing on {analysis.validation}."
+        for option in (FOLDS, REPEATS)
+        if getattr(arguments, option.name) != option.default
+        and f"--{option.name}" not in analysis.validation.arguments()
+    ]
+    return Output(
+        lambda: _record(result), lambda: _blocks(result), [*registry.notices, *unused, *result.notices]
+    )
 
 
 def _validation(arguments: Namespace) -> Validation:
@@ -59,7 +68,14 @@ def _validation(arguments: Namespace) -> Validation:
     if arguments.test is not None:
         method = Method.TEST_FILE
     percent = arguments.split or PERCENT.default
-    return Validation(method or Method.K_FOLD, arguments.folds, arguments.repeats, percent, arguments.test)
+    return Validation(
+        method or Method.K_FOLD,
+        arguments.folds,
+        arguments.repeats,
+        percent,
+        arguments.test,
+        arguments.test_sheet,
+    )
 
 
 def _record(result: ClassifyResult) -> dict[str, Any]:
@@ -83,6 +99,7 @@ def _model_record(result: ClassifyResult, model: ModelResult) -> dict[str, Any]:
         },
         "by_class": scores.by_class() if scores else None,
         "by_fold": scores.by_fold(result.positive) if scores else None,
+        "gives_risks": model.configured.gives_risks,
         "details": dict(model.details),
         "error": model.error,
     }

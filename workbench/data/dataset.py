@@ -64,7 +64,8 @@ class Dataset:
         if self.schema.positive in self.class_counts:
             return self.schema.positive
         present = {label: rows for label, rows in self.class_counts.items() if rows}
-        return guess_positive(present) if len(present) == 2 else None
+        target = self.schema.target
+        return guess_positive(present, target.name) if target and len(present) == 2 else None
 
     def with_column(self, name: str, column: Column, values: pd.Series | None = None) -> "Dataset":
         """This table with the column `name` replaced."""

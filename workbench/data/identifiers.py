@@ -16,9 +16,9 @@ _PEOPLE = vocabulary("""
     client customer member user child infant animal mouse rat case proband sujet paciente sujeto teilnehmer
     patienten fall""")
 _ALSO_MEASURES = vocabulary("pt pat child infant fall donor member user")
-_PERSONAL_CODES = vocabulary("mrn pid ssn nhs nhi eid rid seqn ipp pseudonym surname")
+_PERSONAL_CODES = vocabulary("mrn uhid pid ssn nhs nhi eid rid seqn ipp pseudonym surname")
 _RECORDS = vocabulary("""
-    record rec row rownames rowname sample specimen serial s sr sl study chart file medical hospital
+    record rec row rownames rowname sample specimen serial s sr sl study chart file medical hospital hosp reg screening
     encounter accession registration obs observation instance index idx unnamed""")
 _IDS = vocabulary("id ids identifier identifiant identificador uid uuid guid")
 _NUMBERS = vocabulary("no nr num nbr number numero nummer code key name # n")
@@ -83,12 +83,14 @@ def find_identifiers(columns: dict[str, pd.Series], categories: Collection[str] 
         clue = max(
             name_clue(name), Clue.CODES if name not in categories and _holds_codes(values) else Clue.NONE
         )
-        if _counts_rows(values):
+        if counts_rows(values):
             roles[name] = Role.ID
         if not clue or not _could_identify(values, clue):
             continue
         distinct, filled = values.nunique(), values.count()
-        if distinct == filled > 0:
+        if distinct == filled > 2 and clue >= Clue.BARE_ID and filled < 0.9 * len(values):
+            repeating[name] = clue  # the patient is named on the first of their rows only
+        elif distinct == filled > 0:
             roles[name] = Role.ID
             surest_unique = max(surest_unique, clue)
         elif _names_patients(clue, distinct, filled):
@@ -106,6 +108,23 @@ def find_identifiers(columns: dict[str, pd.Series], categories: Collection[str] 
     return roles
 
 
+def ties_rows(values: pd.Series, target: pd.Series) -> bool:
+    """Whether whole numbers act as a patient's would: most repeat, and equal ones alone share their class."""
+    if kind_of(values) is not Kind.NUMERIC or len(values) < 20:
+        return False
+    if not is_whole(numbers := values.to_numpy()[: 10 * _SAMPLE]):
+        return False
+    order = np.lexsort(
+        (np.random.default_rng(0).random(len(numbers)), numbers)
+    )  # the file may be sorted by class
+    classes = pd.factorize(target.iloc[: len(numbers)])[0][order]
+    same_value, changes = np.diff(numbers[order]) == 0, np.diff(classes) != 0
+    between = changes[~same_value]
+    if same_value.mean() < 0.45 or between.sum() < 8 or between.mean() < 0.1:
+        return False
+    return bool(changes[same_value].mean() < 0.02 * between.mean() and same_value.sum() * between.mean() > 12)
+
+
 def _could_identify(values: pd.Series, clue: Clue) -> bool:
     if kind_of(values) is Kind.NUMERIC:
         return clue >= Clue.BARE_ID or is_whole(values.to_numpy())
@@ -118,7 +137,7 @@ def _names_patients(clue: Clue, distinct: int, filled: int) -> bool:
     return clue > Clue.RECORD and distinct >= 10 and (distinct >= 100 or 50 * distinct >= filled)
 
 
-def _counts_rows(values: pd.Series) -> bool:
+def counts_rows(values: pd.Series) -> bool:
     if kind_of(values) is not Kind.NUMERIC or len(values) < 10:
         return False
     numbers = values.to_numpy()

@@ -1,12 +1,13 @@
 """A table as the arrays that algorithms work on. It is made once, and folds take rows from it."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from workbench.data.dataset import Dataset
+from workbench.data.groups import group_numbers, joined
 from workbench.data.schema import Column, Kind
 
 
@@ -48,14 +49,14 @@ def to_matrix(data: Dataset, inputs: list[Column] | None = None) -> Matrix:
     X = np.empty((len(data), len(inputs)))
     for position, column in enumerate(inputs):
         X[:, position] = numbers(data, column)
-    target, weight, group = data.schema.target, data.schema.weight, data.schema.group
+    target, weight = data.schema.target, data.schema.weight
     return Matrix(
         X,
         tuple(Feature(column.name, column.labels) for column in inputs),
         data.codes(target.name).astype(np.intp) if target else np.full(len(data), -1),
         target.labels if target else (),
         data.frame[weight.name].fillna(1.0).to_numpy() if weight else None,
-        _group_numbers(data.frame[group.name]) if group else None,
+        reduce(joined, (group_numbers(data.frame[group.name]) for group in data.schema.groups), None),
     )
 
 
@@ -68,9 +69,3 @@ def numbers(data: Dataset, column: Column) -> np.ndarray:
     if column.kind is Kind.DATE:
         return (values.to_numpy() - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
     return values.to_numpy()
-
-
-def _group_numbers(values: pd.Series) -> np.ndarray:
-    codes, known = pd.factorize(values)
-    # A row that names no patient is a patient of its own.
-    return np.where(codes < 0, len(known) + np.cumsum(codes < 0) - 1, codes)

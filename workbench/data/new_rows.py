@@ -1,20 +1,19 @@
 """Reading new patients with the schema that a model was trained on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from workbench.data.cells import convert
 from workbench.data.dataset import Dataset
 from workbench.data.edits import resolve
+from workbench.data.edits.columns import as_kind
 from workbench.data.formats import read_table
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.errors import Refusal
-from workbench.parameters import Settings
 from workbench.wording import count, quoted
 
 
@@ -24,28 +23,9 @@ def read_new_rows(
     """Read a file as the training file was read, repeat the column edits, and match it to `trained`."""
     data = read_table(path, options, like=as_read)
     for edit, settings in map(resolve, edits):
-        if edit.replayed:
-            for name in settings.get("columns") or [settings["column"]]:
-                if name in data.schema:
-                    one = {"columns": [name]} if "columns" in settings else {}
-                    data = _replay(data, data.schema[name], edit.apply, {**settings, **one})
+        if edit.replay:
+            data = edit.replay(data, **settings)
     return conform(data, trained)
-
-
-def _replay(data: Dataset, column: Column, apply: Callable[..., Dataset], settings: Settings) -> Dataset:
-    # An edit may name labels that the training rows had and these rows lack.
-    named = [*settings.get("labels", ()), *([settings["value"]] if "value" in settings else [])]
-    if "labels" in settings and column.kind is not Kind.NOMINAL:
-        data = _as_kind(data, column, Kind.NOMINAL)  # its role as the target made it nominal
-        column = data.schema[column.name]
-    if "kind" in settings:
-        return _as_kind(data, column, Kind(settings["kind"]))
-    if column.kind is Kind.NOMINAL:
-        known = {label.casefold() for label in column.labels}
-        absent = [label for label in dict.fromkeys(named) if label.casefold() not in known]
-        values = data.frame[column.name].cat.add_categories(absent)
-        data = data.with_column(column.name, replace(column, labels=(*column.labels, *absent)), values)
-    return apply(data, **settings)
 
 
 def conform(data: Dataset, trained: Schema) -> Dataset:
@@ -58,18 +38,10 @@ def conform(data: Dataset, trained: Schema) -> Dataset:
             role = Role.ID if column.role in (Role.ID, Role.GROUP) else Role.IGNORED
             data = data.with_column(column.name, replace(column, role=role))
         elif wanted.role in (Role.INPUT, Role.TARGET):
-            data = _match(_as_kind(data, column, wanted.kind), column.name, wanted)
+            data = _match(as_kind(data, column.name, wanted.kind), column.name, wanted)
         else:
             data = data.with_column(column.name, replace(column, name=wanted.name, role=wanted.role))
     return replace(data, schema=replace(data.schema, positive=trained.positive))
-
-
-def _as_kind(data: Dataset, column: Column, kind: Kind) -> Dataset:
-    if column.kind is kind:
-        return data
-    values = convert(data.frame[column.name], kind)
-    labels = tuple(values.cat.categories) if kind is Kind.NOMINAL else ()
-    return data.with_column(column.name, replace(column, kind=kind, labels=labels), values)
 
 
 def _match(data: Dataset, name: str, wanted: Column) -> Dataset:

@@ -29,8 +29,20 @@ _PAIRS = (("y", "n"), ("t", "f"), ("m", "b"), ("p", "n"), ("j", "n"), ("o", "n")
 _KNOWN = {**dict.fromkeys(EVENTS | _YES | {"presence"}, 1), **dict.fromkeys(_NON_EVENTS, -1)}
 
 
-def guess_positive(counts: Mapping[str, int]) -> str:
-    """The label that means the event, else the rarer class."""
+def guess_positive(counts: Mapping[str, int], name: str = "") -> str:
+    """The label that means the event, else the rarer class. Under a `name` such as survived, no is the event."""
+    chosen = _affirmative(counts)
+    is_an_answer = chosen.strip().casefold() in _YES | {"1", "y", "t"}
+    if (
+        is_an_answer
+        and _NON_EVENTS.intersection(words(name)) - {"survival", "control"}
+        and _sense(name, {}) < 0
+    ):
+        return next(label for label in counts if label != chosen)
+    return chosen
+
+
+def _affirmative(counts: Mapping[str, int]) -> str:
     folded = {label.strip().casefold(): label for label in counts}
     for event, other in _PAIRS:
         if folded.keys() == {event, other}:

@@ -6,11 +6,10 @@ import pandas as pd
 
 from workbench.data.cells import column_of, convert, is_whole, kind_of
 from workbench.data.dataset import Dataset
-from workbench.data.identifiers import find_identifiers
+from workbench.data.identifiers import find_identifiers, ties_rows
 from workbench.data.positive import DEATH, EVENTS
 from workbench.data.schema import ROW_WEIGHT, Column, Kind, Role
 from workbench.data.words import vocabulary, words
-from workbench.wording import count, quoted
 
 _OUTCOMES = vocabulary(
     "class classe klasse clase target outcome label classlabel endpoint cible zielvariable"
@@ -21,7 +20,7 @@ _QUALIFIERS = vocabulary(
 )
 _RESULTS = vocabulary("""
     response result resultat resultado ergebnis prognosis decision readmitted readmission relapse recurrence
-    recurred complication progression""")
+    recurred readmit complication progression""")
 _HINTS = EVENTS | vocabulary("status category group type condition grade severity risk dx")
 _DEMOGRAPHICS = vocabulary("sex gender sexe sexo geschlecht race ethnicity age")
 _MOST_NUMBERED_CLASSES, _MOST_CLASSES = 10, 100
@@ -35,7 +34,6 @@ def guess_roles(dataset: Dataset, *, ordered: bool = False, target: str | None =
     if ROW_WEIGHT in free and kind_of(free[ROW_WEIGHT]) is Kind.NUMERIC:
         roles[ROW_WEIGHT] = Role.WEIGHT
         del free[ROW_WEIGHT]
-    last = next(reversed(free), None)
     # Classes and diagnoses are often coded as patients are (C50, C61…), so their names must settle it.
     categories = {name for name in free if _naming(name, "") >= _HINTED or "icd" in words(name)}
     roles |= find_identifiers({name: values for name, values in free.items() if name != target}, categories)
@@ -52,24 +50,12 @@ def guess_roles(dataset: Dataset, *, ordered: bool = False, target: str | None =
     }
     if target is not None:
         roles[target] = Role.TARGET
-
-    dataset = with_roles(dataset, roles)
-    if target not in (None, last) and not ordered:
-        dataset = dataset.with_notices(
-            f"'{target}' was taken as the target, though it is not the last column."
+        unnamed = (
+            name for name, values in free.items() if name not in roles and ties_rows(values, free[target])
         )
-    if group := dataset.schema.group:
-        values = dataset.frame[group.name]
-        dataset = dataset.with_notices(
-            f"'{group.name}' looks like a patient identifier that repeats "
-            f"({count(values.nunique(), 'value')} in {count(len(values), 'row')}). "
-            "It is the group: rows that share a value stay in one fold."
-        )
-    if unusable:
-        dataset = dataset.with_notices(
-            f"Dates, free text and stray notes are not inputs: {quoted(unusable)}."
-        )
-    return dataset
+        if Role.GROUP not in roles.values() and (group := next(unnamed, None)):
+            roles[group] = Role.GROUP
+    return with_roles(dataset, roles)
 
 
 def with_roles(dataset: Dataset, roles: dict[str, Role]) -> Dataset:
@@ -105,10 +91,18 @@ def _find_target(columns: dict[str, pd.Series], table_name: str, ordered: bool) 
     last_is_class = is_class(last) or (ordered and kind_of(columns[last]) is Kind.NOMINAL)
     if last_is_class and naming[last] >= _FINDING:
         return last
-    # A last column named as some result yields only to one called the outcome, and not to a diagnosis.
-    enough = _OUTCOME if last_is_class and naming[last] == _RESULT else _FINDING
-    rivals = [first] if last_is_class and ordered else names
-    plainly_named = [name for name in rivals if naming[name] >= enough and is_class(name)]
+
+    def displaces_last(name: str) -> bool:
+        if not last_is_class:
+            return naming[name] >= _FINDING
+        # A diagnosis is a common input. It wins only from the front, and over a last column that says nothing.
+        if name == first:
+            return naming[name] >= (_OUTCOME if naming[last] else _FINDING)
+        return not ordered and naming[name] >= (
+            _FINDING if _DEMOGRAPHICS.intersection(words(last)) else _OUTCOME
+        )
+
+    plainly_named = [name for name in names if displaces_last(name) and is_class(name)]
     if plainly_named:
         return max(reversed(plainly_named), key=naming.__getitem__)
     if last_is_class:

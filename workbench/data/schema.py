@@ -1,6 +1,6 @@
 """What the columns of a table are and what each is for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
@@ -35,6 +35,8 @@ class Column:
     role: Role = Role.INPUT
     was_numeric: bool = False
     """Numbers that are labels only while the column is the target."""
+    role_before: Role = field(default=Role.INPUT, compare=False)
+    """The role that a target goes back to when another is chosen."""
 
 
 @dataclass(frozen=True)
@@ -79,8 +81,9 @@ class Schema:
         return next(iter(self.having(Role.TARGET)), None)
 
     @property
-    def group(self) -> Column | None:
-        return next(iter(self.having(Role.GROUP)), None)
+    def groups(self) -> list[Column]:
+        """Rows that share a value in any of these stay in one fold."""
+        return self.having(Role.GROUP)
 
     @property
     def weight(self) -> Column | None:

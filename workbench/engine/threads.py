@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from queue import Empty, SimpleQueue
 from typing import Any, NoReturn
@@ -43,8 +43,12 @@ class ThreadEngine:
 
         control.progress(0, len(tasks), "")
         with _BLAS.single_threaded():
-            for _ in range(min(self.workers, len(tasks))):
-                threading.Thread(target=work, name="workbench-worker", daemon=True).start()
+            count = min(self.workers, len(tasks))
+            threads = [
+                threading.Thread(target=work, name="workbench-worker", daemon=True) for _ in range(count)
+            ]
+            for thread in threads:
+                thread.start()
             try:
                 for done in range(1, len(tasks) + 1):
                     index, value, error = _next(finished, control)
@@ -54,6 +58,7 @@ class ThreadEngine:
                     yield index, value
             except BaseException:
                 control.stop.set()  # nobody will read the other results
+                _give_way(threads)
                 raise
 
 
@@ -62,6 +67,14 @@ def exit_now(status: int) -> NoReturn:
     for stream in filter(None, (sys.stdout, sys.stderr)):
         stream.flush()
     os._exit(status)
+
+
+def _give_way(threads: list[threading.Thread]) -> None:
+    """Let abandoned fits have only the time that nothing else wants. Only Linux has a priority per thread."""
+    for thread in threads:
+        if sys.platform == "linux" and thread.is_alive() and thread.native_id:
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, thread.native_id, 19)
 
 
 def _next(queue: SimpleQueue[T], control: Control) -> T:

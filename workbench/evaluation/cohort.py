@@ -6,10 +6,10 @@ import numpy as np
 
 from workbench.data.copies import copied_rows
 from workbench.data.dataset import Dataset
+from workbench.data.groups import joined
 from workbench.data.matrix import Matrix, to_matrix
 from workbench.data.schema import Column
 from workbench.errors import Refusal
-from workbench.evaluation.folds import joined
 from workbench.wording import count, quoted
 
 
@@ -63,6 +63,6 @@ def cohort_of(data: Dataset) -> Cohort:
     if (copies := copied_rows(matrix)) is not None:
         notices.append(
             f"The table has {count(len(copies) - copies.max() - 1, 'repeated row')}, too exact to be chance. "
-            "Copies are kept in one fold, so that none is tested on itself."
+            "Folds keep copies together."
         )
     return Cohort(replace(matrix, groups=joined(matrix.groups, copies)), rows, inputs, notices)

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,15 +51,6 @@ def rows_by_value(numbers: np.ndarray) -> list[np.ndarray]:
     """The positions of each number that occurs, from the lowest number up."""
     order = np.argsort(numbers, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1)
-
-
-def joined(first: np.ndarray | None, second: np.ndarray | None) -> np.ndarray | None:
-    """The smallest groups that split neither of two groupings."""
-    if first is None or second is None:
-        return second if first is None else first
-    size = first.max() + second.max() + 2
-    links = coo_array((np.ones(len(first), bool), (first, first.max() + 1 + second)), shape=(size, size))
-    return connected_components(links, directed=False)[1][first]
 
 
 def _shuffled_by_class(y: np.ndarray, unit: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -39,6 +39,8 @@ class Tested:
 class Scores:
     tested: Tested
     prediction: Prediction
+    are_risks: bool = True
+    """Whether the probabilities are meant as risks, and not only as a ranking."""
 
     @property
     def classes(self) -> int:

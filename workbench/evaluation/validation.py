@@ -38,6 +38,7 @@ class Validation:
     percent: float = PERCENT.default
     test: str | None = None
     """The path of the test file."""
+    test_sheet: str | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "method", Method(self.method))
@@ -63,7 +64,11 @@ class Validation:
         return {
             Method.K_FOLD: ["--folds", str(self.folds), *repeats],
             Method.SPLIT: ["--split", number_text(self.percent), *repeats],
-            Method.TEST_FILE: ["--test", self.test or ""],
+            Method.TEST_FILE: [
+                "--test",
+                self.test or "",
+                *(["--test-sheet", self.test_sheet] if self.test_sheet else []),
+            ],
         }.get(self.method, [f"--{self.method}"])
 
     def splits(self, matrix: Matrix, seed: int) -> tuple[list[Split], list[str]]:
@@ -81,7 +86,7 @@ class Validation:
         available, noun = int(unit.max()) + 1, "row" if matrix.groups is None else "group"
         if available < 2:
             raise Refusal(
-                "All rows belong to one group, so none can be held out. Choose another group column."
+                "All rows belong to one group, so none can be held out. Give a group column the role id."
             )
         if self.method is Method.SPLIT:
             share = 1 - self.percent / 100

@@ -1,12 +1,13 @@
 """Edits of columns: their names, kinds, roles and values."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from workbench.data.cells import convert
+from workbench.data.cells import column_of, convert
 from workbench.data.dataset import Dataset
 from workbench.data.edits.edit import Edit, holds, typed
 from workbench.data.schema import Column, Kind, Role
@@ -19,15 +20,12 @@ MOST_CLASSES = 1_000
 
 def drop(data: Dataset, columns: Sequence[str]) -> Dataset:
     names = {data.schema[name].name for name in columns}
-    if (group := data.schema.group) and group.name in names:
+    for group in [group for group in data.schema.groups if group.name in names]:
         data = _keep_group(data, group)
         names.remove(group.name)
-    kept = tuple(column for column in data.schema.columns if column.name not in names)
-    if not kept:
+    if len(names) == len(data.schema.columns):
         raise Refusal("At least one column must stay.")
-    return replace(
-        data, frame=data.frame.drop(columns=list(names)), schema=replace(data.schema, columns=kept)
-    )
+    return _without(data, names)
 
 
 def rename(data: Dataset, column: str, to: str) -> Dataset:
@@ -48,8 +46,7 @@ def retype(data: Dataset, column: str, kind: str) -> Dataset:
         if after.isna().all():
             raise Refusal(f"'{old.name}' cannot be {kind}: it holds values such as {examples}.")
         data = data.with_notices(f"{count(len(lost), 'value')} of '{old.name}' became gaps: {examples}.")
-    labels = tuple(after.cat.categories) if kind == Kind.NOMINAL else ()
-    new = replace(old, kind=Kind(kind), labels=labels, was_numeric=False)
+    new = replace(old, kind=Kind(kind), labels=column_of(old.name, after).labels, was_numeric=False)
     if _misfit(new):
         new = replace(new, role=Role.IGNORED if new.kind is Kind.STRING else Role.INPUT)
     elif new.role is Role.IGNORED and old.kind is Kind.STRING:
@@ -64,11 +61,11 @@ def set_role(data: Dataset, column: str, role: str) -> Dataset:
     if old.role is Role.GROUP and new_role is Role.IGNORED:
         return _keep_group(data, old)
 
-    # Only one column can be the target, the group or the weight.
-    demoted = {Role.TARGET: Role.INPUT, Role.GROUP: Role.ID, Role.WEIGHT: Role.IGNORED}
-    if new_role in demoted:
+    if new_role in (Role.TARGET, Role.WEIGHT):  # only one column can have either
         for holder in data.schema.having(new_role):
-            data = set_role(data, holder.name, demoted[new_role])
+            data = set_role(
+                data, holder.name, holder.role_before if new_role is Role.TARGET else Role.IGNORED
+            )
     if Role.TARGET in (old.role, new_role):
         data = replace(data, schema=replace(data.schema, positive=None))
     if new_role is Role.TARGET and old.kind in (Kind.NUMERIC, Kind.STRING):
@@ -77,7 +74,7 @@ def set_role(data: Dataset, column: str, role: str) -> Dataset:
         data = retype(data, old.name, Kind.NUMERIC)
 
     was_numeric = new_role is Role.TARGET and old.kind is Kind.NUMERIC
-    new = replace(data.schema[old.name], role=new_role, was_numeric=was_numeric)
+    new = replace(data.schema[old.name], role=new_role, was_numeric=was_numeric, role_before=old.role)
     if reason := _misfit(new):
         raise Refusal(f"'{old.name}' cannot have the role {role}: {reason}.")
     if new_role is Role.WEIGHT and not (data.frame[old.name] >= 0).all():
@@ -107,6 +104,57 @@ def mark_missing(data: Dataset, columns: Sequence[str], value: str) -> Dataset:
         else:
             data = data.with_column(old.name, old, data.frame[old.name].mask(holds(data, old, [value])))
     return data
+
+
+def as_kind(data: Dataset, column: str, kind: str) -> Dataset:
+    """The column, if there is one, converted whatever that loses."""
+    if (old := data.schema.find(column)) is None or old.kind == kind:
+        return data
+    values = convert(data.frame[old.name], Kind(kind))
+    return data.with_column(old.name, replace(column_of(old.name, values), role=old.role), values)
+
+
+def _drop_again(data: Dataset, columns: Sequence[str]) -> Dataset:
+    # Ids stay, to name the predictions. `_rename_again` makes way if it needs the name.
+    return _without(
+        data, {own.name for own in map(data.schema.find, columns) if own and own.role is not Role.ID}
+    )
+
+
+def _rename_again(data: Dataset, column: str, to: str) -> Dataset:
+    if (old := data.schema.find(column)) is None:
+        return data  # the file may have the new name already
+    rival = data.schema.find(to.strip())
+    return rename(_without(data, {rival.name} if rival and rival is not old else set()), old.name, to)
+
+
+def _recode_again(data: Dataset, column: str, labels: Sequence[str], to: str) -> Dataset:
+    data = as_kind(data, column, Kind.NOMINAL)  # in training, it may have become nominal by being the target
+    old = data.schema.find(column)
+    return _relabel(data, old, dict.fromkeys(_held(old, labels), to.strip())) if old else data
+
+
+def _mark_missing_again(data: Dataset, columns: Sequence[str], value: str) -> Dataset:
+    present = filter(None, map(data.schema.find, columns))
+    return mark_missing(
+        data, [c.name for c in present if c.kind is not Kind.NOMINAL or _held(c, [value])], value
+    )
+
+
+def _held(column: Column, texts: Sequence[str]) -> list[str]:
+    """The column's labels that these texts name."""
+    held = []
+    for text in texts:
+        with suppress(Refusal):
+            held.append(typed(column, text))
+    return held
+
+
+def _without(data: Dataset, names: set[str]) -> Dataset:
+    kept = tuple(column for column in data.schema.columns if column.name not in names)
+    return replace(
+        data, frame=data.frame.drop(columns=list(names)), schema=replace(data.schema, columns=kept)
+    )
 
 
 def _relabel(data: Dataset, old: Column, changes: dict[str, str | None]) -> Dataset:
@@ -144,7 +192,15 @@ COLUMN = ColumnName("column", REQUIRED, "The column to change.")
 COLUMNS = ColumnName("columns", REQUIRED, "The columns to change.", many=True)
 
 EDITS = (
-    Edit("drop", "Drop columns", "Remove columns from the table.", "Drop {columns}", drop, (COLUMNS,)),
+    Edit(
+        "drop",
+        "Drop columns",
+        "Remove columns from the table.",
+        "Drop {columns}",
+        drop,
+        (COLUMNS,),
+        replay=_drop_again,
+    ),
     Edit(
         "rename",
         "Rename a column",
@@ -152,7 +208,7 @@ EDITS = (
         "Rename {column} to {to}",
         rename,
         (COLUMN, Parameter("to", REQUIRED, "The new name.", title="New name")),
-        replayed=True,
+        replay=_rename_again,
     ),
     Edit(
         "retype",
@@ -161,7 +217,7 @@ EDITS = (
         "Treat {column} as {kind}",
         retype,
         (COLUMN, Choice("kind", REQUIRED, "The new kind.", tuple(Kind))),
-        replayed=True,
+        replay=as_kind,
     ),
     Edit(
         "role",
@@ -190,7 +246,7 @@ EDITS = (
             Label("labels", REQUIRED, "The labels to change.", many=True),
             Parameter("to", REQUIRED, "What they become.", title="New label"),
         ),
-        replayed=True,
+        replay=_recode_again,
     ),
     Edit(
         "missing",
@@ -199,6 +255,6 @@ EDITS = (
         "{value} is missing in {columns}",
         mark_missing,
         (COLUMNS, Parameter("value", REQUIRED, "The value that means 'not known'.")),
-        replayed=True,
+        replay=_mark_missing_again,
     ),
 )

@@ -22,8 +22,8 @@ class Edit:
     """What was done, with a `{field}` for each parameter."""
     apply: Callable[..., Dataset]
     parameters: tuple[Parameter, ...] = ()
-    replayed: bool = False
-    """Whether it rewrites names or values, and so must be made again on new patients."""
+    replay: Callable[..., Dataset] | None = None
+    """How it is made again on new patients, if it is. Their file may lack the columns and labels it names."""
 
 
 def typed(column: Column, text: str) -> Any:

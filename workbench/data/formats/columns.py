@@ -111,7 +111,7 @@ class _Reader:
             numbers = read_numbers(texts, default, strict=self.asked.decimal is not None)
             if kind is Kind.NUMERIC or _are_measurements(name, texts, stated, numbers.values):
                 self._report_decimal(name, numbers, default)
-                return numbers.values
+                return self._with_limits(name, texts, rows, numbers.values, numbers.decimal or default)
         dates = read_dates(texts, self.asked.day_first)
         if dates.doubtful and self.day_first is False:
             dates = read_dates(texts, day_first=False)
@@ -125,6 +125,19 @@ class _Reader:
         if dates.day_first is not None:
             self.day_first = dates.day_first
         return dates.values
+
+    def _with_limits(
+        self, name: str, texts: pa.Array, rows: np.ndarray, values: np.ndarray, decimal: str
+    ) -> np.ndarray:
+        """`<0.1` is read as 0.1. As a gap it would be filled with the mean, though it is the lowest of all."""
+        beyond = np.flatnonzero(matches(texts, _BEYOND_ASSAY))
+        if len(beyond):
+            limits = pc.replace_substring_regex(texts.take(beyond), "^[<>≤≥]=? ?", "")
+            values[beyond] = read_numbers(limits, decimal).values
+            self.notices.append(
+                f"In '{name}', {count(rows[beyond].sum(), 'cell')} such as '{texts[beyond[0]]}' were read as the limit."
+            )
+        return values
 
     def _labels(
         self, name: str, codes: np.ndarray, texts: list[str | None], rows: np.ndarray, *, merge: bool
