@@ -187,3 +187,22 @@ def test_closing_in_mid_run_exits_cleanly(awkward_plugins):
     done = subprocess.run(command, capture_output=True, text=True, timeout=120, env=os.environ)
     assert (done.returncode, done.stdout.split()[:1]) == (0, ["running"])
     assert "Traceback" not in done.stderr
+
+
+def test_a_tree_is_drawn_and_zooms(heart):
+    heart.run("C4.5 tree")
+    heart.go_to("Model", heart.classify.results.views)
+    views = heart.classify.results.model
+    canvas = views.tree.canvas
+    heart.qtbot.waitUntil(lambda: canvas.image is not None, timeout=60_000)
+    before, picture = canvas.viewport.zoom, canvas.image
+    press(heart, "Zoom in")
+    heart.qtbot.waitUntil(lambda: canvas.image != picture, timeout=60_000)
+    assert canvas.viewport.zoom > before
+    assert (
+        "thallium_scan = normal"
+        in views.tree.content.chart().encoded("svg", views.tree.content.full_inches).decode()
+    )
+
+    heart.click(views.chooser, views.chooser.tabRect(1))
+    assert views.table.content.frame["Rows"].sum() == 297

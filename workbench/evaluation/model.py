@@ -36,7 +36,7 @@ class Model:
         scores = np.tile(self.shares, (len(X), 1))
         if self.estimator is not None and len(X):
             scores[:] = 0
-            scores[:, self.estimator.classes_] = _class_scores(self.estimator, X)
+            scores[:, self.estimator.classes_] = class_scores(self.estimator, X)
             if not np.isfinite(scores).all():
                 raise ValueError("the model gave probabilities that are not numbers")
         classes = scores.argmax(axis=1)
@@ -60,7 +60,7 @@ def fit_model(fold: Preparer, model: Configured) -> tuple[Model, np.ndarray]:
     ), prepared.test
 
 
-def _class_scores(estimator: Any, X: np.ndarray) -> np.ndarray:
+def class_scores(estimator: Any, X: np.ndarray) -> np.ndarray:
     if hasattr(estimator, "predict_proba"):
         return estimator.predict_proba(X)
     if hasattr(estimator, "decision_function"):

@@ -26,8 +26,11 @@ class Job(QObject):
     progressed = Signal(int, int, str)
     running_changed = Signal(bool)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, writes: bool = False) -> None:
+        """Work that `writes` files is finished before the window closes."""
         super().__init__(parent)
+        self._writes = writes
+        self._writers: list[threading.Thread] = []
         self._mailbox: _Mailbox | None = None
         self._timer = QTimer(self, interval=POLL_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
@@ -38,7 +41,10 @@ class Job(QObject):
 
     def start(self, work: Callable[[Control], Any]) -> None:
         self._switch(mailbox := _Mailbox())
-        threading.Thread(target=mailbox.fill, args=[work], name="workbench-job", daemon=True).start()
+        thread = threading.Thread(target=mailbox.fill, args=[work], name="workbench-job", daemon=True)
+        thread.start()
+        if self._writes:
+            self._writers = [*filter(threading.Thread.is_alive, self._writers), thread]
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> None:
         """Start work that has no use for progress or Stop."""
@@ -46,6 +52,11 @@ class Job(QObject):
 
     def stop(self) -> None:
         self._switch(None)
+
+    def close(self) -> None:
+        for thread in self._writers:
+            thread.join()
+        self.stop()
 
     def _switch(self, mailbox: "_Mailbox | None") -> None:
         old, self._mailbox = self._mailbox, mailbox

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from workbench.bundled import resource
 from workbench.engine.threads import exit_now
 from workbench.gui.jobs import message_for
-from workbench.gui.window import TITLE, MainWindow
+from workbench.gui.window import ROOMY, TITLE, MainWindow
 
 
 def launch(path: str | None) -> int:
@@ -33,7 +33,7 @@ def launch(path: str | None) -> int:
     window.ready.connect(gc.freeze)  # what the libraries loaded need never be scanned again
     sys.excepthook = lambda kind, error, trace: window.show_error(message_for(error))
     signal.signal(signal.SIGINT, lambda *_: app.exit(130))
-    window.show()
+    window.showMaximized() if window.size() != ROOMY else window.show()
     if path:
         window.open_file(path)
     return exit_now(app.exec())

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from workbench.registry import Registry
 
 TITLE = "Clinical ML Workbench"
+ROOMY = QSize(1440, 880)
+"""The window's first size. On a smaller screen it is maximised."""
 HEAVY_MODULES = ("workbench.api", "workbench.report.profile_charts", "workbench.report.classify_charts")
 
 
@@ -42,7 +44,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         having(self, acceptDrops=True)
         self.setWindowTitle(TITLE)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self.resize(self.screen().availableSize().boundedTo(ROOMY))
         self._restyle()
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
@@ -89,7 +91,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         for job in self.findChildren(Job):
-            job.stop()
+            job.close()
 
     def _load(self) -> None:
         self._loading.call(_load_libraries)

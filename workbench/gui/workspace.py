@@ -44,7 +44,8 @@ class Workspace(QWidget):
         self.session.refused.connect(self._refuse)
         self.session.unreadable.connect(self._note_unreadable)
         self._unreadable = "", ReadOptions()
-        self._saving = Job(self)
+        self._saving = Job(self, writes=True)
+        self._saving.finished.connect(self._say_saved)
         self._saving.failed.connect(self.refused)
 
         self.preprocess, self.classify = PreprocessTab(self.session), ClassifyTab(self.session)
@@ -125,7 +126,7 @@ class Workspace(QWidget):
             if old is None or old.name != name:
                 self.session.edit(edit_spec("role", column=name, role=Role.TARGET))
         elif old:
-            self.session.edit(edit_spec("role", column=old.name, role=Role.INPUT))
+            self.session.edit(edit_spec("role", column=old.name, role=old.role_before))
 
     def _choose_positive(self) -> None:
         data, chosen = self.session.state.data, self.positive.currentText()
@@ -136,6 +137,10 @@ class Workspace(QWidget):
         self._refresh()  # a box goes back to the choice in force
         if not QApplication.activeModalWidget():  # a dialog shows the reason itself
             self.refused.emit(message)
+
+    def _say_saved(self) -> None:
+        self._size.setText("Saved.")
+        QTimer.singleShot(2500, self, self._refresh)
 
     def _note_unreadable(self, path: str, options: ReadOptions) -> None:
         self._unreadable = path, options

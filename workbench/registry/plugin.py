@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any, ClassVar
 
+import numpy as np
+
 from workbench.data.encoding import Scaling
-from workbench.data.matrix import Feature
+from workbench.data.matrix import Feature, Matrix
 from workbench.errors import Refusal
 from workbench.parameters import Parameter, Settings
 from workbench.registry.views import View
@@ -95,6 +97,13 @@ class Classifier(Plugin):
     gives_risks: bool = True
     """Whether its class probabilities are meant as risks, and not only as a ranking."""
 
+    evens_classes: Callable[[Settings], bool] = lambda settings: False
+    """Whether it is fitted as if the classes were equally common. Its risks are then corrected."""
+    inference: Callable[[Matrix], Sequence[View]] = lambda table: ()
+    """Views that need the table itself, such as confidence intervals. Withheld after steps or tuning."""
+    explain: Callable[[Any, Context, np.ndarray], View] | None = None
+    """Why a fitted estimator answers as it does for one prepared row."""
+
     kind: ClassVar[str] = "classifier"
 
 
@@ -148,6 +157,10 @@ class Configured:
     def title(self) -> str:
         arguments = self.spec.arguments.replace(",", ", ")
         return f"{self.plugin.title} ({arguments})" if arguments else self.plugin.title
+
+    @property
+    def gives_risks(self) -> bool:
+        return isinstance(self.plugin, Classifier) and self.plugin.gives_risks
 
     def make(self, context: Context) -> Any:
         if reason := self.plugin.unavailable:

@@ -26,18 +26,18 @@ class CurveView:
 class TreeNode:
     parent: int
     """Position of the parent, which comes earlier in the tree's nodes; -1 for the root."""
-    branch: str
-    """The answer that leads here from the parent."""
-    text: str
-    """The attribute tested, or at a leaf the class."""
-    weights: tuple[float, ...]
-    """Training weight of each class."""
+    condition: str
+    """What leads here from the parent."""
+    weight: float
+    shares: tuple[float, ...]
+    """Of each class. A leaf predicts the largest."""
 
 
 @dataclass(frozen=True)
 class TreeView:
     title: str
     nodes: Sequence[TreeNode]
+    classes: Sequence[str]
     note: str = ""
 
 

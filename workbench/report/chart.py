@@ -40,7 +40,7 @@ class Chart:
     def encoded(self, format: str, inches: tuple[float, float] = (7.0, 4.5)) -> bytes:
         """The figure for print: always light, and 300 dpi where it has pixels."""
         stream = BytesIO()
-        with self._figure(inches, LIGHT, 300) as figure:
+        with self._figure(inches, LIGHT, min(300, 9000 / max(inches))) as figure:
             figure.savefig(stream, format=format)
         return stream.getvalue()
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from workbench.analyses.classify_result import ClassifyResult
 from workbench.errors import Refusal
@@ -58,6 +59,7 @@ def curve_chart(view: CurveView) -> Chart:
         axes = figure.add_subplot(xlabel=view.x_label, ylabel=view.y_label)
         for position, (name, values) in enumerate(view.lines.items()):
             axes.plot(np.arange(1, len(values) + 1), values, label=name, color=model_colour(position))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid()
         legend_beside(axes)
 
@@ -71,7 +73,9 @@ def legend_beside(axes: Axes) -> None:
 
 def _events(result: ClassifyResult, label: int) -> np.ndarray:
     if not result.tested.ranked:
-        raise Refusal("Leave-one-out leaves no fold to rank rows within. Cross-validate to see this curve.")
+        raise Refusal(
+            "Rows that are tested one at a time cannot be ranked. Cross-validate to see this curve."
+        )
     is_event = result.tested.truth == label
     if not 0 < is_event.sum() < len(result.tested.scored):
         raise Refusal(f"This curve needs tested rows both with and without '{result.classes[label]}'.")

@@ -9,7 +9,7 @@ from workbench.analyses.classify_result import ClassifyResult, ModelResult
 from workbench.data.schema import Role
 from workbench.evaluation.metrics import METRICS, macro, mean_known, ratio
 from workbench.evaluation.scores import Scores
-from workbench.report.profile_tables import data_table
+from workbench.report.profile_tables import by_groups, data_table
 from workbench.report.table import Table, labelled
 from workbench.wording import count
 
@@ -26,10 +26,9 @@ def headline(result: ClassifyResult) -> str:
     """What was tested, and how."""
     target, analysis = result.data.schema.target, result.analysis
     rows = count(len(np.unique(result.tested.rows)), "row")
-    group = result.data.schema.group
     parts = [
         f"Predicting {target.name if target else ''} in {result.data.name}",
-        f"{analysis.validation}{f' by {group.name}' if group else ''}",
+        f"{analysis.validation}{by_groups(result.data)}",
         f"{rows} tested",
         f"steps: {', '.join(analysis.steps)}" if analysis.steps else "",
     ]
@@ -85,7 +84,10 @@ def prediction_table(result: ClassifyResult, scores: Scores, cell: tuple[int, in
         entries = entries[(tested.truth[entries] == cell[0]) & (predicted[entries] == cell[1])]
     data = result.tested_data
     rows = data_table(replace(data, frame=data.frame.iloc[tested.rows[entries]]))
-    verdicts = pd.DataFrame(probabilities[entries], columns=[f"P({label})" for label in result.classes])
+    heading = "P" if scores.are_risks else "Score"
+    verdicts = pd.DataFrame(
+        probabilities[entries], columns=[f"{heading}({label})" for label in result.classes]
+    )
     verdicts.insert(0, "Predicted", pd.Categorical.from_codes(predicted[entries], result.classes))
     verdicts.insert(0, "Actual", pd.Categorical.from_codes(tested.truth[entries], result.classes))
 

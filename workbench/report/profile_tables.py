@@ -25,6 +25,11 @@ def overview(data: Dataset) -> str:
     return f"{count(len(data), 'row')} · {count(len(data.schema.inputs), 'input')}"
 
 
+def by_groups(data: Dataset) -> str:
+    names = " and ".join(group.name for group in data.schema.groups)
+    return names and f" by {names}"
+
+
 def reading(data: Dataset) -> str:
     """How the file was read, where there was anything to guess."""
     if data.origin is None:

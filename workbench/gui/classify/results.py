@@ -87,7 +87,9 @@ class Results(QWidget):
         self._chosen.setText(model.name)
         failure = f"This model failed. {model.error}" if model.error else ""
         self.model.set_views(
-            model.views, failure or f"{model.configured.plugin.title} has no inner workings to show."
+            model.views,
+            result.data.positive,
+            failure or f"{model.configured.plugin.title} has no inner workings to show.",
         )
         if model.scores:
             self.confusion.set_scores(result, model.scores)

@@ -17,6 +17,7 @@ from workbench.gui.widgets.picker import Picker
 from workbench.gui.widgets.runs import History, Run, RunBar
 from workbench.gui.widgets.validation import ValidationBox
 from workbench.registry import Classifier, Registry
+from workbench.report.profile_tables import by_groups
 from workbench.spec import Spec
 from workbench.wording import count
 
@@ -96,14 +97,13 @@ class ClassifyTab(SplitTab):
         if not self._session.has_table:
             return
         state, ticked = self._session.state, len(self.picker.list.ticked())
-        group = state.data.schema.group
         if state.data.schema.target is None:
             self.run_bar.allow(False, "Choose the target above.")
         elif not ticked:
             self.run_bar.allow(False, "Tick a classifier to start.")
         else:
             steps = f" after {count(len(state.steps), 'step')}" if state.steps else ""
-            grouped = f", by {group.name}" if group else ""
+            grouped = by_groups(state.data)
             self.run_bar.allow(
                 not self._session.job.running, f"{count(ticked, 'classifier')}{steps}{grouped}."
             )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -84,8 +84,13 @@ def action(menu: QMenu, text: str, triggered: Callable[[], Any], tip: str = "") 
     return made
 
 
+class _Combo(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past a box must not change the study
+
+
 def combo(name: str, letters: int = 10) -> QComboBox:
-    made = having(QComboBox(minimumContentsLength=letters, maxVisibleItems=20), accessibleName=name)
+    made = having(_Combo(minimumContentsLength=letters, maxVisibleItems=20), accessibleName=name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return made
 

@@ -1,7 +1,7 @@
 """A chart on the screen."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -45,10 +45,13 @@ class Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self.image:
-                painter.drawImage(0, 0, self.image)
+                painter.drawImage(self._place(self.image.deviceIndependentSize()), self.image)
             else:
                 painter.setPen(current_theme().faint)
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Drawing…")
+
+    def _place(self, size: QSizeF) -> QRectF:
+        return QRectF(QPointF(), size)
 
     def _draw(self) -> None:
         if self.drawing.running:  # one at a time, or dragging the window's edge would queue up dozens

@@ -129,7 +129,8 @@ class Grid(QTableView):
             ]
             if measured < self.cells.rowCount() and self.cells.table.is_numeric(place):
                 texts.append(max(texts[1:], key=len) + "00")  # room for the rows that were not measured
-            self.setColumnWidth(place, min(max(width(text[:80]) for text in texts) + 20, 340))
+            widest = 1600 if place == self.cells.columnCount() - 1 else 340  # the last column crowds no other
+            self.setColumnWidth(place, min(max(width(text[:300]) for text in texts) + 20, widest))
 
     def sort_by(self, column: int) -> None:
         """Rising, then falling, then as it was."""

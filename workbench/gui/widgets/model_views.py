@@ -2,29 +2,38 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QTabBar, QWidget
 
-from workbench.gui.widgets.basics import STRETCH, column, combo, fill, row
+from workbench.gui.widgets.basics import STRETCH, column, row
 from workbench.gui.widgets.panels import ChartPanel, Panel, TablePanel, TextPanel
+from workbench.gui.widgets.tree import TreePanel
 from workbench.registry import CurveView, TableView, TextView, TreeView, View
 from workbench.report.classify_charts import curve_chart
 from workbench.report.table import Table
-from workbench.report.trees import outline
+from workbench.report.trees import TreeDrawing
 
 
 class ModelViews(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._views: Sequence[View] = ()
-        self.chooser = combo("View", 24)
-        self.chooser.activated.connect(self._show)
-        self.table, self.chart, self.text = TablePanel(), ChartPanel(), TextPanel()
-        self._panels: list[Panel] = [self.table, self.chart, self.text]
+        self.chooser = QTabBar(expanding=False)
+        self.chooser.setObjectName("pills")
+        self.chooser.currentChanged.connect(self._show)
+        self.table, self.chart, self.text, self.tree = TablePanel(), ChartPanel(), TextPanel(), TreePanel()
+        self._panels: list[Panel] = [self.table, self.chart, self.text, self.tree]
         column(row(self.chooser, STRETCH), *((panel, 1) for panel in self._panels), on=self, gap=4)
 
-    def set_views(self, views: Sequence[View], otherwise: str) -> None:
-        self._views = views
-        fill(self.chooser, [view.title for view in views], self.chooser.currentText())
+    def set_views(self, views: Sequence[View], positive: str | None, otherwise: str) -> None:
+        self._views, self._positive = views, positive
+        titles, before = [view.title for view in views], self.chooser.tabText(self.chooser.currentIndex())
+        with QSignalBlocker(self.chooser):
+            while self.chooser.count():
+                self.chooser.removeTab(0)
+            for title in titles:
+                self.chooser.addTab(title)
+            self.chooser.setCurrentIndex(titles.index(before) if before in titles else 0)
         self.chooser.setVisible(len(views) > 1)
         if views:
             self._show()
@@ -38,7 +47,7 @@ class ModelViews(QWidget):
             case CurveView():
                 self._only(self.chart).present(curve_chart, view)
             case TreeView():
-                self._only(self.text).present(outline, view)
+                self._only(self.tree).present(TreeDrawing, view, self._positive)
             case TextView():
                 self._only(self.text).set_content(view)
 

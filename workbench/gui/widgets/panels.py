@@ -46,7 +46,7 @@ class Panel(QWidget):
             context=Qt.ShortcutContext.WidgetWithChildrenShortcut,
         )
 
-        self._making, self._exporting = Job(self), Job(self)
+        self._making, self._exporting = Job(self), Job(self, writes=True)
         self._making.finished.connect(self.set_content)
         self._making.failed.connect(self.say)
         self._exporting.finished.connect(self._exported)

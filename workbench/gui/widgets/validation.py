@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from workbench.data.formats import excel
 from workbench.evaluation.validation import FOLDS, PERCENT, REPEATS, SEED, Method, Validation
 from workbench.gui.widgets.basics import ask_open_path, button, column, combo, having, label, row, tooltip
 from workbench.gui.widgets.grid import TIP
@@ -32,6 +33,7 @@ class ValidationBox(QWidget):
         self.method.currentIndexChanged.connect(self._show_what_applies)
         self.test_path: str | None = None
         self._test = button("Choose the file…", self._choose_test)
+        self._sheet = QLineEdit(placeholderText="Sheet: auto")
         self.lines, self._cells = {}, {}
         for parameter in (FOLDS, PERCENT, REPEATS, SEED):
             self.lines[parameter] = having(
@@ -40,7 +42,7 @@ class ValidationBox(QWidget):
             self._cells[parameter] = cell = having(QWidget(), toolTip=tooltip(parameter.help))
             column(label(parameter.label, "faint"), self.lines[parameter], on=cell, gap=1)
         heading = row(label("Validation", "heading"), (self.method, 1))
-        column(heading, self._test, row(*self._cells.values()), on=self, gap=5)
+        column(heading, row((self._test, 2), (self._sheet, 1)), row(*self._cells.values()), on=self, gap=5)
         self._show_what_applies()
 
     @property
@@ -52,7 +54,9 @@ class ValidationBox(QWidget):
         numbers = {
             parameter.name: parameter.parse(self.lines[parameter].text()) for parameter in METHODS[method][2]
         }
-        return Validation(method, **numbers, test=self.test_path if method is Method.TEST_FILE else None)
+        if method is Method.TEST_FILE:
+            return Validation(method, test=self.test_path, test_sheet=self._sheet.text().strip() or None)
+        return Validation(method, **numbers)
 
     def set(self, validation: Validation, seed: int) -> None:
         self.method.setCurrentIndex(list(METHODS).index(validation.method))
@@ -61,12 +65,15 @@ class ValidationBox(QWidget):
                 str(parameter.write(seed if parameter is SEED else getattr(validation, parameter.name)))
             )
         self.set_test(validation.test or self.test_path)
+        self._sheet.setText(validation.test_sheet or "")
 
     def set_test(self, path: str | None) -> None:
         if path:
             self.test_path = path
             self._test.setText(Path(path).name[:32].replace("&", "&&"))
             self._test.setToolTip(tooltip(path))
+            self._sheet.clear()
+            self._show_what_applies()
 
     def _choose_test(self) -> None:
         self.set_test(ask_open_path(self, "Choose the test file"))
@@ -75,5 +82,8 @@ class ValidationBox(QWidget):
         method = list(METHODS)[self.method.currentIndex()]
         self.method.setToolTip(tooltip(METHODS[method][1]))
         self._test.setVisible(method is Method.TEST_FILE)
+        self._sheet.setVisible(
+            method is Method.TEST_FILE and Path(self.test_path or "").suffix.lower() in excel.SUFFIXES
+        )
         for parameter, cell in self._cells.items():
             cell.setVisible(parameter is SEED or parameter in METHODS[method][2])

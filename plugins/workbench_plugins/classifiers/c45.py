@@ -1,0 +1,44 @@
+from typing import Any
+
+from workbench.registry import Classifier, Context, Flag, Number, Settings, Takes, View
+
+PRUNED = ("pruning", (True,))
+
+
+def make(settings: Settings, context: Context) -> Any:
+    from workbench_plugins.estimators.trees.c45 import C45
+
+    return C45(**settings, label_counts=context.label_counts, declared_classes=len(context.classes))
+
+
+def views(fitted: Any, context: Context) -> list[View]:
+    from workbench_plugins.estimators.trees.reading import rules_view, tree_view
+
+    return [tree_view(fitted, context), rules_view(fitted, context)]
+
+
+PLUGINS = [
+    Classifier(
+        id="c45",
+        title="C4.5 tree",
+        help="One pruned decision tree that can be read as rules. Weka calls it J48.",
+        citation="Quinlan (1993), C4.5: Programs for Machine Learning, Morgan Kaufmann.",
+        make=make,
+        parameters=(
+            Number(
+                "least", 2, "The fewest rows in two branches.", 1, title="Rows in a branch", grid=(2, 5, 15)
+            ),
+            Flag("pruning", True, "Cut back the branches that are unlikely to hold for new patients."),
+            Number(
+                "confidence", 0.25, "Lower values prune more.", 1e-6, 0.5, grid=(0.05, 0.25, 0.5), when=PRUNED
+            ),
+            Flag(
+                "raising", True, "Let a branch take its parent's place.", title="Subtree raising", when=PRUNED
+            ),
+        ),
+        takes=Takes(nominal=True, missing=True, weights=True, stop=True),
+        views=views,
+        details=lambda fitted, context: {"leaves": fitted.leaves_, "size": fitted.size_},
+        compiled=True,
+    )
+]

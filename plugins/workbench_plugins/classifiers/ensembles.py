@@ -1,0 +1,94 @@
+from dataclasses import replace
+from typing import Any
+
+from workbench.registry import Choice, Classifier, Context, Integer, PluginSpec, Settings, Takes
+
+THYROID_STUDY = (
+    "Ji (2024), SSC: the novel self-stack ensemble model for thyroid disease prediction, PLoS ONE 19(1)."
+)
+TAKES = Takes(nominal=True, missing=True, groups=True, stop=True)
+
+MEMBERS = PluginSpec(
+    "members", ("naive-bayes", "logistic", "random-forest"), "The classifiers to combine.", many=True
+)
+VOTING = Choice(
+    "voting", "soft", "Average the probabilities (soft), or count the votes (hard).", ("soft", "hard")
+)
+FOLDS = Integer(
+    "folds", 5, "Inner folds, whose predictions the final model learns from.", 2, 100, title="Inner folds"
+)
+TREES = Integer("trees", 100, "The number of trees in each forest.", 1, 10_000)
+
+
+def make_vote(settings: Settings, context: Context) -> Any:
+    from workbench.evaluation.member import Member
+    from workbench_plugins.estimators.ensembles import Vote
+
+    return Vote([Member(member, context) for member in settings["members"]], settings["voting"])
+
+
+def make_stack(settings: Settings, context: Context) -> Any:
+    from workbench.evaluation.member import Member
+    from workbench_plugins.estimators.ensembles import Stack
+
+    members = [Member(member, context) for member in settings["members"]]
+    return Stack(
+        members, Member(settings["final"], replace(context, features=())), settings["folds"], context.seed
+    )
+
+
+def make_ssc(settings: Settings, context: Context) -> Any:
+    from workbench_plugins.estimators.thyroid import ssc
+
+    return ssc(**settings, label_counts=context.label_counts, random_state=context.seed)
+
+
+def make_svec(settings: Settings, context: Context) -> Any:
+    from workbench_plugins.estimators.thyroid import svec
+
+    return svec(**settings, label_counts=context.label_counts, random_state=context.seed)
+
+
+PLUGINS = [
+    Classifier(
+        id="vote",
+        title="Vote",
+        help="Lets any classifiers vote.",
+        make=make_vote,
+        parameters=(VOTING, MEMBERS),
+        takes=TAKES,
+    ),
+    Classifier(
+        id="stack",
+        title="Stack",
+        help="Has a final classifier learn how far to trust each of the others.",
+        citation="Wolpert (1992), Stacked generalization, Neural Networks 5(2).",
+        make=make_stack,
+        parameters=(
+            PluginSpec("final", "logistic", "The classifier that combines the members."),
+            FOLDS,
+            MEMBERS,
+        ),
+        takes=TAKES,
+    ),
+    Classifier(
+        id="ssc",
+        title="SSC (stacked forests)",
+        help="Stacks four different random forests under a fifth.",
+        citation=THYROID_STUDY,
+        make=make_ssc,
+        parameters=(TREES, FOLDS),
+        takes=TAKES,
+        compiled=True,
+    ),
+    Classifier(
+        id="svec",
+        title="SVEC (voting forests)",
+        help="Lets three different random forests vote.",
+        citation=THYROID_STUDY,
+        make=make_svec,
+        parameters=(TREES, replace(VOTING, grid=("soft", "hard"))),
+        takes=TAKES,
+        compiled=True,
+    ),
+]

@@ -1,0 +1,30 @@
+"""The two ensembles of forests from the thyroid study (Ji, 2024). The forests' settings are ours."""
+
+from collections.abc import Sequence
+
+from workbench_plugins.estimators.ensembles import Stack, Vote
+from workbench_plugins.estimators.trees.forest import RandomForest
+
+FORESTS = (("gini", "sqrt"), ("entropy", "sqrt"), ("gini", "half"), ("entropy", "half"))
+
+
+def ssc(
+    trees: int = 100, folds: int = 5, label_counts: Sequence[int] | None = None, random_state: int = 1
+) -> Stack:
+    """The self-stacking classifier: four different forests under a fifth."""
+    final = RandomForest(trees, random_state=random_state)
+    return Stack(_forests(trees, label_counts, random_state), final, folds, random_state)
+
+
+def svec(
+    trees: int = 100, voting: str = "soft", label_counts: Sequence[int] | None = None, random_state: int = 1
+) -> Vote:
+    """The self-voting ensemble classifier: three different forests."""
+    return Vote(_forests(trees, label_counts, random_state)[:3], voting)
+
+
+def _forests(trees: int, label_counts: Sequence[int] | None, seed: int) -> list[RandomForest]:
+    return [
+        RandomForest(trees, criterion, attributes, label_counts=label_counts, random_state=seed + 1 + number)
+        for number, (criterion, attributes) in enumerate(FORESTS)
+    ]

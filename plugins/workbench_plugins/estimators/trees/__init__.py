@@ -1,0 +1,1 @@
+"""C4.5 and the random forest, on one flat tree format."""

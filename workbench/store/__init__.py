@@ -1,0 +1,1 @@
+"""The files that keep models and projects. Opening one never runs code from it."""
