@@ -18,6 +18,7 @@ SIZES = {
     MEDIUM: ["corpus/page-blocks.arff"],
     LARGE: ["large/adult.arff"],
 }
+THYROID = "thyroid cohort"
 
 _opened = cache(open_table)
 
@@ -31,6 +32,9 @@ class Bench:
     """Whether to time the cells that take minutes."""
 
     def tables(self, size: str) -> list[Dataset]:
+        if size == THYROID:
+            edits = ("keep:column=target,values=[-,F,G,I,K]", "first:n=230")
+            return [_opened(self.folder / "papers/thyroid0387.csv", edits=edits)]
         return [_opened(self.folder / name) for name in SIZES[size]]
 
     def ours(self, spec: str, data: Dataset) -> Timing:

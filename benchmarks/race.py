@@ -20,9 +20,9 @@ INSTANT_SECONDS = 10 * 0.002
 class Race:
     spec: str
     weka: str
-    """Weka's class and options."""
+    """Weka's class and options; empty if it is no peer."""
     estimator: Any
-    """What goes at the end of the scikit-learn pipeline."""
+    """What goes at the end of the scikit-learn pipeline; `None` if that is no peer."""
     targets: dict[str, float]
     """How many times the faster peer's speed is wanted, for each size that has a target."""
     slow: tuple[tuple[str, str], ...] = ()
@@ -35,11 +35,11 @@ class Race:
             "scikit-learn": partial(scikit.pipeline, self.estimator),
         }
         left_out = {name for own, name in self.slow if own == size and not bench.slow}
-        if "Ours" in left_out:
+        left_out |= {"Weka"} if not (self.weka and bench.weka.enabled) else set()
+        left_out |= {"scikit-learn"} if self.estimator is None else set()
+        if "Ours" in left_out or len(left_out) == 2:
             return {"Model": f"`{self.spec}`", "Tables": size}
-        names = [
-            name for name in contenders if name not in left_out and (name != "Weka" or bench.weka.enabled)
-        ]
+        names = [name for name in contenders if name not in left_out]
         tables = bench.tables(size)
         by_table = [fastest(*(partial(contenders[name], data) for name in names)) for data in tables]
         ours, *peers = timings = [total(own) for own in zip(*by_table, strict=True)]

@@ -2,7 +2,6 @@ import java.io.BufferedReader;
 import java.io.FileReader;
 import java.io.InputStreamReader;
 import java.util.Arrays;
-import java.util.Random;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.Evaluation;
@@ -10,7 +9,7 @@ import weka.core.Instances;
 import weka.core.Utils;
 import weka.core.converters.CSVLoader;
 
-/** Answers each line "file TAB classifier" with the seconds that the work took, and its score. */
+/** Answers each line "file TAB classifier TAB each row's fold" with the seconds that the work took, and its score. */
 public class WekaTimer {
     public static void main(String[] arguments) throws Exception {
         var requests = new BufferedReader(new InputStreamReader(System.in));
@@ -21,7 +20,7 @@ public class WekaTimer {
             double score = 0;
             if (request.length > 1) {
                 start = System.nanoTime();
-                score = balancedAccuracy(data, Utils.splitOptions(request[1]));
+                score = balancedAccuracy(data, Utils.splitOptions(request[1]), request[2]);
             }
             System.out.println((System.nanoTime() - start) / 1e9 + " " + score);
         }
@@ -38,11 +37,19 @@ public class WekaTimer {
         }
     }
 
-    static double balancedAccuracy(Instances data, String[] words) throws Exception {
+    static double balancedAccuracy(Instances data, String[] words, String folds) throws Exception {
         data.setClassIndex(data.numAttributes() - 1);
         Classifier model = AbstractClassifier.forName(words[0], Arrays.copyOfRange(words, 1, words.length));
         var evaluation = new Evaluation(data);
-        evaluation.crossValidateModel(model, data, 10, new Random(1));
+        for (char fold = '0'; fold <= '9'; fold++) {
+            Instances train = new Instances(data, 0), test = new Instances(data, 0);
+            for (int row = 0; row < data.size(); row++) {
+                (folds.charAt(row) == fold ? test : train).add(data.get(row));
+            }
+            Classifier fitted = AbstractClassifier.makeCopy(model);
+            fitted.buildClassifier(train);
+            evaluation.evaluateModel(fitted, test);
+        }
         double sum = 0;
         int present = 0;
         for (int label = 0; label < data.numClasses(); label++) {

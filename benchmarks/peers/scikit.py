@@ -6,10 +6,11 @@ from sklearn.base import clone
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.metrics import balanced_accuracy_score
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+from benchmarks.peers.folds import fold_numbers
 from benchmarks.timing import Timing, timed
 from workbench.api import Dataset
 from workbench.data.matrix import to_matrix
@@ -24,6 +25,6 @@ def pipeline(estimator: Any, data: Dataset) -> Timing:
         (make_pipeline(SimpleImputer(), StandardScaler()), numeric),
         (make_pipeline(SimpleImputer(strategy="most_frequent"), one_hot), nominal),
     )
-    model, folds = make_pipeline(columns, clone(estimator)), StratifiedKFold(10, shuffle=True, random_state=1)
+    model, folds = make_pipeline(columns, clone(estimator)), PredefinedSplit(fold_numbers(data))
     X, y = data.frame[numeric + nominal], to_matrix(data, []).y
     return timed(lambda: balanced_accuracy_score(y, cross_val_predict(model, X, y, cv=folds)))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
+from benchmarks.peers.folds import fold_numbers
 from benchmarks.timing import Timing
 from workbench.api import Dataset
 from workbench.data.source import Source
@@ -28,7 +29,8 @@ class Weka(ExitStack):
         self.enabled = enabled
 
     def cross_validate(self, classifier: str, data: Dataset) -> Timing:
-        return self._ask(f"{Source.of(data).path}\tweka.classifiers.{classifier}")
+        folds = "".join(map(str, fold_numbers(data)))
+        return self._ask(f"{Source.of(data).path}\tweka.classifiers.{classifier}\t{folds}")
 
     def read(self, path: Path) -> Timing:
         return self._ask(str(path))

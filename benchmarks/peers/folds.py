@@ -1,0 +1,13 @@
+"""Peers get our folds. With their own they would be tested on copies of training rows, and score too well."""
+
+import numpy as np
+
+from workbench.api import Dataset, Validation
+from workbench.evaluation.cohort import cohort_of
+
+
+def fold_numbers(data: Dataset) -> np.ndarray:
+    cohort, numbers = cohort_of(data), np.zeros(len(data), int)
+    for number, split in enumerate(Validation().splits(cohort.matrix, seed=1)[0]):
+        numbers[cohort.rows[split.test]] = number
+    return numbers
