@@ -8,19 +8,18 @@ from typing import Any
 import numpy as np
 
 from workbench.analyses.checks import leak_notices, shared_rows_notices
-from workbench.analyses.classify_result import ClassifyResult, ModelResult
+from workbench.analyses.classify_result import ClassifyResult, gather
 from workbench.data.dataset import Dataset
-from workbench.data.matrix import to_matrix
+from workbench.data.matrix import Matrix, to_matrix
 from workbench.data.new_rows import read_new_rows
 from workbench.data.options import ReadOptions
 from workbench.data.source import Source
 from workbench.engine import Control, Engine, ThreadEngine
-from workbench.errors import Refusal, explain
+from workbench.errors import Refusal
 from workbench.evaluation.cohort import Cohort, cohort_of
 from workbench.evaluation.folds import Split
-from workbench.evaluation.model import Prediction
-from workbench.evaluation.scores import Scores, Tested
-from workbench.evaluation.trials import Trial, run_trials
+from workbench.evaluation.scores import Tested
+from workbench.evaluation.trials import FoldTask, run_trials
 from workbench.evaluation.validation import SEED, Method, Validation
 from workbench.evaluation.warm_up import warm_up
 from workbench.registry import Classifier, Configured, ModelSpec, Registry, Step
@@ -35,28 +34,33 @@ class Classify:
     """SPECs of the steps that go before every model."""
     validation: Validation = field(default_factory=Validation)
     seed: int = SEED.default
+    importance: bool = False
+    """Whether to measure each input's permutation importance on the tested rows."""
 
     def to_json(self) -> dict[str, Any]:
         return {
             "kind": "classify",
             "source": self.source.to_json(),
-            "models": list(map(str, self.models)),
+            "models": [str(model.spec) for model in self.models],
             "steps": list(self.steps),
             "validation": asdict(self.validation),
             "seed": self.seed,
+            "importance": self.importance,
         }
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Classify":
         source, models = Source.from_json(record["source"]), tuple(map(ModelSpec.parse, record["models"]))
-        return cls(source, models, tuple(record["steps"]), Validation(**record["validation"]), record["seed"])
+        validation = Validation(**record["validation"])
+        return cls(source, models, tuple(record["steps"]), validation, record["seed"], record["importance"])
 
     def command(self) -> str:
         """The command that repeats this analysis."""
         words = ["workbench", "classify", *self.source.arguments()]
         words += [word for step in self.steps for word in ("--step", step)]
-        words += [word for model in self.models for word in ("-m", str(model))]
-        return shlex.join([*words, *self.validation.arguments(), "--seed", str(self.seed)])
+        words += [word for model in self.models for word in ("-m", str(model.spec))]
+        words += [*self.validation.arguments(), "--seed", str(self.seed)]
+        return shlex.join([*words, *["--importance"] * self.importance])
 
     def configure(self, registry: Registry) -> list[Configured]:
         """The models, checked, each behind the shared steps."""
@@ -87,17 +91,18 @@ class Classify:
         splits, fold_notices = self.validation.splits(cohort.matrix, self.seed)
         tested = _tested_new(test) if test else _tested_folds(cohort, splits, self.validation)
         # The model of all rows is the one that a test file, or the training set, is predicted by.
-        parts: list[Split | np.ndarray] = [split for split in splits if split.held_out]
+        parts: list[Split | Matrix] = [split for split in splits if split.held_out]
         folds = len(parts)
         if not folds:
-            parts.append(to_matrix(test, cohort.inputs).X if test else cohort.matrix.X)
+            parts.append(to_matrix(test, cohort.inputs) if test else cohort.matrix)
         elif final:
-            parts.append(cohort.matrix.X[:0])
-        trials = run_trials(cohort.matrix, parts, models, self.seed, engine or ThreadEngine(), control)
+            parts.append(cohort.matrix.take(np.arange(0)))
+        tasks = [FoldTask(cohort.matrix, part, models, self.seed, self.importance) for part in parts]
+        trials = zip(*run_trials(tasks, engine or ThreadEngine(), control), strict=True)
 
         names = [*map(str, self.models), str(models[-1].spec)]
         *results, baseline = (
-            _gather(name, model, own[: folds or 1], own[-1], tested, cohort)
+            gather(name, model, own[: folds or 1], own[-1], tested, cohort)
             for name, model, own in zip(names, models, trials, strict=True)
         )
         notices = [*data.notices, *cohort.notices, *leak_notices(data, cohort.matrix), *fold_notices]
@@ -129,13 +134,14 @@ def _tested_folds(cohort: Cohort, splits: list[Split], validation: Validation) -
         np.repeat(np.arange(len(splits)), sizes),
         np.repeat([split.repeat for split in splits], sizes),
         cohort.matrix.y[rows],
+        None if cohort.matrix.groups is None else cohort.matrix.groups[rows],
         ranked=validation.method is not Method.LEAVE_ONE_OUT and max(sizes) > 1,
     )
 
 
 def _tested_new(test: Dataset) -> Tested:
-    zeros = np.zeros(len(test), np.intp)
-    return Tested(np.arange(len(test)), zeros, zeros, to_matrix(test, []).y)
+    zeros, matrix = np.zeros(len(test), np.intp), to_matrix(test, [])
+    return Tested(np.arange(len(test)), zeros, zeros, matrix.y, matrix.groups)
 
 
 def _test_notices(data: Dataset, test: Dataset, tested: Tested) -> list[str]:
@@ -145,30 +151,3 @@ def _test_notices(data: Dataset, test: Dataset, tested: Tested) -> list[str]:
     elif unknown := len(test) - len(tested.scored):
         notices.append(f"{count(unknown, 'test row')} with no known class could not be scored.")
     return notices + shared_rows_notices(data, test)
-
-
-def _gather(
-    name: str, model: Configured, folds: list[Trial], last: Trial, tested: Tested, cohort: Cohort
-) -> ModelResult:
-    """One model's trials as its result."""
-    plugin, seconds = model.plugin, sum(trial.seconds for trial in folds)
-    if error := next((trial.error for trial in [*folds, last] if trial.error), None):
-        return ModelResult(name, model, error=error, notices=(f"{name} failed. {error}",))
-    predictions = [trial.prediction for trial in folds if trial.prediction]
-    scores = Scores(
-        tested, Prediction(*map(np.concatenate, zip(*predictions, strict=True))), model.gives_risks
-    )
-    result = ModelResult(name, model, scores, seconds, last.model)
-    notices = []
-    if cohort.matrix.weights is not None and not plugin.takes.weights:
-        notices.append(f"{name} cannot use row weights, so every row weighed the same in it.")
-    if last.model and last.model.estimator is not None:
-        fitted = (last.model.estimator, last.model.context)
-        try:
-            result = replace(
-                result, details=dict(plugin.details(*fitted)), views=tuple(plugin.views(*fitted))
-            )
-            notices += [f"{name}: {notice}" for notice in plugin.notices(*fitted)]
-        except Exception as failure:
-            notices.append(f"{name} could not describe itself. {explain(failure)}")
-    return replace(result, notices=tuple(notices))

@@ -1,17 +1,24 @@
 """What a classification run leaves behind: raw predictions, from which all scores are derived."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from workbench.data.dataset import Dataset
-from workbench.data.edits.columns import set_positive
-from workbench.evaluation.metrics import METRICS
+from workbench.data.edits import apply_edits, edit_spec
+from workbench.data.source import Source
+from workbench.errors import explain
+from workbench.evaluation.cohort import Cohort
 from workbench.evaluation.model import Model
+from workbench.evaluation.policy import Prediction
 from workbench.evaluation.scores import Scores, Tested
-from workbench.registry import Configured, View
+from workbench.evaluation.training import Search
+from workbench.evaluation.trials import Trial
+from workbench.glossary import METRICS
+from workbench.registry import Classifier, Configured, View
 
 if TYPE_CHECKING:
     from workbench.analyses.classify import Classify
@@ -31,6 +38,12 @@ class ModelResult:
     views: tuple[View, ...] = ()
     error: str | None = None
     notices: tuple[str, ...] = ()
+    searches: tuple[Search, ...] = ()
+    """What tuning found inside each fold."""
+    search: Search | None = None
+    """What it found on all rows."""
+    drops: pd.DataFrame | None = None
+    """Permutation importance, with a column for each input and a row for each fold."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +68,54 @@ class ClassifyResult:
         return None if self.data.positive is None else self.classes.index(self.data.positive)
 
     def with_positive(self, label: str) -> "ClassifyResult":
-        return replace(self, data=set_positive(self.data, label))
+        """The same predictions, scored for another class. Tuning and decision rules stay as they were fitted."""
+        data = apply_edits(self.data, edit_spec("positive", label=label))
+        if any(model.configured.options.depend_on_positive for model in self.models):
+            return replace(self, data=data)
+        return replace(self, data=data, analysis=replace(self.analysis, source=Source.of(data)))
 
     def metrics(self, model: ModelResult) -> dict[str, float]:
         return model.scores.overall(self.positive) if model.scores else dict.fromkeys(METRICS, np.nan)
+
+
+def gather(
+    name: str, model: Configured, folds: Sequence[Trial], last: Trial, tested: Tested, cohort: Cohort
+) -> ModelResult:
+    """One model's trials as its result. `last` holds the model of all rows, if there is one."""
+    if error := next((trial.error for trial in [*folds, last] if trial.error), None):
+        return ModelResult(name, model, error=error, notices=(f"{name} failed. {error}",))
+    predictions = [trial.prediction for trial in folds if trial.prediction]
+    drops = [trial.drops for trial in folds if trial.drops is not None]
+    notices = []
+    if cohort.matrix.weights is not None and not model.plugin.takes.weights:
+        notices.append(f"{name} cannot use row weights, so every row weighed the same in it.")
+    if model.options.search and not model.cells:
+        notices.append(f"{name} has no settings to tune.")
+    result = ModelResult(
+        name,
+        model,
+        Scores(tested, Prediction(*map(np.concatenate, zip(*predictions, strict=True))), model.gives_risks),
+        sum(trial.seconds for trial in folds),
+        last.model,
+        notices=tuple(notices),
+        searches=tuple(trial.search for trial in folds if trial.search),
+        search=last.search if last.model else None,
+        drops=pd.DataFrame(drops, columns=[column.name for column in cohort.inputs]) if drops else None,
+    )
+    try:
+        return _described(result, cohort)
+    except Exception as failure:
+        return replace(result, notices=(*notices, f"{name} could not describe itself. {explain(failure)}"))
+
+
+def _described(result: ModelResult, cohort: Cohort) -> ModelResult:
+    plugin, model = result.configured.plugin, result.model
+    if model is None or model.estimator is None:
+        return result
+    fitted = (model.estimator, model.context)
+    views = [*plugin.views(*fitted)]
+    # Intervals do not allow for what steps or tuning have already learned from these rows.
+    if isinstance(plugin, Classifier) and not result.configured.steps and not result.configured.cells:
+        views += plugin.inference(cohort.matrix)
+    notices = (*result.notices, *(f"{result.name}: {notice}" for notice in plugin.notices(*fitted)))
+    return replace(result, details=dict(plugin.details(*fitted)), views=tuple(views), notices=notices)

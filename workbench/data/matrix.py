@@ -31,6 +31,7 @@ class Matrix:
     weights: np.ndarray | None = None
     groups: np.ndarray | None = None
     """Rows with the same number must stay in one fold."""
+    positive: int | None = None
 
     def __len__(self) -> int:
         return len(self.X)
@@ -57,6 +58,7 @@ def to_matrix(data: Dataset, inputs: list[Column] | None = None) -> Matrix:
         target.labels if target else (),
         data.frame[weight.name].fillna(1.0).to_numpy() if weight else None,
         reduce(joined, (group_numbers(data.frame[group.name]) for group in data.schema.groups), None),
+        target.labels.index(data.positive) if target and data.positive is not None else None,
     )
 
 

@@ -9,8 +9,8 @@ from sklearn.utils import Tags
 
 from workbench.data.matrix import Feature, Matrix
 from workbench.engine import StopFlag
-from workbench.evaluation.model import fit_model
 from workbench.evaluation.preparation import Preparer
+from workbench.evaluation.training import Trainer
 from workbench.registry import Configured, Context
 
 
@@ -30,9 +30,8 @@ class Member(ClassifierMixin, BaseEstimator):
         features = self.context.features or tuple(Feature(f"x{column}") for column in range(X.shape[1]))
         table = Matrix(X, features, y, self.context.classes, groups=groups)
         self.classes_ = np.unique(y)
-        self.model_, _ = fit_model(
-            Preparer(table, X[:0], self.context.seed, stop or StopFlag()), self.configured
-        )
+        fold = Preparer(table, X[:0], self.context.seed, stop or StopFlag())
+        self.model_ = Trainer(fold).train(self.configured)[0]
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:

@@ -1,35 +1,6 @@
 """Scores of a confusion matrix. Every function also takes a stack of matrices. An undefined score is NaN."""
 
-from dataclasses import dataclass
-
 import numpy as np
-
-
-@dataclass(frozen=True)
-class Metric:
-    title: str
-    help: str
-
-
-METRICS = {
-    "accuracy": Metric("Accuracy", "The share of rows classified correctly."),
-    "balanced_accuracy": Metric(
-        "Balanced accuracy",
-        "The mean of the classes' sensitivities. A rare class counts as much as a common one.",
-    ),
-    "sensitivity": Metric("Sensitivity", "Of those who have the class, the share found. Also called recall."),
-    "specificity": Metric("Specificity", "Of those who do not have the class, the share cleared."),
-    "ppv": Metric("PPV", "Of those said to have the class, the share who do. Also called precision."),
-    "npv": Metric("NPV", "Of those said not to have the class, the share who do not."),
-    "f1": Metric("F1", "The harmonic mean of sensitivity and PPV."),
-    "kappa": Metric("Kappa", "Agreement with the truth beyond chance: 0 is chance and 1 is perfect."),
-    "mcc": Metric("MCC", "Matthews' correlation of prediction and truth: 0 is chance and 1 is perfect."),
-    "auc": Metric(
-        "AUC",
-        "The chance that a patient with the class scores higher than one without: 0.5 is a coin toss. "
-        "It is averaged within folds.",
-    ),
-}
 
 
 def confusion_matrix(truth: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:

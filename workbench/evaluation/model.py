@@ -1,19 +1,14 @@
 """A classifier fitted behind its steps."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
 
+from workbench.evaluation.policy import Policy, Prediction
 from workbench.evaluation.preparation import Preparer, dense
-from workbench.registry import Configured, Context
-
-
-class Prediction(NamedTuple):
-    classes: np.ndarray
-    probabilities: np.ndarray
-    """A column for each declared class."""
+from workbench.registry import Classifier, Configured, Context
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,41 +18,40 @@ class Model:
     """`None` if the training rows had only one class."""
     context: Context
     shares: np.ndarray
-    """The class shares of the training rows as they were."""
-    fitted_shares: np.ndarray
-    """Those that the estimator saw, after any resampling."""
+    """The class shares that the estimator was fitted to, after any resampling or class weights."""
+    policy: Policy
 
     def predict(self, X: np.ndarray) -> Prediction:
+        return self.policy.apply(self.scores(self.prepare(X)))
+
+    def prepare(self, X: np.ndarray) -> np.ndarray:
         for stage in self.stages:
             X = dense(stage.transform(X))
-        return self.predict_prepared(X)
+        return X
 
-    def predict_prepared(self, X: np.ndarray) -> Prediction:
-        scores = np.tile(self.shares, (len(X), 1))
-        if self.estimator is not None and len(X):
+    def scores(self, prepared: np.ndarray) -> np.ndarray:
+        """The estimator's own probabilities, with a column for each declared class."""
+        scores = np.tile(self.shares, (len(prepared), 1))
+        if self.estimator is not None and len(prepared):
             scores[:] = 0
-            scores[:, self.estimator.classes_] = class_scores(self.estimator, X)
+            scores[:, self.estimator.classes_] = class_scores(self.estimator, prepared)
             if not np.isfinite(scores).all():
                 raise ValueError("the model gave probabilities that are not numbers")
-        classes = scores.argmax(axis=1)
-        if not np.array_equal(self.shares, self.fitted_shares):
-            # Resampling is meant to shift decisions. It must not shift risks, so Bayes' rule undoes that.
-            scores *= self.shares / np.where(self.fitted_shares > 0, self.fitted_shares, 1)
-            scores /= scores.sum(axis=1, keepdims=True)
-        return Prediction(classes, scores)
+        return scores
 
 
 def fit_model(fold: Preparer, model: Configured) -> tuple[Model, np.ndarray]:
-    """The model fitted on the fold's training rows, and the fold's test rows prepared for it."""
+    """The model as its settings stand, fitted on the fold's training rows; and the test rows prepared for it."""
     prepared = fold.suited(fold.after(model.steps), model.plugin.takes)
     train, estimator = prepared.train, None
     context, shares = fold.context(train), train.class_shares()
     if np.count_nonzero(shares) > 1:
         estimator = model.make(context)
         estimator.fit(train.X, train.y, **fold.fit_arguments(model.plugin.takes, train))
-    return Model(
-        prepared.stages, estimator, context, fold.original.train.class_shares(), shares
-    ), prepared.test
+    if isinstance(model.plugin, Classifier) and model.plugin.evens_classes(model.settings):
+        shares = (shares > 0) / np.count_nonzero(shares)
+    policy = Policy.undoing(shares, fold.original.train.class_shares())
+    return Model(prepared.stages, estimator, context, shares, policy), prepared.test
 
 
 def class_scores(estimator: Any, X: np.ndarray) -> np.ndarray:

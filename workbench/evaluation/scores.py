@@ -1,6 +1,6 @@
 """Everything that follows from a model's predictions. Another positive class never needs another fit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from workbench.evaluation.curves import auc
 from workbench.evaluation.folds import rows_by_value
 from workbench.evaluation.metrics import class_scores, confusion_matrix, mean_known, overall_scores
-from workbench.evaluation.model import Prediction
+from workbench.evaluation.policy import Prediction, decide
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,8 @@ class Tested:
     repeat: np.ndarray
     truth: np.ndarray
     """-1 for a row whose class is unknown; it is predicted but not scored."""
+    units: np.ndarray | None = None
+    """The patient of each entry, where several rows may be one patient's. Otherwise each row is one."""
     ranked: bool = True
     """Whether folds are large enough to rank their rows. Pooling them would mix different models' scores."""
 
@@ -67,10 +69,25 @@ class Scores:
         scores = overall_scores(self.confusion, positive) | {"auc": _one(mean_known(self.fold_auc), positive)}
         return {name: float(value) for name, value in scores.items()}
 
+    def metric(self, name: str, positive: int | None) -> float:
+        """One of `overall`, without the cost of AUC unless that is the one."""
+        if name == "auc":
+            return float(_one(mean_known(self.fold_auc), positive))
+        return float(overall_scores(self.confusion, positive)[name])
+
     def by_fold(self, positive: int | None) -> dict[str, np.ndarray]:
         scores = [overall_scores(self._confusion(rows), positive) for rows in self.tested.folds]
         by_name = {name: np.array([fold[name] for fold in scores]) for name in (scores[0] if scores else ())}
         return by_name | {"auc": _one(self.fold_auc, positive)}
+
+    def among(self, chosen: np.ndarray) -> "Scores":
+        """The scores of just the chosen entries."""
+        return replace(self, tested=replace(self.tested, truth=np.where(chosen, self.tested.truth, -1)))
+
+    def at_threshold(self, label: int, threshold: float) -> "Scores":
+        """The scores if `label` were predicted from this probability up."""
+        probabilities = self.prediction.probabilities
+        return replace(self, prediction=Prediction(decide(probabilities, label, threshold), probabilities))
 
     def _confusion(self, rows: np.ndarray) -> np.ndarray:
         return confusion_matrix(self.tested.truth[rows], self.prediction.classes[rows], self.classes)

@@ -1,17 +1,80 @@
 """All there is to say about one model, in a form that round-trips through text."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
-from workbench.parameters import PluginSpec
-from workbench.spec import Spec
+from workbench.errors import Refusal
+from workbench.glossary import METRICS
+from workbench.parameters import Choice, Flag, Integer, Number, Parameter, PluginSpec, settle
+from workbench.spec import Spec, Value
 
-_STEPS = PluginSpec("steps", (), "Steps for this model alone.", "step", many=True)
+STEPS = PluginSpec("steps", (), "Steps for this model alone.", "step", many=True)
+TUNE = Parameter("tune", "", "grid or random, with any values to try: grid(C=[1,10]).")
+TUNING = (
+    Choice(
+        "tune_by",
+        "accuracy",
+        "The score that tuning makes as high as it can.",
+        tuple(METRICS),
+        title="Tune for",
+    ),
+    Integer("draws", 20, "The combinations that a random search tries.", 1, 10_000),
+)
+DECIDING = (
+    Choice(
+        "rule",
+        "probable",
+        "Predict the most probable class; or balance for the classes' shares; or reach a sensitivity.",
+        ("probable", "balanced", "sensitivity"),
+        title="Decision rule",
+    ),
+    Number("sensitivity", 0.9, "The sensitivity to aim for.", 0.01, 1, when=("rule", ("sensitivity",))),
+    Flag(
+        "calibrate",
+        False,
+        "Refit the probabilities to match the outcomes, inside each fold.",
+        title="Recalibrate",
+    ),
+)
+INNER_FOLDS = Integer(
+    "inner_folds", 5, "The folds inside each training part, for tuning and recalibrating.", 2, 100
+)
+OPTIONS = (TUNE, *TUNING, *DECIDING, INNER_FOLDS)
+
+
+@dataclass(frozen=True)
+class Options:
+    """What any classifier can be asked for, beside its own parameters. `OPTIONS` declares them."""
+
+    tune: str = TUNE.default
+    tune_by: str = TUNING[0].default
+    draws: int = TUNING[1].default
+    rule: str = DECIDING[0].default
+    sensitivity: float = DECIDING[1].default
+    calibrate: bool = DECIDING[2].default
+    inner_folds: int = INNER_FOLDS.default
+
+    @property
+    def search(self) -> Spec | None:
+        """`grid` or `random`, with the values that the user gave."""
+        if self.tune.lower() in ("", "false", "no"):
+            return None
+        spec = Spec.parse("grid" if self.tune.lower() in ("true", "yes") else self.tune)
+        if spec.id not in ("grid", "random"):
+            raise Refusal(f"'tune' must be grid or random, not '{spec.id}'.")
+        return spec
+
+    @property
+    def depend_on_positive(self) -> bool:
+        one_sided = self.tune_by in ("sensitivity", "specificity", "ppv", "npv", "f1", "auc")
+        return self.rule == "sensitivity" or (bool(self.tune) and one_sided)
 
 
 @dataclass(frozen=True)
 class ModelSpec:
     algorithm: Spec
     steps: tuple[Spec, ...] = ()
+    option_values: Mapping[str, Value] = field(default_factory=dict)
     typed: str = field(default="", compare=False)
     """The SPEC as the user typed it, which results go by."""
 
@@ -19,13 +82,22 @@ class ModelSpec:
     def parse(cls, text: str) -> "ModelSpec":
         spec = Spec.parse(text)
         values = dict(spec.values)
-        steps = _STEPS.parse(values.pop(_STEPS.name, ()))
-        return cls(Spec(spec.id, values), tuple(map(Spec.parse, steps)), text)
+        steps = STEPS.parse(values.pop(STEPS.name, ()))
+        options = {option.name: values.pop(option.name) for option in OPTIONS if option.name in values}
+        return cls(Spec(spec.id, values), tuple(map(Spec.parse, steps)), options, text)
+
+    @property
+    def options(self) -> Options:
+        return Options(**settle(OPTIONS, Spec(self.algorithm.id, self.option_values)))
+
+    def with_options(self, values: Mapping[str, Value]) -> "ModelSpec":
+        """This model with these options too, where it has none of its own. It keeps its name."""
+        return replace(self, option_values={**values, **self.option_values})
 
     @property
     def spec(self) -> Spec:
-        steps = {_STEPS.name: tuple(step.nested for step in self.steps)} if self.steps else {}
-        return Spec(self.algorithm.id, {**self.algorithm.values, **steps})
+        steps = {STEPS.name: tuple(step.nested for step in self.steps)} if self.steps else {}
+        return Spec(self.algorithm.id, {**self.algorithm.values, **steps, **self.option_values})
 
     def __str__(self) -> str:
         return self.typed or str(self.spec)

@@ -1,7 +1,7 @@
 """What a plugin declares. The core knows an algorithm only by this."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import Any, ClassVar
 
@@ -11,8 +11,9 @@ from workbench.data.encoding import Scaling
 from workbench.data.matrix import Feature, Matrix
 from workbench.errors import Refusal
 from workbench.parameters import Parameter, Settings
+from workbench.registry.model_spec import Options
 from workbench.registry.views import View
-from workbench.spec import Spec
+from workbench.spec import Spec, Value
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,15 +153,30 @@ class Configured:
     settings: Settings
     spec: Spec
     steps: tuple["Configured", ...] = ()
+    options: Options = field(default_factory=Options)
+    grid: Mapping[str, tuple[Value, ...]] = field(default_factory=dict)
+    """The values that tuning tries for each parameter; empty if the model is not tuned."""
+    cells: tuple["Configured", ...] = ()
+    """The grid's distinct combinations. A cell's `spec` holds just its values of the grid."""
 
     @property
     def title(self) -> str:
-        arguments = self.spec.arguments.replace(",", ", ")
+        tuned = {"tune": "tuned"} if "tune" in self.spec.values else {}
+        words = [
+            tuned.get(key) or Spec("", {key: value}).arguments for key, value in self.spec.values.items()
+        ]
+        arguments = ",".join(words).replace(",", ", ")
         return f"{self.plugin.title} ({arguments})" if arguments else self.plugin.title
 
     @property
     def gives_risks(self) -> bool:
-        return isinstance(self.plugin, Classifier) and self.plugin.gives_risks
+        return self.recalibrates or (isinstance(self.plugin, Classifier) and self.plugin.gives_risks)
+
+    @property
+    def recalibrates(self) -> bool:
+        """Balancing for class shares needs risks, so a model that gives only a ranking is recalibrated for it."""
+        ranks_only = isinstance(self.plugin, Classifier) and not self.plugin.gives_risks
+        return self.options.calibrate or (self.options.rule == "balanced" and ranks_only)
 
     def make(self, context: Context) -> Any:
         if reason := self.plugin.unavailable:

@@ -6,12 +6,13 @@ from typing import TypeVar
 
 from workbench.errors import Refusal
 from workbench.folders import plugin_folder
-from workbench.parameters import Parameter, PluginSpec, settle
+from workbench.parameters import Parameter, PluginSpec, Settings, settle
 from workbench.registry.discovery import find_plugins
+from workbench.registry.grids import distinct_cells, tuning_grid
 from workbench.registry.model_spec import ModelSpec
 from workbench.registry.plugin import Classifier, Configured, Plugin, Step
 from workbench.spec import Spec
-from workbench.wording import suggestion
+from workbench.wording import quoted, suggestion
 
 P = TypeVar("P", bound=Plugin)
 
@@ -55,17 +56,28 @@ class Registry:
         if id not in known:
             raise Refusal(f"There is no {kind} '{id}'. {suggestion(id, sorted(known))}")
         plugin = known[id]
-        settings = settle(plugin.parameters, model.algorithm)
+        steps = tuple(self.configure(Step.kind, step) for step in model.steps)
+        if model.option_values and kind != Classifier.kind:
+            raise Refusal(f"Only a classifier takes {quoted(model.option_values)}.")
+        grid = tuning_grid(plugin.parameters, model)
+        cells = tuple(
+            Configured(
+                plugin, self._settings(plugin, Spec(id, {**model.algorithm.values, **cell})), Spec(id, cell)
+            )
+            for cell in distinct_cells(plugin.parameters, model.algorithm, grid)
+        )
+        return Configured(
+            plugin, self._settings(plugin, model.algorithm), model.spec, steps, model.options, grid, cells
+        )
+
+    def _settings(self, plugin: Plugin, spec: Spec) -> Settings:
+        settings = settle(plugin.parameters, spec)
         for parameter in plugin.parameters:
             if isinstance(parameter, PluginSpec):
-                value = settings[parameter.name]
-                inner = [
-                    self.configure(parameter.kind, text) for text in (value if parameter.many else [value])
-                ]
-                settings[parameter.name] = tuple(inner) if parameter.many else inner[0]
-        return Configured(
-            plugin, settings, model.spec, tuple(self.configure(Step.kind, s) for s in model.steps)
-        )
+                texts = settings[parameter.name] if parameter.many else [settings[parameter.name]]
+                inner = tuple(self.configure(parameter.kind, text) for text in texts)
+                settings[parameter.name] = inner if parameter.many else inner[0]
+        return settings
 
     def baseline(self) -> Configured:
         plugin = next((plugin for plugin in self.all(Classifier) if plugin.baseline), None)

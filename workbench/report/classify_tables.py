@@ -7,8 +7,9 @@ import pandas as pd
 
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
 from workbench.data.schema import Role
-from workbench.evaluation.metrics import METRICS, macro, mean_known, ratio
+from workbench.evaluation.metrics import macro, mean_known, ratio
 from workbench.evaluation.scores import Scores
+from workbench.glossary import METRICS
 from workbench.report.profile_tables import by_groups, data_table
 from workbench.report.table import Table, labelled
 from workbench.wording import count

@@ -41,6 +41,7 @@ PLUGINS = [
         takes=Takes(scaling="standard", weights=True),
         views=coefficients,
         notices=logistic_notices,
+        evens_classes=lambda settings: settings["balanced"],
     ),
     Classifier(
         id="lda",

@@ -33,6 +33,7 @@ PLUGINS = [
         ),
         takes=Takes(nominal=True, missing=True, weights=True, stop=True),
         views=importances,
+        evens_classes=lambda settings: settings["balanced"],
         compiled=True,
     )
 ]
