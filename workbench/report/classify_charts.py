@@ -8,13 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from workbench.analyses.classify_result import ClassifyResult
+from workbench.analyses.classify_result import ClassifyResult, ModelResult
 from workbench.errors import Refusal
 from workbench.evaluation.curves import ROC_GRID, mean_roc, precision_recall
 from workbench.evaluation.scores import Scores
 from workbench.registry import CurveView
 from workbench.report.chart import Chart, short
-from workbench.report.classify_tables import shown_models
+from workbench.report.classify_tables import importance_table, shown_models
 from workbench.report.theme import NEUTRAL_COLOUR, model_colour
 
 MOST_POINTS = 2000
@@ -25,8 +25,8 @@ def roc_chart(result: ClassifyResult, label: int) -> Chart:
     is_event = _events(result, label)
 
     def draw(figure: Figure) -> None:
-        axes = _unit_square(figure, "1 − specificity", f"Sensitivity for '{short(result.classes[label])}'")
-        for name, scores, style in _lines(result):
+        axes = unit_square(figure, "1 − specificity", f"Sensitivity for '{short(result.classes[label])}'")
+        for name, scores, style in model_lines(result):
             curve = mean_roc(is_event, scores.prediction.probabilities[:, label], result.tested.folds)
             if curve is not None:
                 area = scores.by_class()["auc"][label]
@@ -40,8 +40,8 @@ def precision_recall_chart(result: ClassifyResult, label: int) -> Chart:
     is_event, scored = _events(result, label), result.tested.scored
 
     def draw(figure: Figure) -> None:
-        axes = _unit_square(figure, f"Sensitivity for '{short(result.classes[label])}'", "PPV")
-        *models, (baseline, _, dashed) = _lines(result)
+        axes = unit_square(figure, f"Sensitivity for '{short(result.classes[label])}'", "PPV")
+        *models, (baseline, _, dashed) = model_lines(result)
         for name, scores, style in models:
             found, ppv = precision_recall(is_event[scored], scores.prediction.probabilities[scored, label])
             kept = np.unique(np.linspace(0, len(found) - 1, MOST_POINTS).astype(int))
@@ -51,6 +51,34 @@ def precision_recall_chart(result: ClassifyResult, label: int) -> Chart:
 
     return Chart(
         "Precision-recall", draw, "All folds' predictions together. The baseline is the class's share."
+    )
+
+
+def importance_chart(model: ModelResult, most: int = 20) -> Chart:
+    frame = importance_table(model).frame
+    shown = frame[:most]
+
+    def draw(figure: Figure) -> None:
+        axes = figure.add_subplot(xlabel="Drop in AUC when the attribute is shuffled")
+        spread = shown["SD over folds"].fillna(0)
+        axes.barh(
+            range(len(shown)),
+            shown["Drop in AUC"],
+            0.7,
+            xerr=spread,
+            color=model_colour(0),
+            ecolor=NEUTRAL_COLOUR,
+        )
+        size = min(9, 45 * figure.get_figheight() / len(shown))
+        axes.set_yticks(range(len(shown)), [short(name, 32) for name in shown["Attribute"]], size=size)
+        axes.set_ylim(max(len(shown), 6) - 0.5, -0.5)
+        axes.grid(axis="x")
+
+    top = f"The top {most} of {len(frame):,}. " if len(frame) > most else ""
+    return Chart(
+        "Importance",
+        draw,
+        f"{top}On tested rows; lines give the SD over folds. Correlated attributes share their credit.",
     )
 
 
@@ -82,7 +110,7 @@ def _events(result: ClassifyResult, label: int) -> np.ndarray:
     return is_event
 
 
-def _lines(result: ClassifyResult) -> Iterator[tuple[str, Scores, dict[str, Any]]]:
+def model_lines(result: ClassifyResult) -> Iterator[tuple[str, Scores, dict[str, Any]]]:
     for position, model in enumerate(shown_models(result, titles=True)):
         if model.scores:
             style = {"color": model_colour(position), "linewidth": 1.8}
@@ -91,7 +119,7 @@ def _lines(result: ClassifyResult) -> Iterator[tuple[str, Scores, dict[str, Any]
             yield short(model.name, 44), model.scores, style
 
 
-def _unit_square(figure: Figure, x_label: str, y_label: str) -> Axes:
+def unit_square(figure: Figure, x_label: str, y_label: str) -> Axes:
     figure.set_layout_engine("compressed")
     axes = figure.add_subplot(
         xlabel=x_label, ylabel=y_label, xlim=(-0.01, 1.01), ylim=(-0.01, 1.02), aspect=1
