@@ -107,8 +107,11 @@ def _ends(lows: np.ndarray, highs: np.ndarray) -> tuple[float, float]:
 
 
 def _placements(is_event: np.ndarray, scores: np.ndarray, fold: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each entry, the share of its fold's opposite side that it is ranked rightly against, and its weight in AUC."""
-    order = np.lexsort((scores, fold))
+    """For each entry, the share of its pairs within the fold that are ranked rightly, and its weight in the AUC."""
+    order = np.argsort(scores)
+    order = order[
+        np.argsort(fold[order].astype(np.min_scalar_type(fold.max())), kind="stable")
+    ]  # a radix sort
     event, fold = is_event[order], fold[order]
     tie = np.append(0, np.cumsum((np.diff(scores[order]) != 0) | (np.diff(fold) != 0)))
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from workbench.registry import Classifier, Context, Flag, Number, Settings, Takes
+from workbench_plugins.odds_ratios import fitted_odds_ratios, odds_ratio_intervals
 from workbench_plugins.views import coefficients
 
 MOST_ITERATIONS = 1000
@@ -39,7 +40,8 @@ PLUGINS = [
             Flag("balanced", False, "Weigh the classes equally, however rare.", title="Balance classes"),
         ),
         takes=Takes(scaling="standard", weights=True),
-        views=coefficients,
+        views=lambda fitted, context: [*coefficients(fitted, context), *fitted_odds_ratios(fitted, context)],
+        inference=odds_ratio_intervals,
         notices=logistic_notices,
         evens_classes=lambda settings: settings["balanced"],
     ),

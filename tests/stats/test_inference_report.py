@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from tables import patients, table
+from workbench.api import Method, Refusal, Validation, classify
+from workbench.report.inference_tables import calibration_table, interval_table, paired_table, subgroup_table
+from workbench.report.risk_charts import calibration_chart, decision_chart
+
+FRAME = patients(90).assign(ward=lambda frame: frame.ward.mask(frame.index < 9))
+
+
+@pytest.fixture(scope="module")
+def result():
+    return classify(table(FRAME), ["lda", "lda", "svm"], validation=Validation(folds=5, repeats=2))
+
+
+def test_intervals_surround_the_scores(result):
+    frame = interval_table(result, result.models[0].scores).frame
+    assert frame.Value.between(frame.Low, frame.High).all() and set(frame.Method) == {"Bootstrap"}
+
+
+def test_all_pairs_even_of_models_with_one_name(result):
+    shown = paired_table(result, "auc")
+    assert shown.frame.Second.tolist() == ["lda (2)", "svm", "svm"]
+    assert "does not show that the models are equally good" in shown.note
+
+
+def test_a_single_model_meets_the_baseline():
+    result = classify(table(FRAME), "lda", validation=Validation(Method.LEAVE_ONE_OUT))
+    note = paired_table(result, "auc").note
+    assert "accuracy and not AUC" in note and "lda scored higher than Majority baseline" in note
+
+
+def test_subgroups_count_each_row_once_and_keep_gaps(result):
+    scores = result.models[0].scores
+    frame = subgroup_table(result, scores, "ward").frame.set_index("ward")
+    assert frame.Rows.to_dict() == FRAME.ward.fillna("(missing)").value_counts().to_dict()
+    assert frame.Events.sum() == 30
+    east = (FRAME.ward == "east").to_numpy()[result.tested.rows]
+    assert frame.Accuracy["east"] == np.mean((scores.prediction.classes == result.tested.truth)[east])
+    with pytest.raises(Refusal, match="no nominal column 'age'"):
+        subgroup_table(result, scores, "age")
+
+
+@pytest.mark.parametrize("make", [calibration_table, calibration_chart, decision_chart])
+def test_scores_that_are_no_risks_are_left_out(result, make):
+    shown = make(result, 0)
+    assert "Recalibrate" in shown.note
+    if make is not calibration_table:
+        drawn = shown.encoded("svg").decode()
+        assert "Linear discriminant" in drawn and result.models[2].configured.title not in drawn
+    with pytest.raises(Refusal, match="Recalibrate"):
+        make(classify(table(FRAME), "svm"), 0)
