@@ -9,10 +9,10 @@ import numpy as np
 
 from workbench.analyses.checks import leak_notices, shared_rows_notices
 from workbench.analyses.classify_result import ClassifyResult, gather
+from workbench.analyses.predict import options_for_new_file, outcome_notices, tested_new
 from workbench.data.dataset import Dataset
 from workbench.data.matrix import Matrix, to_matrix
 from workbench.data.new_rows import read_new_rows
-from workbench.data.options import ReadOptions
 from workbench.data.source import Source
 from workbench.engine import Control, Engine, ThreadEngine
 from workbench.errors import Refusal
@@ -23,7 +23,6 @@ from workbench.evaluation.trials import FoldTask, run_trials
 from workbench.evaluation.validation import SEED, Method, Validation
 from workbench.evaluation.warm_up import warm_up
 from workbench.registry import Classifier, Configured, ModelSpec, Registry, Step
-from workbench.wording import count
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ class Classify:
         start = perf_counter()
         cohort = cohort_of(data)
         splits, fold_notices = self.validation.splits(cohort.matrix, self.seed)
-        tested = _tested_new(test) if test else _tested_folds(cohort, splits, self.validation)
+        tested = tested_new(test) if test else _tested_folds(cohort, splits, self.validation)
         # The model of all rows is the one that a test file, or the training set, is predicted by.
         parts: list[Split | Matrix] = [split for split in splits if split.held_out]
         folds = len(parts)
@@ -106,7 +105,7 @@ class Classify:
             for name, model, own in zip(names, models, trials, strict=True)
         )
         notices = [*data.notices, *cohort.notices, *leak_notices(data, cohort.matrix), *fold_notices]
-        notices += _test_notices(data, test, tested) if test else []
+        notices += [*outcome_notices(test, tested), *shared_rows_notices(data, test)] if test else []
         if not tested.ranked:
             notices.append(
                 "AUC and its curves are withheld: rows that are tested one at a time cannot be ranked."
@@ -119,11 +118,8 @@ class Classify:
     def _read_test(self, data: Dataset) -> Dataset | None:
         if self.validation.method is not Method.TEST_FILE or not self.validation.test:
             return None
-        as_read, asked = (
-            (data.origin.schema, data.origin.asked) if data.origin else (data.schema, ReadOptions())
-        )
-        # What the user said of the training file holds for this one too, but for where the table begins.
-        options = replace(asked, sheet=self.validation.test_sheet, skip=None, separator=None)
+        as_read = data.origin.schema if data.origin else data.schema
+        options = replace(options_for_new_file(data), sheet=self.validation.test_sheet)
         return read_new_rows(self.validation.test, as_read, data.edits, data.schema, options)
 
 
@@ -137,17 +133,3 @@ def _tested_folds(cohort: Cohort, splits: list[Split], validation: Validation) -
         None if cohort.matrix.groups is None else cohort.matrix.groups[rows],
         ranked=validation.method is not Method.LEAVE_ONE_OUT and max(sizes) > 1,
     )
-
-
-def _tested_new(test: Dataset) -> Tested:
-    zeros, matrix = np.zeros(len(test), np.intp), to_matrix(test, [])
-    return Tested(np.arange(len(test)), zeros, zeros, matrix.y, matrix.groups)
-
-
-def _test_notices(data: Dataset, test: Dataset, tested: Tested) -> list[str]:
-    notices = list(test.notices)
-    if not len(tested.scored):
-        notices.append(f"'{test.name}' has no outcomes, so there are predictions but no scores.")
-    elif unknown := len(test) - len(tested.scored):
-        notices.append(f"{count(unknown, 'test row')} with no known class could not be scored.")
-    return notices + shared_rows_notices(data, test)

@@ -16,6 +16,7 @@ COMMANDS = {
     "plugins": "List the classifiers and steps, with their parameters.",
     "describe": "Show how a table is read: its rows, columns and target.",
     "classify": "Cross-validate classifiers on a table.",
+    "predict": "Predict new patients with a saved model.",
 }
 
 
@@ -61,7 +62,7 @@ def _open_window(words: list[str]) -> int:
         epilog=f"commands:\n{commands}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help="a table to open")
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a table or a saved model to open")
     parser.add_argument("--version", action="version", version=__version__)
     arguments, extra = parser.parse_known_args(words)
     if arguments.file and not Path(arguments.file).exists():

@@ -1,5 +1,6 @@
 """The main window. It loads no heavy library, so it can be on the screen while they load behind it."""
 
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -14,18 +15,19 @@ from PySide6.QtGui import (
     QDropEvent,
     QKeySequence,
 )
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from workbench import __version__
 from workbench.bundled import resource, samples
 from workbench.folders import plugin_folder
 from workbench.gui.jobs import Job
-from workbench.gui.preferences import preferences, recent_files, remember_file
+from workbench.gui.preferences import preferences, recent_files, remember_file, working_folder
 from workbench.gui.style import APPEARANCES, apply_appearance
 from workbench.gui.welcome import Welcome
 from workbench.gui.widgets.basics import action, ask_open_path, button, column, having
 from workbench.gui.widgets.notices import ErrorBar
 from workbench.log import log_file
+from workbench.store.container import MODEL
 
 if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace
@@ -34,7 +36,13 @@ if TYPE_CHECKING:
 TITLE = "Clinical ML Workbench"
 ROOMY = QSize(1440, 880)
 """The window's first size. On a smaller screen it is maximised."""
-HEAVY_MODULES = ("workbench.api", "workbench.report.profile_charts", "workbench.report.classify_charts")
+HEAVY_MODULES = (
+    "workbench.api",
+    "workbench.store.model_file",
+    "workbench.report.predict_tables",
+    "workbench.report.profile_charts",
+    "workbench.report.classify_charts",
+)
 
 
 class MainWindow(QMainWindow):
@@ -49,7 +57,8 @@ class MainWindow(QMainWindow):
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
         self.workspace: Workspace | None = None
-        self._wanted: str | None = None
+        self._registry: Registry | None = None
+        self._wanted: Callable[[], None] | None = None
         self._retry = button("Reading options…", self._choose_reading, "quiet")
         self.errors = ErrorBar(self._retry)
         self.welcome = Welcome(TITLE, self.browse, self.open_file)
@@ -68,13 +77,30 @@ class MainWindow(QMainWindow):
         if path := ask_open_path(self, "Open a table"):
             self.open_file(path)
 
+    def browse_models(self) -> None:
+        kinds = f"Models (*.{MODEL.ending});;All files (*)"
+        if path := QFileDialog.getOpenFileName(self, "Open a model", str(working_folder()), kinds)[0]:
+            self.open_model(path)
+
+    def open_model(self, path: str) -> None:
+        if self._registry is None:
+            self._wanted = partial(self.open_model, path)
+            return
+        from workbench.gui.predict.window import ModelWindow
+
+        ModelWindow(self, self._registry, path).show()
+        self._remember(path)
+
     def open_file(self, path: str) -> None:
         self.errors.hide()
+        if MODEL.claims(path):
+            self.open_model(path)
+            return
         self.welcome.status.setText(f"Opening {Path(path).name}…")
         if self.workspace:
             self.workspace.session.open(path)
         else:
-            self._wanted = path
+            self._wanted = partial(self.open_file, path)
 
     def show_error(self, message: str) -> None:
         self.welcome.status.setText("or drop a file here.")
@@ -99,6 +125,7 @@ class MainWindow(QMainWindow):
     def _loaded(self, registry: "Registry") -> None:
         from workbench.gui.workspace import Workspace
 
+        self._registry = registry
         self.workspace = Workspace(registry, self.browse)
         self._pages.addWidget(self.workspace)
         self.workspace.add_actions(self._file_menu, self._quit, self._edit_menu)
@@ -109,7 +136,7 @@ class MainWindow(QMainWindow):
         session.unreadable.connect(self._retry.show)
         self.ready.emit()
         if self._wanted:
-            self.open_file(self._wanted)
+            self._wanted()
 
     def _show_workspace(self) -> None:
         if self.workspace and self.workspace.session.has_table:
@@ -130,6 +157,7 @@ class MainWindow(QMainWindow):
         self._file_menu = bar.addMenu("&File")
         opener = action(self._file_menu, "Open…", self.browse)
         opener.setShortcut(QKeySequence.StandardKey.Open)
+        action(self._file_menu, "Open a model…", self.browse_models)
         self._recent_menu = self._file_menu.addMenu("Open recent")
         self._recent_menu.aboutToShow.connect(self._list_recent)
         sample_menu = self._file_menu.addMenu("Open a sample")

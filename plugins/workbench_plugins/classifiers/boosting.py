@@ -36,6 +36,7 @@ PLUGINS = [
         help="Adds small trees one by one, each attending to the rows that the earlier ones got wrong.",
         citation="Zhu, Zou, Rosset and Hastie (2009), Multi-class AdaBoost, Statistics and Its Interface 2.",
         make=make_adaboost,
+        saved_types=("sklearn.ensemble.AdaBoostClassifier", "sklearn.tree.DecisionTreeClassifier"),
         parameters=(
             Integer("trees", 50, "The number of trees.", 1, 10_000, grid=(25, 50, 100)),
             Integer("depth", None, "Each tree's depth; auto gives it a leaf for each class.", 1, 100),
@@ -53,6 +54,7 @@ PLUGINS = [
         help="Adds trees one by one, each correcting what is left of the error. Often the best on large tables.",
         citation="Friedman (2001), Greedy function approximation, Annals of Statistics 29(5).",
         make=make_gradient_boosting,
+        saved_types=("sklearn.ensemble.HistGradientBoostingClassifier",),
         parameters=(
             Integer("trees", 100, "The number of rounds.", 1, 10_000),
             Number(

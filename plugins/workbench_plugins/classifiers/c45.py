@@ -17,6 +17,12 @@ def views(fitted: Any, context: Context) -> list[View]:
     return [tree_view(fitted, context), rules_view(fitted, context)]
 
 
+def explain(fitted: Any, context: Context, row: Any) -> View:
+    from workbench_plugins.estimators.trees.reading import path_view
+
+    return path_view(fitted, context, row)
+
+
 PLUGINS = [
     Classifier(
         id="c45",
@@ -38,6 +44,11 @@ PLUGINS = [
         ),
         takes=Takes(nominal=True, missing=True, weights=True, stop=True),
         views=views,
+        explain=explain,
+        saved_types=(
+            "workbench_plugins.estimators.trees.c45.C45",
+            "workbench_plugins.estimators.trees.flat.Trees",
+        ),
         details=lambda fitted, context: {"leaves": fitted.leaves_, "size": fitted.size_},
         compiled=True,
     )

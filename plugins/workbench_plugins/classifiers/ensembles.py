@@ -7,6 +7,11 @@ THYROID_STUDY = (
     "Ji (2024), SSC: the novel self-stack ensemble model for thyroid disease prediction, PLoS ONE 19(1)."
 )
 TAKES = Takes(nominal=True, missing=True, groups=True, stop=True)
+VOTE, STACK = "workbench_plugins.estimators.ensembles.Vote", "workbench_plugins.estimators.ensembles.Stack"
+FOREST = (
+    "workbench_plugins.estimators.trees.forest.RandomForest",
+    "workbench_plugins.estimators.trees.flat.Trees",
+)
 
 MEMBERS = PluginSpec(
     "members", ("naive-bayes", "logistic", "random-forest"), "The classifiers to combine.", many=True
@@ -55,6 +60,7 @@ PLUGINS = [
         title="Vote",
         help="Lets any classifiers vote.",
         make=make_vote,
+        saved_types=(VOTE,),
         parameters=(VOTING, MEMBERS),
         takes=TAKES,
     ),
@@ -64,6 +70,7 @@ PLUGINS = [
         help="Has a final classifier learn how far to trust each of the others.",
         citation="Wolpert (1992), Stacked generalization, Neural Networks 5(2).",
         make=make_stack,
+        saved_types=(STACK,),
         parameters=(
             PluginSpec("final", "logistic", "The classifier that combines the members."),
             FOLDS,
@@ -77,6 +84,7 @@ PLUGINS = [
         help="Stacks four different random forests under a fifth.",
         citation=THYROID_STUDY,
         make=make_ssc,
+        saved_types=(STACK, *FOREST),
         parameters=(TREES, FOLDS),
         takes=TAKES,
         compiled=True,
@@ -87,6 +95,7 @@ PLUGINS = [
         help="Lets three different random forests vote.",
         citation=THYROID_STUDY,
         make=make_svec,
+        saved_types=(VOTE, *FOREST),
         parameters=(TREES, replace(VOTING, grid=("soft", "hard"))),
         takes=TAKES,
         compiled=True,

@@ -22,6 +22,7 @@ PLUGINS = [
         help="Averages many trees whose cuts are drawn at random.",
         citation="Geurts, Ernst and Wehenkel (2006), Extremely randomized trees, Machine Learning 63.",
         make=make,
+        saved_types=("sklearn.ensemble.ExtraTreesClassifier", "sklearn.tree.ExtraTreeClassifier"),
         parameters=(
             Integer("trees", 100, "The number of trees.", 1, 10_000),
             Integer("depth", None, "The most questions on the way to a leaf; auto sets no limit.", 1, 1000),

@@ -26,6 +26,7 @@ PLUGINS = [
             Choice("distance", "euclidean", "How similarity is measured.", ("euclidean", "manhattan")),
         ),
         takes=Takes(scaling="standard"),
+        saved_types=("sklearn.neighbors.KNeighborsClassifier",),
         holds_rows=True,
     )
 ]

@@ -15,6 +15,7 @@ PLUGINS = [
         title="Majority class",
         help="Always answers with the commonest class. A useful model has to beat it.",
         make=make,
+        saved_types=("sklearn.dummy.DummyClassifier",),
         takes=Takes(nominal=True, missing=True, weights=True),
         baseline=True,
     )

@@ -39,5 +39,6 @@ PLUGINS = [
         ),
         takes=Takes(nominal=True, missing=True, weights=True),
         views=views,
+        saved_types=("workbench_plugins.estimators.naive_bayes.NaiveBayes",),
     )
 ]

@@ -33,6 +33,10 @@ PLUGINS = [
         ),
         takes=Takes(nominal=True, missing=True, weights=True, stop=True),
         views=importances,
+        saved_types=(
+            "workbench_plugins.estimators.trees.forest.RandomForest",
+            "workbench_plugins.estimators.trees.flat.Trees",
+        ),
         evens_classes=lambda settings: settings["balanced"],
         compiled=True,
     )

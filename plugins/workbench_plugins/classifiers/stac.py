@@ -3,7 +3,7 @@ from typing import Any
 
 from workbench.data.matrix import Feature
 from workbench.registry import Choice, Classifier, Context, Integer, Number, Settings, TableView, Takes, View
-from workbench.wording import quoted
+from workbench.wording import count, quoted
 
 
 def _coding(settings: Settings, context: Context) -> dict[str, Any]:
@@ -68,6 +68,21 @@ def views(fitted: Any, context: Context) -> list[View]:
     return [TableView("Coding", columns, note)]
 
 
+def explain(fitted: Any, context: Context, row: Any) -> View:
+    admitted = fitted.explain(row)
+    values = (fitted.patterns_[admitted.patterns] + fitted.lowest_) / 10**fitted.decimals_
+    columns = {
+        "Class": [context.classes[label] for label in admitted.classes],
+        "Distance": admitted.distances.tolist(),
+        "Differs most in": [context.names[own.argmax()] if own.any() else "" for own in admitted.shares],
+    }
+    for feature, own in zip(context.features, values.T.tolist(), strict=True):
+        name = f"{feature.name} (input)" if feature.name in columns else feature.name
+        columns[name] = [_as_written(feature, value) for value in own]
+    note = f"{count(len(values), 'training pattern')} near enough to vote, nearest first."
+    return TableView("Admitted patterns", columns, note)
+
+
 def _as_written(feature: Feature, value: float) -> str:
     return feature.labels[round(value)] if feature.labels else f"{value * feature.scale + feature.centre:.7g}"
 
@@ -99,6 +114,7 @@ STAC = Classifier(
     ),
     takes=Takes(nominal=True, missing=True, stop=True),
     views=views,
+    explain=explain,
     details=stac_details,
     notices=notices,
     saved_types=("workbench_plugins.estimators.stac.Stac",),
@@ -115,6 +131,7 @@ LERNMATRIX = replace(
     make=make_lernmatrix,
     parameters=(DECIMALS,),
     takes=Takes(nominal=True, missing=True),
+    explain=None,
     details=coding_details,
     saved_types=("workbench_plugins.estimators.memories.Lernmatrix",),
     compiled=False,

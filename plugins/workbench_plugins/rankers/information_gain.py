@@ -15,5 +15,6 @@ PLUGINS = [
         title="Information gain",
         help="The bits that each attribute, taken alone, tells about the class.",
         make=make,
+        saved_types=("workbench_plugins.estimators.entropy.InformationGain",),
     )
 ]

@@ -33,6 +33,7 @@ PLUGINS = [
         help="Cuts each numeric column into ranges.",
         citation="Fayyad and Irani (1993), Multi-interval discretization of continuous-valued attributes, IJCAI.",
         make=make,
+        saved_types=("workbench_plugins.estimators.discretizer.Discretizer",),
         outputs=outputs,
         parameters=(
             Choice(

@@ -15,6 +15,7 @@ PLUGINS = [
         title="Select attributes",
         help="Keeps the attributes that rank best. The ranking is made anew on each training part.",
         make=make,
+        saved_types=("workbench_plugins.estimators.top_columns.TopColumns",),
         parameters=(
             Integer("k", 10, "How many attributes to keep.", title="Keep"),
             PluginSpec("by", "information-gain", "How attributes are ranked.", "ranker", title="Rank by"),

@@ -35,8 +35,27 @@ class Trees:
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         """The mean of the trees' class shares."""
+        if (self.nodes["column"][self.nodes["test"] != LEAF] >= X.shape[1]).any():
+            raise ValueError("a tree asks for a column that there is not")
         totals = _summed_shares(self.nodes, self.class_shares, self.roots, X)
         return totals / totals.sum(axis=1, keepdims=True)
+
+    def __setstate__(self, state: dict[str, np.ndarray]) -> None:
+        """The state may come from a file, and the kernel checks no bounds."""
+        vars(self).update(state)
+        nodes, size = self.nodes, len(self.nodes)
+        parents = np.flatnonzero(nodes["test"] != LEAF)
+        first, branches = (nodes[name][parents].astype(np.int64) for name in ("child", "branches"))
+        order = np.argsort(first)
+        if not (
+            nodes.shape == self.class_shares.shape[:1]
+            and ((self.roots >= 0) & (self.roots < size)).all()
+            and (nodes["column"][parents] >= 0).all()
+            and (branches >= np.where(nodes["test"][parents] == BY_LABEL, 1, 2)).all()
+            and ((parents < first) & (first + branches <= size)).all()
+            and ((first + branches)[order][:-1] <= first[order][1:]).all()  # no node has two parents
+        ):
+            raise ValueError("a tree's branches lead outside it")
 
 
 @compiled

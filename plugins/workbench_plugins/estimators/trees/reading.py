@@ -5,7 +5,7 @@ import numpy as np
 from workbench.registry import Context, Feature, TableView, TreeNode, TreeView
 from workbench.wording import count
 from workbench_plugins.estimators.trees.c45 import C45
-from workbench_plugins.estimators.trees.flat import LEAF
+from workbench_plugins.estimators.trees.flat import LEAF, branch_of
 
 
 def tree_view(fitted: C45, context: Context) -> TreeView:
@@ -52,6 +52,23 @@ def rules_view(fitted: C45, context: Context) -> TableView:
     rules.sort(key=lambda rule: -rule[1])
     columns = dict(zip(["Predict", "Rows", "Right, %", "If"], zip(*rules, strict=True), strict=True))
     return TableView("Rules", columns, "Counts are of training rows. A row with a gap counts in portions.")
+
+
+def path_view(fitted: C45, context: Context, row: np.ndarray) -> TableView:
+    """The questions that one row meets, up to a leaf or to one that it cannot answer."""
+    nodes, shown, path = fitted.trees_.nodes, tree_view(fitted, context).nodes, [0]
+    note = "The training rows, and their class shares, at each step of this patient's way."
+    while (node := nodes[path[-1]])["test"] != LEAF:
+        branch = branch_of.py_func(node, row[node["column"]])  # type: ignore[attr-defined]
+        if branch < 0:
+            note = (
+                f"'{context.names[node['column']]}' is unknown, so the answer blends all branches from here."
+            )
+            break
+        path.append(int(node["child"]) + branch)
+    steps = [(shown[at].condition, round(shown[at].weight, 1), *np.round(shown[at].shares, 3)) for at in path]
+    names = ["Path", "Rows", *(f"Share {label}" for label in context.classes)]
+    return TableView("Path", dict(zip(names, zip(*steps, strict=True), strict=True)), note)
 
 
 def _condition(feature: Feature, low: float, high: float) -> str:

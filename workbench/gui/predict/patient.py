@@ -1,0 +1,104 @@
+"""A form for one patient, with the model's answer beside it."""
+
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+
+from workbench.analyses.outside import range_text
+from workbench.analyses.predict import Predictions, Predictor
+from workbench.data.schema import Column, Kind
+from workbench.gui.jobs import Job
+from workbench.gui.widgets.basics import (
+    STRETCH,
+    OneLine,
+    button,
+    column,
+    combo,
+    having,
+    label,
+    row,
+    scrolling,
+)
+from workbench.gui.widgets.model_views import ModelViews
+from workbench.gui.widgets.panels import TablePanel
+from workbench.report.predict_tables import answer_table
+
+MOST_FIELDS = 300
+
+
+class PatientForm(QWidget):
+    """It answers as the fields are filled in."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._predictor: Predictor | None = None
+        self.fields: dict[str, QLineEdit | QComboBox] = {}
+        self._form = QFormLayout(verticalSpacing=4, horizontalSpacing=10)
+        self._form.setContentsMargins(0, 0, 6, 0)
+        self.verdict, self.caution = OneLine(style="heading"), label(style="error", wrap=True)
+        self.answer, self.why = TablePanel(), ModelViews()
+        footer = row((OneLine("A blank field is a gap.", "faint"), 1), button("Clear", self.clear, "quiet"))
+        form = column((scrolling(self._form, STRETCH), 1), footer, gap=4)
+        answer = column(self.verdict, self.caution, row((self.answer, 2), (self.why, 5), gap=12), gap=4)
+        answer.setStretch(2, 1)
+        row((form, 1), (answer, 2), on=self, gap=14)
+        self._job = Job(self)
+        self._job.finished.connect(self._answered)
+        self._job.failed.connect(self._say)
+        self._say("")
+
+    def set_predictor(self, predictor: Predictor | None) -> None:
+        """What is typed stays, so that several models can be asked about one patient."""
+        typed, self._predictor, self.fields = self._typed(), predictor, {}
+        while self._form.rowCount():
+            self._form.removeRow(0)
+        if predictor and len(predictor.trained.inputs) <= MOST_FIELDS:
+            for own, (low, high) in zip(predictor.trained.inputs, predictor.ranges, strict=True):
+                field = self.fields[own.name] = self._field(own, typed.get(own.name, ""), low, high)
+                self._form.addRow(having(label(own.name, wrap=True), maximumWidth=150), field)
+        self._ask()
+
+    def clear(self) -> None:
+        self.fields = {}
+        self.set_predictor(self._predictor)
+
+    def _field(self, own: Column, text: str, low: float, high: float) -> QLineEdit | QComboBox:
+        if own.kind is Kind.NOMINAL:
+            box = combo(own.name, 6)
+            box.addItems(["", *own.labels])
+            box.setCurrentText(text)
+            box.currentIndexChanged.connect(self._ask)
+            return box
+        line = having(QLineEdit(text, placeholderText=range_text(own, low, high)), accessibleName=own.name)
+        line.textChanged.connect(self._ask)
+        return line
+
+    def _typed(self) -> dict[str, str]:
+        return {
+            name: field.text() if isinstance(field, QLineEdit) else field.currentText()
+            for name, field in self.fields.items()
+        }
+
+    def _ask(self) -> None:
+        self._job.stop()
+        if self._predictor and any(map(str.strip, self._typed().values())):
+            self._job.call(self._predictor.predict_one, self._typed())
+        elif self._predictor and not self.fields:
+            self._say("This model has too many inputs for a form. Predict a file instead.")
+        else:
+            self._say("Fill in what is known of the patient." if self._predictor else "")
+
+    def _answered(self, result: Predictions) -> None:
+        gaps = int(result.tested_data.frame.isna().to_numpy().sum())
+        unknown = f"  ({gaps} of {len(self.fields)} inputs unknown)" if gaps else ""
+        self.verdict.setText(f"Predicted: {result.labels[0]}{unknown}")
+        self.caution.setText(f"Unlike the training cohort: {result.reasons[0]}.")
+        self.caution.setVisible(bool(result.outside))
+        self.answer.set_content(answer_table(result))
+        self.why.setVisible(result.explanation is not None)
+        if result.explanation and self._predictor:
+            self.why.set_views([result.explanation], self._predictor.trained.positive, "")
+
+    def _say(self, message: str) -> None:
+        self.verdict.setText("")
+        self.answer.say(message)
+        self.caution.hide()
+        self.why.hide()

@@ -1,0 +1,162 @@
+"""Saving a model, and asking it about a file of patients or about one."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from workbench.analyses.classify_result import ClassifyResult, ModelResult
+from workbench.analyses.predict import Predictions, Predictor
+from workbench.gui.jobs import Job
+from workbench.gui.predict.patient import PatientForm
+from workbench.gui.widgets.basics import OneLine, ask_open_path, ask_save_path, button, column, having, row
+from workbench.gui.widgets.notices import ErrorBar, Notices
+from workbench.gui.widgets.panels import TablePanel
+from workbench.registry import Registry
+from workbench.report.classify_tables import confusion_table
+from workbench.report.predict_tables import predictions_table, validation_table
+from workbench.store.container import MODEL
+from workbench.store.model_file import load_model, save_model
+
+PAGES = PATIENT, FILE, VALIDATION = range(3)
+Opened = tuple[Predictor, list[str]]
+
+
+class PredictView(QWidget):
+    def __init__(self, registry: Registry) -> None:
+        super().__init__()
+        self._registry = registry
+        self._fitted: tuple[ClassifyResult, ModelResult] | None = None
+        self._open: Callable[[], Opened] | None = None
+        self._model_notices: list[str] = []
+        self.predictor: Predictor | None = None
+
+        self.patient, self.predictions = PatientForm(), TablePanel()
+        self.scores, self.confusion = TablePanel(), TablePanel()
+        row((self.scores, 1), (self.confusion, 1), on=(validation := QWidget()), gap=14)
+        self.chooser, pages = (
+            having(QTabBar(expanding=False, usesScrollButtons=False), objectName="pills"),
+            QStackedWidget(),
+        )
+        titled = {
+            "One patient": self.patient,
+            "Predictions": self.predictions,
+            "External validation": validation,
+        }
+        for title, page in titled.items():
+            self.chooser.addTab(title)
+            pages.addWidget(page)
+        self.chooser.currentChanged.connect(pages.setCurrentIndex)
+
+        self.about, self.errors, self.notices = OneLine(style="faint"), ErrorBar(), Notices()
+        self.save_button = button("Save model…", self.save, tip="Keep the model of all rows for later.")
+        self.file_button = button("Predict a file…", self.browse, "primary", "A table of new patients.")
+        top = row(self.chooser, (self.about, 1), self.save_button, self.file_button)
+        column(top, self.errors, self.notices, (pages, 1), on=self, gap=6)
+
+        self._opening, self._predicting, self._saving = Job(self), Job(self), Job(self, writes=True)
+        self._opening.finished.connect(self._opened)
+        self._predicting.finished.connect(self._predicted)
+        self._saving.finished.connect(self.notices.set)
+        self._opening.failed.connect(self._refuse)
+        self._predicting.failed.connect(self._refuse)
+        self._saving.failed.connect(self.errors.set)
+        self._reset(None)
+
+    def set_model(self, result: ClassifyResult, model: ModelResult) -> None:
+        """Use a model of a run. It is made ready only once in sight."""
+        if self._fitted and self._fitted[0] is result and self._fitted[1] is model:
+            return
+        self._fitted = result, model
+        self._reset(partial(_of_run, result, model))
+
+    def open_model(self, path: str | Path) -> None:
+        self._fitted = None
+        self._reset(partial(load_model, path, self._registry))
+
+    def save(self) -> None:
+        if self._fitted:
+            result, model = self._fitted
+            name = f"{result.data.name} {model.configured.plugin.id}"
+            if path := ask_save_path(self, name, {MODEL.ending: "Workbench model"}):
+                self.errors.hide()
+                self._saving.call(_save, result, model, path)
+
+    def browse(self) -> None:
+        if path := ask_open_path(self, "Choose the new patients"):
+            self.predict_file(path)
+
+    def predict_file(self, path: str | Path) -> None:
+        if self.predictor:
+            self._forget_file()
+            self._show_pages(FILE)
+            self.chooser.setCurrentIndex(FILE)
+            self.predictions.say(f"Predicting {Path(path).name}…")
+            self._predicting.call(self.predictor.predict_file, path)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._begin()
+
+    def _begin(self) -> None:
+        if self._open:
+            self.about.setText("Getting the model ready…")
+            self._opening.call(self._open)
+            self._open = None
+
+    def _reset(self, open: Callable[[], Opened] | None) -> None:
+        self._opening.stop()
+        self._open, self.predictor, self._model_notices = open, None, []
+        self._forget_file()
+        self.about.setText("")
+        self._enable(False)
+        self.save_button.setVisible(self._fitted is not None)
+        if self.isVisible():
+            self._begin()
+
+    def _forget_file(self) -> None:
+        self._predicting.stop()
+        self.errors.hide()
+        self.notices.set(self._model_notices)
+        self._show_pages(PATIENT)
+
+    def _enable(self, ready: bool) -> None:
+        for part in (self.save_button, self.file_button, self.patient):
+            part.setEnabled(ready)
+
+    def _show_pages(self, last: int) -> None:
+        self.chooser.setCurrentIndex(min(self.chooser.currentIndex(), last))
+        for page in PAGES:
+            self.chooser.setTabVisible(page, page <= last)
+        self.chooser.updateGeometry()
+
+    def _opened(self, opened: Opened) -> None:
+        self.predictor, self._model_notices = opened
+        self.about.setText(str(self.predictor))
+        self.notices.set(self._model_notices)
+        self.patient.set_predictor(self.predictor)
+        self._enable(True)
+
+    def _predicted(self, result: Predictions) -> None:
+        self.notices.set([*self._model_notices, *result.notices])
+        self.predictions.present(predictions_table, result)
+        if len(result.tested.scored):
+            self._show_pages(VALIDATION)
+            self.scores.present(validation_table, result)
+            self.confusion.present(confusion_table, result, result.scores)
+
+    def _refuse(self, message: str) -> None:
+        self._forget_file()
+        if self.predictor is None:
+            self.about.setText("")
+            self.patient.set_predictor(None)
+        self.errors.set(message)
+
+
+def _of_run(result: ClassifyResult, model: ModelResult) -> Opened:
+    return Predictor.of(result, model), []
+
+
+def _save(result: ClassifyResult, model: ModelResult, path: Path) -> list[str]:
+    return [f"The model is saved as '{path.name}'.", *save_model(result, model, path)]

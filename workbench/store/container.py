@@ -1,0 +1,99 @@
+"""The envelope of every file of ours: a zip with a header that says what it is. It loads no heavy library."""
+
+import json
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from workbench.errors import Refusal, explain
+from workbench.files import atomic_write
+
+PROGRAM, HEADER = "clinical-ml-workbench", "header.json"
+MOST_BYTES, MOST_JSON_BYTES, MOST_PARTS = 2**31, 2**27, 500_000
+"""Once unpacked. JSON has its own limit because it swells when it is parsed."""
+
+
+@dataclass(frozen=True)
+class Container:
+    kind: str
+    version: int
+    """The newest that can be read, and the one that is written."""
+    ending: str
+
+    def write(self, path: str | Path, header: Mapping[str, Any], parts: Mapping[str, bytes]) -> None:
+        header = {"program": PROGRAM, "kind": self.kind, "version": self.version, **header}
+        parts = {HEADER: json.dumps(header, indent=1).encode(), **parts}
+        _check_size(path, [(name, len(part)) for name, part in parts.items()])
+        with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+            for name, part in parts.items():
+                archive.writestr(zipfile.ZipInfo(name), part, zipfile.ZIP_DEFLATED, compresslevel=1)
+
+    def read(self, path: str | Path) -> tuple[dict[str, Any], dict[str, bytes]]:
+        """The header, and the other parts."""
+        with self._opened(path) as (archive, header):
+            if header["version"] > self.version:
+                raise Refusal(
+                    f"'{Path(path).name}' was saved by a newer release of the workbench. Update to open it."
+                )
+            return header, {name: _part(archive, name) for name in archive.namelist() if name != HEADER}
+
+    def claims(self, path: str | Path) -> bool:
+        """Whether the file is meant to be of this kind, by its ending or by its header."""
+        if Path(path).suffix.lower() == f".{self.ending}":
+            return True
+        with suppress(Refusal), self._opened(path):
+            return True
+        return False
+
+    @contextmanager
+    def _opened(self, path: str | Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
+        foreign = Refusal(f"'{Path(path).name}' is not a {self.kind} that the workbench saved.")
+        if not Path(path).is_file():
+            raise Refusal(f"There is no file '{path}'.")
+        with damage_refused(path), Path(path).open("rb") as stream:
+            if stream.read(2) != b"PK":
+                raise foreign
+            with zipfile.ZipFile(stream) as archive:
+                if HEADER not in archive.namelist():
+                    raise foreign
+                _check_size(path, [(entry.filename, entry.file_size) for entry in archive.infolist()])
+                header = json.loads(_part(archive, HEADER))
+                if (header.get("program"), header.get("kind")) != (PROGRAM, self.kind):
+                    raise foreign
+                yield archive, header
+
+
+MODEL = Container("model", 1, "wbmodel")
+
+
+@contextmanager
+def damage_refused(path: str | Path) -> Iterator[None]:
+    """Whatever goes wrong in making sense of a file is the file's fault."""
+    try:
+        yield
+    except Refusal:
+        raise
+    except PermissionError as error:
+        raise Refusal(f"'{path}' could not be opened: {error.strerror}.") from error
+    except Exception as error:
+        raise Refusal(f"'{Path(path).name}' is damaged and cannot be used: {explain(error)}.") from error
+
+
+def _part(archive: zipfile.ZipFile, name: str) -> bytes:
+    entry = archive.getinfo(name)
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("it is packed in an unknown way")
+    with archive.open(entry) as stream:
+        return stream.read(entry.file_size)  # never more than was declared, and so checked
+
+
+def _check_size(path: str | Path, sizes: list[tuple[str, int]]) -> None:
+    text = sum(size for name, size in sizes if name.endswith(".json"))
+    if len(sizes) > MOST_PARTS or text > MOST_JSON_BYTES or sum(size for _, size in sizes) > MOST_BYTES:
+        raise Refusal(
+            f"'{Path(path).name}' is too large. Unpacked, the limits are {MOST_BYTES >> 20:,} MB, "
+            f"{MOST_JSON_BYTES >> 20:,} MB of it text, and {MOST_PARTS:,} parts."
+        )

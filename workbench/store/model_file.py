@@ -1,0 +1,95 @@
+"""Saving a fitted model with all that new patients need, and opening it again."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from workbench import __version__
+from workbench.analyses.classify_result import ClassifyResult, ModelResult
+from workbench.analyses.predict import Predictor
+from workbench.data.encoding import Encoder
+from workbench.data.matrix import Feature
+from workbench.data.options import ReadOptions
+from workbench.data.schema import Column, Kind, Role, Schema
+from workbench.errors import Refusal
+from workbench.evaluation.member import Member
+from workbench.evaluation.model import Model
+from workbench.evaluation.policy import Policy
+from workbench.registry import Context, Plugin, Registry
+from workbench.store.container import MODEL, damage_refused
+from workbench.store.forms import form_of
+from workbench.store.serialiser import Serialiser, Unlisted, full_name, take_state
+from workbench.store.stand_ins import BoostedTrees, SupportVectors
+from workbench.wording import quoted
+
+CORE_TYPES = (
+    *map(
+        full_name, (Schema, Column, Kind, Role, ReadOptions, Feature, Context, Encoder, Model, Policy, Member)
+    ),
+    *map(full_name, (BoostedTrees, SupportVectors)),
+    "sklearn.linear_model.LogisticRegression",
+)
+LIBRARIES = ("numpy", "scipy", "scikit-learn")
+
+
+def save_model(result: ClassifyResult, model: ModelResult, path: str | Path) -> list[str]:
+    """Save the model that was fitted on all rows. Returns what the user should know about the file."""
+    predictor = Predictor.of(result, model)
+    content = take_state(predictor)
+    plugins = content.pop("plugins")
+    try:
+        parts = _serialiser(plugins).dump(content)
+    except Unlisted as unlisted:
+        raise Refusal(
+            f"{model.name} cannot be saved until its plugin lists {quoted(unlisted.names, 30)} in saved_types."
+        ) from None
+    used = [{"kind": plugin.kind, "id": plugin.id, "version": plugin.version} for plugin in plugins]
+    MODEL.write(path, {"model": model.name, "plugins": used, "libraries": _versions()}, parts)
+    if holders := [plugin.title for plugin in plugins if plugin.holds_rows]:
+        return [
+            f"'{Path(path).name}' holds training patients' values, because {quoted(holders)} predicts from "
+            "them. Guard it as you guard the table."
+        ]
+    return []
+
+
+def load_model(path: str | Path, registry: Registry) -> tuple[Predictor, list[str]]:
+    """The model, and notices of what has changed since it was saved."""
+    header, parts = MODEL.read(path)
+    with damage_refused(path):
+        plugins = tuple(_plugin(entry, registry, Path(path).name) for entry in header["plugins"])
+        predictor = Predictor(**_serialiser(plugins).load(parts), plugins=plugins)
+        # Parts that do not fit together show now, and not on the first patient.
+        if np.shape(predictor.predict_one({}).scores.prediction.probabilities) != (1, len(predictor.classes)):
+            raise ValueError("its model and its classes do not agree")
+        then = header["libraries"] | {
+            f"plugin {entry['id']}": entry["version"] for entry in header["plugins"]
+        }
+    now = _versions() | {f"plugin {plugin.id}": plugin.version for plugin in plugins}
+    if changed := [
+        f"{name} {then[name]} (now {now[name]})" for name in now if then.get(name, now[name]) != now[name]
+    ]:
+        return predictor, [
+            f"The model was saved with {', '.join(changed)}. Check it on patients that you know."
+        ]
+    return predictor, []
+
+
+def _serialiser(plugins: Sequence[Plugin]) -> Serialiser:
+    return Serialiser([*(name for plugin in plugins for name in plugin.saved_types), *CORE_TYPES], form_of)
+
+
+def _plugin(entry: dict[str, Any], registry: Registry, name: str) -> Plugin:
+    plugin = next((plugin for plugin in registry.of_kind(entry["kind"]) if plugin.id == entry["id"]), None)
+    if plugin is None:
+        raise Refusal(f"'{name}' needs the {entry['kind']} plugin '{entry['id']}', which is not installed.")
+    if plugin.unavailable:
+        raise Refusal(plugin.unavailable)
+    return plugin
+
+
+def _versions() -> dict[str, str]:
+    return {"workbench": __version__} | {name: version(name) for name in LIBRARIES}
