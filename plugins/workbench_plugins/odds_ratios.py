@@ -137,7 +137,7 @@ def _terms(table: Matrix) -> list[Term]:
 def _check_size(is_event: np.ndarray, groups: np.ndarray | None, weights: int, dropped: int) -> int:
     """The patients on the rarer side, if they are enough."""
     patient = np.arange(len(is_event)) if groups is None else groups
-    events = min(np.count_nonzero(np.bincount(patient[side])) for side in (is_event, ~is_event))
+    events = min(int(np.count_nonzero(np.bincount(patient[side]))) for side in (is_event, ~is_event))
     among = f" after leaving out {count(dropped, 'row')} with gaps" if dropped else ""
     if not weights:
         raise Refusal(f"No attribute varies{among}.")
@@ -150,7 +150,7 @@ def _check_size(is_event: np.ndarray, groups: np.ndarray | None, weights: int, d
         raise Refusal(
             f"Allowing for grouped rows needs {FEWEST_GROUPS} groups, and there are {groups.max() + 1}."
         )
-    return int(events)
+    return events
 
 
 def _design(terms: list[Term], is_event: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

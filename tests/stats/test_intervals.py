@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.stats import bootstrap
+from scipy.stats import binomtest, bootstrap
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.proportion import proportion_confint
 
@@ -24,6 +24,9 @@ def scored(rows, classes=2, signal=1.5, folds=1, visits=1, repeats=1, seed=0):
 @pytest.mark.parametrize("counts", [(0, 7), (10, 10), (81, 263), (1, 29)])
 def test_wilson_agrees_with_statsmodels(counts):
     assert wilson(*counts) == pytest.approx(proportion_confint(*counts, method="wilson"))
+    assert wilson(*counts, corrected=True) == pytest.approx(
+        binomtest(*counts).proportion_ci(method="wilsoncc")
+    )
 
 
 def test_plain_proportions_get_wilson():

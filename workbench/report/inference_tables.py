@@ -42,8 +42,8 @@ def interval_table(result: ClassifyResult, scores: Scores) -> Table:
         "Value": "The score on the tested rows.",
         "Low": "The lower end of the 95% interval.",
         "High": "The upper end of the 95% interval.",
-        "Method": "Wilson's interval where each patient counts once in a proportion. "
-        "Otherwise a bootstrap over patients, each with all their rows and repeats.",
+        "Method": "Wilson's interval where each patient counts once in a proportion, with a continuity "
+        "correction when folds are pooled. Otherwise a bootstrap over patients, with all their rows and repeats.",
     }
     return Table("Intervals", frame, note, help)
 

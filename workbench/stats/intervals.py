@@ -20,7 +20,7 @@ def intervals(scores: Scores, positive: int | None) -> dict[str, tuple[float, fl
         if np.isnan(value):
             continue
         if name in plain:
-            low, high = wilson(*plain[name])
+            low, high = wilson(*plain[name], corrected=len(scores.tested.folds) > 1)
         else:
             low, high = bootstrap.auc_ends() if name == "auc" else ends[name]
         found[name] = (float(min(low, value)), float(max(high, value)))
@@ -50,8 +50,17 @@ def proportions(scores: Scores, positive: int | None) -> dict[str, tuple[int, in
     }
 
 
-def wilson(successes: float, trials: float) -> tuple[float, float]:
-    """The shares that a score test would not reject (Wilson, 1927)."""
-    centre = (successes + Z**2 / 2) / (trials + Z**2)
-    reach = Z * np.sqrt(successes * (1 - successes / trials) + Z**2 / 4) / (trials + Z**2)
-    return max(centre - reach, 0.0), min(centre + reach, 1.0)
+def wilson(successes: int, trials: int, corrected: bool = False) -> tuple[float, float]:
+    """The shares that a score test would not reject (Wilson, 1927).
+
+    The continuity correction is for pooled folds: they come from different models, and the plain interval then
+    covers too seldom on small tables.
+    """
+
+    def low(hits: float) -> float:
+        hits = max(hits - corrected / 2, 0)
+        return max(
+            (hits + Z**2 / 2 - Z * (hits * (1 - hits / trials) + Z**2 / 4) ** 0.5) / (trials + Z**2), 0
+        )
+
+    return low(successes), 1 - low(trials - successes)
