@@ -2,8 +2,8 @@
 
 A draw gives every patient a random exponential weight (Rubin's Bayesian bootstrap), so no draw loses a rare class.
 Reweighting alone cannot imagine an error that was never seen, and would make 10 of 10 certain. So the draws for the
-low end also hold a fraction of a patient of each class who is got wrong, and those for the high end one who is got
-right. For a proportion, a whole such patient would give exactly Clopper and Pearson's interval.
+low end also hold an imagined patient of each class who is got wrong, and those for the high end one who is got
+right. For a proportion, that gives Clopper and Pearson's interval.
 """
 
 import numpy as np
@@ -66,7 +66,8 @@ class PatientBootstrap:
         """
         ranked = ~np.isnan(self.scores.fold_auc)
         labels = np.flatnonzero(ranked.any(axis=0)).tolist() if self.positive is None else [self.positive]
-        scored, fraction = self.scores.tested.scored, _fraction(2 * len(labels))
+        # Events and others each get half an imagined patient.
+        scored, fraction = self.scores.tested.scored, _fraction(2 * len(labels)) / 2
         fold = self.scores.tested.fold[scored]
         low, high = np.zeros((2, DRAWS))
         for label in labels:
@@ -93,12 +94,12 @@ class PatientBootstrap:
             labels = np.append(labels, (labels + 1) % self.scores.classes)
         # The positive class's own scores rest on its misses and false alarms, however many classes there are.
         concerned = (labels == self.positive) | (np.roll(labels, 1) == self.positive)
-        return labels, np.where(concerned, _fraction(2), _fraction(len(labels)))
+        return labels, np.where(concerned, 1.0, _fraction(len(labels)))
 
 
 def _fraction(classes: int) -> float:
-    """Of an imagined patient in each class. Together they then grow no faster than the noise of a mean over classes."""
-    return classes**-0.5
+    """Of an imagined patient in each class: a whole one with two, and less with more, lest they swamp the real."""
+    return (2 / classes) ** 0.5
 
 
 def _ends(lows: np.ndarray, highs: np.ndarray) -> tuple[float, float]:
