@@ -18,7 +18,7 @@ SIZES = {
     MEDIUM: ["corpus/page-blocks.arff"],
     LARGE: ["large/adult.arff"],
 }
-THYROID = "thyroid cohort"
+THYROID, KYPHOSIS = "thyroid cohort", "kyphosis"
 
 _opened = cache(open_table)
 
@@ -32,6 +32,8 @@ class Bench:
     """Whether to time the cells that take minutes."""
 
     def tables(self, size: str) -> list[Dataset]:
+        if size == KYPHOSIS:
+            return [_opened(self.folder / "papers/kyphosis.csv")]
         if size == THYROID:
             edits = ("keep:column=target,values=[-,F,G,I,K]", "first:n=230")
             return [_opened(self.folder / "papers/thyroid0387.csv", edits=edits)]

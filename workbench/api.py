@@ -17,6 +17,7 @@ from workbench.errors import Refusal
 from workbench.evaluation.validation import Method, Validation
 from workbench.registry import ModelSpec, Registry
 from workbench.report.classify_tables import summary_table
+from workbench.store.model_file import load_model, save_model
 
 __all__ = [
     "Classify",
@@ -29,8 +30,10 @@ __all__ = [
     "Registry",
     "Validation",
     "classify",
+    "load_model",
     "open_table",
     "profile",
+    "save_model",
     "summary",
     "write_table",
 ]

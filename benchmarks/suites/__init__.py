@@ -1,8 +1,19 @@
 """A suite is a module whose `run(bench)` returns a Markdown table."""
 
-from benchmarks.suites import classifiers, corpus, coverage, mlp, overhead, readers, shapes, stac, trees
+from benchmarks.suites import (
+    classifiers,
+    corpus,
+    coverage,
+    mlp,
+    overhead,
+    readers,
+    shapes,
+    stac,
+    trees,
+    tuning,
+)
 
 SUITES = {
     suite.__name__.rpartition(".")[2]: suite.run
-    for suite in (classifiers, corpus, coverage, mlp, overhead, readers, shapes, stac, trees)
+    for suite in (classifiers, corpus, coverage, mlp, overhead, readers, shapes, stac, trees, tuning)
 }

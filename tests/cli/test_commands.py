@@ -94,7 +94,7 @@ def test_training_file_as_test_file_scores_as_the_training_set(edits, tmp_path, 
         (["plugins"], "naive-bayes"),
         (["plugins", "svm"], "gamma"),
         (["describe", "FILE"], "positive class: ill"),
-        (["classify", "FILE", "-m", "knn:k=3"], "knn:k=3: confusion matrix"),
+        (["classify", "FILE", "-m", "knn:k=3"], "knn:k=3: Confusion matrix"),
     ],
 )
 def test_readable_output(words, said, path, capsys):

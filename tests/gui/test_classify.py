@@ -1,11 +1,13 @@
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
 import textwrap
 
 import pytest
+from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from workbench.cli.main import main
@@ -71,13 +73,21 @@ def test_a_cell_of_the_confusion_matrix_lists_its_rows(heart):
 def test_every_view_of_a_result_has_content(heart):
     heart.run("Logistic regression")
     results = heart.classify.results
-    views = {"By class": results.by_class, "By fold": results.by_fold, "Model": results.model.table}
-    for title, panel in views.items():
-        heart.go_to(title, results.views)
-        assert panel.grid.cells.rowCount() >= 3
-    for title, panel in {"ROC": results.roc, "Precision-recall": results.precision_recall}.items():
-        heart.go_to(title, results.views)
+    heart.go_to("Scores", results.views)
+    scores = results.scores
+    for place, panel in enumerate(
+        [scores.intervals, scores.by_class, scores.by_fold, scores.subgroups, scores.pairs]
+    ):
+        heart.click(scores.bar, scores.bar.tabRect(place))
+        assert len(panel.content.frame)
+    heart.go_to("Model", results.views)
+    assert len(results.model.table.content.frame) >= 13
+    heart.go_to("Curves", results.views)
+    for place, panel in enumerate(results.curves.charts.values()):
+        heart.click(results.curves.bar, results.curves.bar.tabRect(place))
         heart.qtbot.waitUntil(lambda panel=panel: panel.canvas.image is not None, timeout=60_000)
+    heart.go_to("Importance", results.views)
+    assert "major_vessels" in results.importance.content.encoded("svg").decode()
 
 
 def test_another_positive_class_needs_no_new_run(heart):
@@ -206,3 +216,54 @@ def test_a_tree_is_drawn_and_zooms(heart):
 
     heart.click(views.chooser, views.chooser.tabRect(1))
     assert views.table.content.frame["Rows"].sum() == 297
+
+
+def test_tuning_takes_one_more_click_and_its_grid_can_be_edited(heart):
+    heart.go_to("Classify")
+    heart.tick("Support vector machine")
+    tab = heart.classify
+    heart.click(tab.options.tune, QRect(0, 0, 20, tab.options.tune.height()))
+    heart.click(tab.picker.values_to_try)
+    lines = heart.dialog.form.fields
+    assert lines["C"].widget.text() == "0.1, 1, 10, 100"
+    lines["C"].widget.setText("1, much")
+    heart.click(heart.dialog.submit_button)
+    assert "must be a number" in heart.dialog.problem.text()
+    lines["C"].widget.setText("1, 10")
+    lines["gamma"].widget.setText("0.01, 0.1")
+    heart.click(heart.dialog.submit_button)
+
+    result = heart.run()
+    assert "svm:tune=grid(C=[1,10],gamma=[0.01,0.1])" in result.analysis.command()
+    heart.go_to("Tuning", tab.results.views)
+    assert "optimistic" in tab.results.tuning.verdict.text()
+    assert len(tab.results.tuning.choices.content.frame) == 11
+
+
+def test_a_decision_rule_is_set_under_options(heart):
+    heart.go_to("Classify")
+    heart.click(heart.classify.options.more)
+    heart.dialog.form.fields["rule"].widget.setCurrentText("sensitivity")
+    heart.dialog.form.fields["sensitivity"].widget.setText("0.95")
+    heart.click(heart.dialog.submit_button)
+    result = heart.run("Naive Bayes")
+    assert result.metrics(result.models[0])["sensitivity"] == pytest.approx(0.95, abs=0.03)
+
+
+def test_the_threshold_slider_needs_no_new_run(heart):
+    result = heart.run("Logistic regression")
+    view = heart.classify.results.confusion
+    before, risks = view.matrix.content.frame, result.models[0].scores.prediction.probabilities[:, 1]
+    view.threshold.slider.setValue(20)
+    assert view.matrix.content.frame["present"].sum() == (risks >= 0.2).sum()
+    press(heart, "Reset")
+    assert view.matrix.content.frame.equals(before)
+
+
+def test_the_scores_can_be_shown_with_their_intervals(heart):
+    heart.run("Naive Bayes")
+    heart.classify.results.intervals.setChecked(True)
+    heart.wait()
+    assert re.fullmatch(
+        r"0\.8\d\d \(0\.7\d to 0\.8\d\)", heart.classify.results.summary.grid.cells.text(0, 1)
+    )

@@ -19,6 +19,7 @@ from workbench.evaluation.training import Search
 from workbench.evaluation.trials import Trial
 from workbench.glossary import METRICS
 from workbench.registry import Classifier, Configured, View
+from workbench.stats.intervals import intervals
 
 if TYPE_CHECKING:
     from workbench.analyses.classify import Classify
@@ -76,6 +77,12 @@ class ClassifyResult:
 
     def metrics(self, model: ModelResult) -> dict[str, float]:
         return model.scores.overall(self.positive) if model.scores else dict.fromkeys(METRICS, np.nan)
+
+    def intervals(self, model: ModelResult) -> dict[str, tuple[float, float]]:
+        """The 95% interval of each metric."""
+        if model.scores is None or not len(self.tested.scored):
+            return dict.fromkeys(METRICS, (np.nan, np.nan))
+        return intervals(model.scores, self.positive)
 
 
 def gather(

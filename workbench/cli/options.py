@@ -10,7 +10,10 @@ from workbench.data.edits import EDITS
 from workbench.data.opening import open_table
 from workbench.data.options import ReadOptions
 from workbench.errors import Refusal
-from workbench.parameters import Integer, Parameter
+from workbench.evaluation.validation import FOLDS, PERCENT, REPEATS, SEED, Method, Validation
+from workbench.parameters import Choice, Flag, Integer, Parameter
+from workbench.registry import ModelSpec
+from workbench.registry.model_spec import DECIDING, INNER_FOLDS, TUNE, TUNING
 
 WORKERS = Integer("workers", None, "Folds to run at once; auto uses all cores.", 1, 1024)
 SKIP = Integer("skip", None, "Lines above the table.", 0)
@@ -23,6 +26,64 @@ def add_parameter(parser: Any, parameter: Parameter, flag: str = "", **overrides
     parser.add_argument(flag or f"--{parameter.name}", **settings | overrides)
 
 
+def add_model_options(parser: ArgumentParser) -> None:
+    specs: dict[str, Any] = {"metavar": "SPEC", "action": "append", "default": []}
+    parser.add_argument("-m", "--model", help="A classifier, such as svm:C=10.", **specs)
+    parser.add_argument("--step", help="A step that goes before every model.", **specs)
+    group = parser.add_argument_group(
+        "for every model, unless its SPEC says otherwise (as in svm:rule=balanced)"
+    )
+    group.add_argument(
+        "--tune", action="store_true", help="Search each model's default grid, inside every fold."
+    )
+    group.add_argument("--search", choices=["grid", "random"], help="The kind of search; implies --tune.")
+    for option in (*TUNING, *DECIDING, INNER_FOLDS):
+        flag = f"--{option.name.replace('_', '-')}"
+        if isinstance(option, Flag):
+            group.add_argument(flag, action="store_true", default=None, help=option.help)
+        else:
+            names = "|".join(option.choices) if isinstance(option, Choice) else "N"
+            add_parameter(group, option, flag, default=None, metavar=names)
+
+
+def chosen_models(arguments: Namespace) -> tuple[ModelSpec, ...]:
+    given = {option: getattr(arguments, option.name) for option in (*TUNING, *DECIDING, INNER_FOLDS)}
+    values = {option.name: option.write(value) for option, value in given.items() if value is not None}
+    if arguments.sensitivity is not None:
+        values.setdefault("rule", "sensitivity")
+    if arguments.tune or arguments.search:
+        values[TUNE.name] = arguments.search or "grid"
+    return tuple(ModelSpec.parse(text).with_options(values) for text in arguments.model)
+
+
+def add_validation_options(parser: ArgumentParser) -> Any:
+    """Returns the group of methods, of which one may be named."""
+    group = parser.add_argument_group("validation (stratified k-fold unless another is named)")
+    for parameter in (FOLDS, REPEATS, SEED, WORKERS):
+        add_parameter(group, parameter)
+    methods = group.add_mutually_exclusive_group()
+    for method, text in {
+        Method.FIVE_BY_TWO: "Two folds, five times.",
+        Method.LEAVE_ONE_OUT: "Test each row, or each group, alone.",
+        Method.TRAINING: "Test on the training rows, which is optimistic.",
+    }.items():
+        methods.add_argument(f"--{method}", action="store_const", const=method, dest="method", help=text)
+    add_parameter(
+        methods, PERCENT, "--split", default=None, metavar="PERCENT", help="Train on this percentage."
+    )
+    return methods
+
+
+def chosen_validation(arguments: Namespace) -> Validation:
+    method = Method.SPLIT if arguments.split else arguments.method or Method.K_FOLD
+    return Validation(method, arguments.folds, arguments.repeats, arguments.split or PERCENT.default)
+
+
+def unused_options(arguments: Namespace, validation: Validation) -> list[str]:
+    given = [f"--{own.name}" for own in (FOLDS, REPEATS) if getattr(arguments, own.name) != own.default]
+    return [f"{flag} has no bearing on {validation}." for flag in given if flag not in validation.arguments()]
+
+
 def add_data_options(parser: ArgumentParser) -> None:
     table = parser.add_argument_group("the table")
     table.add_argument("--target", metavar="COL", help="The column to predict.")
@@ -32,7 +93,10 @@ def add_data_options(parser: ArgumentParser) -> None:
     table.add_argument(
         "--edit", metavar="SPEC", action="append", default=[], help=f"One of {', '.join(EDITS)}."
     )
+    add_reading_options(parser)
 
+
+def add_reading_options(parser: ArgumentParser) -> None:
     reading = parser.add_argument_group("reading the file (each is guessed unless given)")
     reading.add_argument("--separator", metavar="CHAR", type=_separator, help="One character, or 'tab'.")
     reading.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="The decimal mark: . or ,")

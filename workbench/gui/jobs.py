@@ -48,7 +48,7 @@ class Job(QObject):
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> None:
         """Start work that has no use for progress or Stop."""
-        self.start(partial(_without_control, function, arguments))
+        self.start(partial(without_control, function, arguments))
 
     def stop(self) -> None:
         self._switch(None)
@@ -105,5 +105,5 @@ def message_for(error: BaseException) -> str:
     )
 
 
-def _without_control(function: Callable[..., Any], arguments: tuple[Any, ...], control: Control) -> Any:
+def without_control(function: Callable[..., Any], arguments: tuple[Any, ...], control: Control) -> Any:
     return function(*arguments)

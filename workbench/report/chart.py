@@ -2,7 +2,7 @@
 
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
@@ -11,6 +11,7 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
@@ -63,6 +64,36 @@ def short(text: str, most: int = 24) -> str:
     """A user's name for something, on one line and short enough for a label."""
     text = " ".join(text.split())
     return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most // 2 - 1) :]}"
+
+
+def heat_map(
+    figure: Figure,
+    values: np.ndarray,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    meaning: str,
+    digits: int = 3,
+    **scale: Any,
+) -> Axes:
+    """A grid of colours, with the numbers too if they fit. `scale` goes to `imshow`."""
+    axes = figure.add_subplot()
+    scale.setdefault("cmap", "Blues")
+    image = axes.imshow(values, aspect="auto", **scale)
+    size = min(9, max(5, 42 * figure.get_figheight() / len(rows)))
+    slant: Any = (
+        {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if sum(map(len, columns)) > 50 else {}
+    )
+    axes.set_xticks(range(len(columns)), columns, size=size, **slant)
+    axes.set_yticks(range(len(rows)), rows, size=size)
+    if max(values.shape) <= 14:
+        brightness = image.to_rgba(values)[..., :3] @ [0.3, 0.6, 0.1]
+        for row, column in zip(*np.nonzero(~np.isnan(values)), strict=True):
+            ink = "black" if brightness[row, column] > 0.5 else "white"
+            axes.text(
+                column, row, f"{values[row, column]:z.{digits}f}", ha="center", va="center", color=ink, size=8
+            )
+    figure.colorbar(image, label=meaning).ax.spines["outline"].set_visible(False)
+    return axes
 
 
 def _style(theme: Theme) -> Any:

@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
+from workbench.analyses.predict import Predictions
 from workbench.data.schema import Role
+from workbench.errors import Refusal
 from workbench.evaluation.metrics import macro, mean_known, ratio
 from workbench.evaluation.scores import Scores
 from workbench.glossary import METRICS
 from workbench.report.profile_tables import by_groups, data_table
-from workbench.report.table import Table, labelled
+from workbench.report.table import Table, interval_text, labelled
 from workbench.wording import count
 
 HELP = {metric.title: metric.help for metric in METRICS.values()}
@@ -36,16 +38,22 @@ def headline(result: ClassifyResult) -> str:
     return ", ".join(filter(None, parts))
 
 
-def summary_table(result: ClassifyResult, titles: bool = False) -> Table:
+def summary_table(result: ClassifyResult, titles: bool = False, intervals: bool = False) -> Table:
+    def with_intervals(model: ModelResult) -> dict[str, str]:
+        limits = result.intervals(model)
+        return {name: interval_text(value, *limits[name]) for name, value in result.metrics(model).items()}
+
     models = shown_models(result, titles)
-    scores = _titled(pd.DataFrame([result.metrics(model) for model in models]))
+    scores = _titled(
+        pd.DataFrame([with_intervals(model) if intervals else result.metrics(model) for model in models])
+    )
     note = "Scores that concern one class are means over the classes."
     if result.positive is not None:
         note = f"The positive class is '{result.data.positive}'."
     return Table("Scores", labelled("Model", [model.name for model in models], scores), note, HELP)
 
 
-def confusion_table(result: ClassifyResult, scores: Scores, shares: bool = False) -> Table:
+def confusion_table(result: ClassifyResult | Predictions, scores: Scores, shares: bool = False) -> Table:
     cells = scores.confusion
     if shares:
         cells = ratio(cells, cells.sum(axis=1, keepdims=True))
@@ -77,7 +85,22 @@ def fold_table(result: ClassifyResult, scores: Scores) -> Table:
     return Table("By fold", frame, note, HELP)
 
 
-def prediction_table(result: ClassifyResult, scores: Scores, cell: tuple[int, int] | None = None) -> Table:
+def importance_table(model: ModelResult) -> Table:
+    if model.drops is None or model.drops.isna().all(axis=None):
+        raise Refusal(model.error or "Importance needs folds that hold rows of two classes or more.")
+    frame = pd.DataFrame({"Drop in AUC": model.drops.mean(), "SD over folds": model.drops.std()})
+    frame = frame.sort_values("Drop in AUC", ascending=False, kind="stable")
+    return Table(
+        "Importance",
+        labelled("Attribute", frame.index, frame),
+        "Each attribute shuffled among the tested rows.",
+        number_format=".4f",
+    )
+
+
+def prediction_table(
+    result: ClassifyResult | Predictions, scores: Scores, cell: tuple[int, int] | None = None
+) -> Table:
     """Each prediction with its row; or just those in one cell, (actual, predicted), of the confusion matrix."""
     tested, (predicted, probabilities) = result.tested, scores.prediction
     entries = np.argsort(tested.rows, kind="stable")

@@ -75,7 +75,7 @@ def paired_table(result: ClassifyResult, metric: str, titles: bool = False) -> T
         else ""
     )
     note = f"{tests.test}{swapped or f' on {_in_sentence(title)}'}. {_verdict(tests)}"
-    formats = {2: "+.3f", 3: ".2f", 4: ".3g", 5: ".3g"}
+    formats = {2: ".3f", 3: ".2f", 4: ".3g", 5: ".3g"}
     return Table("Differences", pd.DataFrame(rows, columns=list(help)), note, help, formats=formats)
 
 

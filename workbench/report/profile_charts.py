@@ -13,7 +13,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.matrix import numbers
 from workbench.data.schema import Column, Kind
 from workbench.errors import Refusal
-from workbench.report.chart import Chart, short
+from workbench.report.chart import Chart, heat_map, short
 from workbench.report.profile_tables import imbalance_note
 from workbench.report.theme import CLASS_COLOURS, NEUTRAL_COLOUR, class_colours
 
@@ -113,21 +113,9 @@ def correlation_chart(data: Dataset, names: Sequence[str]) -> Chart:
     shown, columns, note = _subset(data, names, MOST_CORRELATED, 50_000, fewest=2)
 
     def draw(figure: Figure) -> None:
-        figure.set_layout_engine("compressed")
         correlations = shown.frame[[column.name for column in columns]].corr().to_numpy()
-        axes, labels = figure.add_subplot(), [short(column.name, 22) for column in columns]
-        image = axes.imshow(correlations, cmap="RdBu_r", vmin=-1, vmax=1, aspect="auto")
-        size = min(9, max(5, 42 * figure.get_figheight() / len(labels)))
-        axes.set_xticks(
-            range(len(labels)), labels, rotation=35, ha="right", rotation_mode="anchor", size=size
-        )
-        axes.set_yticks(range(len(labels)), labels, size=size)
-        if len(columns) <= 14:
-            for (row, place), r in np.ndenumerate(correlations):
-                if not np.isnan(r):
-                    ink = "white" if abs(r) > 0.6 else "black"
-                    axes.text(place, row, f"{r:z.2f}", ha="center", va="center", color=ink, size=8)
-        figure.colorbar(image, label="Pearson's r").ax.spines["outline"].set_visible(False)
+        labels = [short(column.name, 22) for column in columns]
+        heat_map(figure, correlations, labels, labels, "Pearson's r", 2, cmap="RdBu_r", vmin=-1, vmax=1)
 
     return Chart("Correlations", draw, note)
 

@@ -43,6 +43,11 @@ class Table:
     def is_numeric(self, column: int) -> bool:
         return pd.api.types.is_numeric_dtype(self.frame.dtypes.iloc[column])
 
+    def records(self) -> list[dict[str, object]]:
+        names = list(map(str, self.frame.columns))
+        rows = self.frame.astype(object).where(self.frame.notna(), None).itertuples(index=False)
+        return [dict(zip(names, row, strict=True)) for row in rows]
+
     def delimited(self, separator: str = ",") -> str:
         """The cells at full precision. Text stays text when a spreadsheet opens it."""
         frame = self.frame.copy(deep=False)
@@ -58,6 +63,12 @@ class Table:
     def save(self, path: str | Path) -> None:
         with atomic_write(path) as stream:
             stream.write(self.delimited().encode("utf-8-sig"))  # Excel needs the mark to read UTF-8
+
+
+def interval_text(value: float, low: float, high: float) -> str:
+    if np.isnan(value):
+        return UNDEFINED
+    return f"{value:z.3f}" + ("" if np.isnan(low) else f" ({low:z.2f} to {high:z.2f})")
 
 
 def labelled(first: str, labels: object, columns: pd.DataFrame) -> pd.DataFrame:

@@ -30,7 +30,6 @@ CORE_TYPES = (
         full_name, (Schema, Column, Kind, Role, ReadOptions, Feature, Context, Encoder, Model, Policy, Member)
     ),
     *map(full_name, (BoostedTrees, SupportVectors)),
-    "sklearn.linear_model.LogisticRegression",
 )
 LIBRARIES = ("numpy", "scipy", "scikit-learn")
 

@@ -35,6 +35,7 @@ PLUGINS = [
         help="Adds up weighted attributes to give the log-odds of each class, with a ridge penalty.",
         citation="le Cessie and van Houwelingen (1992), Ridge estimators in logistic regression, Appl. Stat. 41(1).",
         make=make_logistic,
+        saved_types=("sklearn.linear_model.LogisticRegression",),
         parameters=(
             Number("C", 1, "Lower values shrink the weights more.", 1e-6, 1e9, grid=(0.01, 0.1, 1, 10, 100)),
             Flag("balanced", False, "Weigh the classes equally, however rare.", title="Balance classes"),
@@ -51,6 +52,7 @@ PLUGINS = [
         help="Models the classes as normal distributions with one shared covariance.",
         citation="Fisher (1936), The use of multiple measurements in taxonomic problems, Ann. Eugenics 7(2).",
         make=make_lda,
+        saved_types=("workbench_plugins.estimators.discriminant.LinearDiscriminant",),
         parameters=(
             Number(
                 "shrinkage",

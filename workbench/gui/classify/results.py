@@ -5,108 +5,116 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QSplitter, QWidget
 
 from workbench.analyses.classify_result import ClassifyResult
 from workbench.gui.classify.confusion import ConfusionView
-from workbench.gui.widgets.basics import OneLine, column, combo, fill
+from workbench.gui.classify.details import CurveViews, ImportanceView, ScoreViews, TuningView
+from workbench.gui.predict.view import PredictView
+from workbench.gui.widgets.basics import OneLine, column
 from workbench.gui.widgets.grid import DISPLAY, Grid, GridModel, Index
 from workbench.gui.widgets.layout import pages
 from workbench.gui.widgets.model_views import ModelViews
 from workbench.gui.widgets.notices import Notices
-from workbench.gui.widgets.panels import ChartPanel, TablePanel
+from workbench.gui.widgets.panels import TablePanel
+from workbench.registry import Registry
 from workbench.report import classify_tables as tables
-from workbench.report.classify_charts import precision_recall_chart, roc_chart
 from workbench.report.table import Table
 from workbench.report.theme import NEUTRAL_COLOUR, model_colour
 
 MOST_VISIBLE_MODELS = 6
+TUNING_PAGE = 5
 
 
 class Results(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, registry: Registry) -> None:
         super().__init__()
         self.result: ClassifyResult | None = None
-        self.notices = Notices()
-        self.summary = TablePanel(grid=Grid(ScoreCells()))
+        self._position = 0
+        self.notices, self.intervals = Notices(), QCheckBox("95% intervals")
+        self.intervals.toggled.connect(self._show_summary)
+        self.summary = TablePanel(self.intervals, grid=Grid(ScoreCells()))
         self.summary.presented.connect(self._summary_shown)
-        self.summary.grid.selectionModel().selectionChanged.connect(self._show_model)
-        self.confusion, self.by_class, self.by_fold, self.model = (
+        self.summary.grid.selectionModel().selectionChanged.connect(self._selected)
+
+        self.confusion, self.scores, self.curves, self.model = (
             ConfusionView(),
-            TablePanel(),
-            TablePanel(),
+            ScoreViews(),
+            CurveViews(),
             ModelViews(),
         )
-        self._curve_classes = [combo("Class", 14), combo("Class", 14)]
-        self.roc, self.precision_recall = (ChartPanel(box) for box in self._curve_classes)
-        for box in self._curve_classes:
-            box.activated.connect(self._show_curves)
-        self.views = pages(
-            {
-                "Confusion matrix": self.confusion,
-                "By class": self.by_class,
-                "By fold": self.by_fold,
-                "ROC": self.roc,
-                "Precision-recall": self.precision_recall,
-                "Model": self.model,
-            }
+        self.importance, self.tuning, self.predict = (
+            ImportanceView(registry),
+            TuningView(),
+            PredictView(registry),
         )
+        titles = ("Confusion matrix", "Scores", "Curves", "Model", "Importance", "Tuning", "Predict")
+        views = (
+            self.confusion,
+            self.scores,
+            self.curves,
+            self.model,
+            self.importance,
+            self.tuning,
+            self.predict,
+        )
+        self.views = pages(dict(zip(titles, views, strict=True)))
         self._chosen = OneLine(style="heading")
         self._chosen.setMaximumWidth(320)
         self.views.setCornerWidget(self._chosen)
-        column(self.notices, self.summary, (self.views, 1), on=self, gap=4)
+        self._split = QSplitter(Qt.Orientation.Vertical, handleWidth=4)
+        self._split.addWidget(self.summary)
+        self._split.addWidget(self.views)
+        self._split.setStretchFactor(1, 1)
+        column(self.notices, (self._split, 1), on=self, gap=4)
 
     def set_result(self, result: ClassifyResult, *remarks: str) -> None:
         self.notices.set([*remarks, *result.notices])
         if result is self.result:
             return
-        self.result = result
-        grid = self.summary.grid
-        rows = min(len(result.models) + 1, MOST_VISIBLE_MODELS + 0.5)
-        height = int(rows * grid.verticalHeader().defaultSectionSize()) + grid.fontMetrics().height() + 14
-        self.summary.setFixedHeight(height + 32)
-        self.summary.present(_summary, result)
-        self.views.setEnabled(False)  # until the models of this run are listed
-        for box in self._curve_classes:
-            fill(box, result.classes, result.data.positive)
-            box.setVisible(len(result.classes) > 2)
-        self._show_curves(self._curve_classes[0].currentIndex())
+        same_run = self.result is not None and self.result.tested is result.tested
+        self.result, self._position = result, self._position if same_run else 0
+        self._show_summary()
+        self._show_model()
+        self.curves.set_result(result)
+
+    def _show_summary(self) -> None:
+        self.summary.present(_summary, self.result, self.intervals.isChecked())
 
     def _summary_shown(self) -> None:
         grid = self.summary.grid
         others = sum(grid.columnWidth(place) for place in range(1, grid.cells.columnCount()))
-        grid.setColumnWidth(0, max(170, min(grid.columnWidth(0) + 20, grid.width() - others - 12)))
-        self.views.setEnabled(True)
-        grid.selectRow(0)
+        grid.setColumnWidth(0, min(grid.columnWidth(0) + 20, max(230, grid.width() - others - 12)))
+        rows = min(grid.cells.rowCount(), MOST_VISIBLE_MODELS + 0.5)
+        height = (
+            int(rows * grid.verticalHeader().defaultSectionSize())
+            + grid.horizontalHeader().sizeHint().height()
+            + 42
+        )
+        height += max(self.summary.note.heightForWidth(self.width() - 260) - 24, 0)
+        self._split.setSizes([height, max(self._split.height() - height, 1)])
+        grid.selectRow(self._position)
+
+    def _selected(self) -> None:
+        for index in self.summary.grid.selectionModel().selectedRows() if self.summary.content else ():
+            if (position := self.summary.grid.cells.position(index.row())) != self._position:
+                self._position = position
+                self._show_model()
 
     def _show_model(self) -> None:
-        selected, result = self.summary.grid.selectionModel().selectedRows(), self.result
-        if not (selected and result and self.summary.content):
+        if (result := self.result) is None:
             return
-        model = tables.shown_models(result, titles=True)[self.summary.grid.cells.position(selected[0].row())]
-        self._chosen.setText(model.name)
+        model = [*result.models, result.baseline][self._position]
+        self._chosen.setText(model.configured.title)
         failure = f"This model failed. {model.error}" if model.error else ""
-        self.model.set_views(
-            model.views,
-            result.data.positive,
-            failure or f"{model.configured.plugin.title} has no inner workings to show.",
-        )
-        if model.scores:
-            self.confusion.set_scores(result, model.scores)
-        else:
-            self.confusion.matrix.say(failure)
-            self.confusion.rows.say("")
-        for panel, make in ((self.by_class, tables.class_table), (self.by_fold, tables.fold_table)):
-            if model.scores and len(result.tested.scored):
-                panel.present(make, result, model.scores)
-            else:
-                panel.say(failure or "The test file has no outcomes to score against.")
-
-    def _show_curves(self, label: int) -> None:
-        for box in self._curve_classes:
-            box.setCurrentIndex(label)
-        self.roc.present(roc_chart, self.result, label)
-        self.precision_recall.present(precision_recall_chart, self.result, label)
+        nothing = f"{model.configured.plugin.title} has no inner workings to show. Try Importance."
+        self.model.set_views(model.views, result.data.positive, failure or nothing)
+        self.confusion.set_model(result, model)
+        self.views.setTabVisible(TUNING_PAGE, model.search is not None)
+        for view in (self.scores, self.importance, self.predict):
+            view.set_model(result, model)
+        if model.search:
+            self.tuning.set_model(result, model)
 
 
 class ScoreCells(GridModel):
@@ -114,7 +122,7 @@ class ScoreCells(GridModel):
 
     def set_table(self, table: Table) -> None:
         models = table.frame.iloc[:-1, 1:]
-        self._best = (models == models.max()).to_numpy() & (len(models) > 1)
+        self._best = (models == models.max()).to_numpy() & (len(models) > 1 and table.is_numeric(1))
         self._dots = [_dot(colour) for colour in [*map(model_colour, range(len(models))), NEUTRAL_COLOUR]]
         super().set_table(table)
 
@@ -129,8 +137,8 @@ class ScoreCells(GridModel):
         return super().data(index, role)
 
 
-def _summary(result: ClassifyResult) -> Table:
-    table = tables.summary_table(result, titles=True)
+def _summary(result: ClassifyResult, intervals: bool) -> Table:
+    table = tables.summary_table(result, titles=True, intervals=intervals)
     return replace(table, note=f"{table.note} {tables.headline(result)}.")
 
 

@@ -13,6 +13,7 @@ from workbench.gui.session import Session, State
 from workbench.gui.widgets.basics import card, label
 from workbench.gui.widgets.layout import SplitTab
 from workbench.gui.widgets.notices import ErrorBar
+from workbench.gui.widgets.options import OptionsBox
 from workbench.gui.widgets.picker import Picker
 from workbench.gui.widgets.runs import History, Run, RunBar
 from workbench.gui.widgets.validation import ValidationBox
@@ -33,11 +34,13 @@ class ClassifyTab(SplitTab):
             ValidationBox(),
             RunBar(self),
         )
-        self.errors, self.history, self.results = ErrorBar(), History(), Results()
+        self.errors, self.history, self.results = ErrorBar(), History(), Results(session.registry)
+        self.options = OptionsBox()
+        self.options.tune.toggled.connect(self.picker.set_tuning)
         self._invitation = label(INVITATION, "faint")
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.set_sides(
-            card((self.picker, 1), self.validation, self.run_bar),
+            card((self.picker, 1), self.options, self.validation, self.run_bar, gap=6),
             card(self.errors, (self._invitation, 1), self.history, (self.results, 1), margin=10, gap=6),
         )
 
@@ -56,7 +59,11 @@ class ClassifyTab(SplitTab):
         state, box = self._session.state, self.validation
         try:
             analysis = Classify(
-                Source.of(state.data), tuple(self.picker.models()), state.steps, box.validation(), box.seed
+                Source.of(state.data),
+                self.options.applied(self.picker.models()),
+                state.steps,
+                box.validation(),
+                box.seed,
             )
         except Refusal as refusal:
             self.errors.set(str(refusal))
@@ -90,6 +97,7 @@ class ClassifyTab(SplitTab):
         if run := self.history.current:
             analysis: Classify = run.result.analysis
             self.picker.set_models(analysis.models)
+            self.options.set_from(analysis.models[0])
             self.validation.set(analysis.validation, analysis.seed)
             self._session.restore(run.state)
 

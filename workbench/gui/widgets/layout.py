@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QTabWidget, QWidget
 
-from workbench.gui.widgets.basics import column
+from workbench.gui.widgets.basics import STRETCH, column, having, row
 
 
 class SplitTab(QSplitter):
@@ -28,3 +28,16 @@ def add_page(tabs: QTabWidget, title: str, view: QWidget) -> None:
     page = QWidget()
     column(view, on=page).setContentsMargins(0, 6, 0, 0)
     tabs.addTab(page, title.replace("&", "&&"))
+
+
+class Pills(QWidget):
+    """Several views under one tab, chosen by a row of small buttons."""
+
+    def __init__(self, views: Mapping[str, QWidget], *controls: QWidget) -> None:
+        super().__init__()
+        self.bar, stack = having(QTabBar(expanding=False), objectName="pills"), QStackedWidget()
+        for title, view in views.items():
+            self.bar.addTab(title)
+            stack.addWidget(view)
+        self.bar.currentChanged.connect(stack.setCurrentIndex)
+        column(row(self.bar, STRETCH, *controls), (stack, 1), on=self, gap=4)

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QStackedWidget, QWidget
 
+from workbench.engine import Control
 from workbench.files import atomic_write
-from workbench.gui.jobs import Job
-from workbench.gui.widgets.basics import OneLine, ask_save_path, button, column, label, row
+from workbench.gui.jobs import Job, without_control
+from workbench.gui.widgets.basics import ask_save_path, button, column, label, row
 from workbench.gui.widgets.canvas import Canvas
 from workbench.gui.widgets.grid import Grid
 from workbench.registry import TextView
@@ -30,15 +31,16 @@ class Panel(QWidget):
     def __init__(self, view: QWidget, *controls: QWidget) -> None:
         super().__init__()
         self.content: Any = None
-        self._make: Callable[[], Any] | None = None
+        self._make: Callable[[Control], Any] | None = None
         self.message = label(style="faint", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.note = OneLine(style="faint")
+        self.note = label(style="faint", wrap=True)
         self._view, self._stack = view, QStackedWidget()
         self._stack.addWidget(self.message)
         self._stack.addWidget(view)
         self._buttons = [button("Copy", self.copy, "quiet"), button("Save…", self.save, "quiet")]
-        column((self._stack, 1), row((self.note, 1), *controls, *self._buttons, gap=6), on=self, gap=4)
+        self._footer = row((self.note, 1), *controls, *self._buttons, gap=6)
+        self._layout = column((self._stack, 1), self._footer, on=self, gap=4)
         QShortcut(
             QKeySequence.StandardKey.Copy,
             self,
@@ -56,10 +58,22 @@ class Panel(QWidget):
         self._slow.timeout.connect(self._say_working)
         self.say("")
 
+    def with_note_on_top(self) -> Self:
+        """For content whose note is its verdict."""
+        self._footer.removeWidget(self.note)
+        self._footer.insertStretch(0, 1)
+        self.note.setObjectName("")
+        self._layout.insertWidget(0, self.note)
+        return self
+
     def present(self, make: Callable[..., Any], *arguments: Any) -> None:
         """Show `make(*arguments)`, or why that was refused."""
+        self.present_stoppable(partial(without_control, make, arguments))
+
+    def present_stoppable(self, make: Callable[[Control], Any]) -> None:
+        """For long work, which ends if something else is presented first."""
         self._making.stop()
-        self.content, self._make = None, partial(make, *arguments)
+        self.content, self._make = None, make
         if self.isVisible():
             self._begin()
         else:
@@ -101,7 +115,7 @@ class Panel(QWidget):
     def _begin(self) -> None:
         if make := self._make:
             self._make = None
-            self._making.call(make)
+            self._making.start(make)
             self._slow.start()
 
     def _say_working(self) -> None:

@@ -13,6 +13,7 @@ from workbench.gui.style import current_theme
 from workbench.gui.widgets.basics import STRETCH, OneLine, button, column, label, row, scrolling, tooltip
 from workbench.gui.widgets.checklist import CHECKED, UNCHECKED, Checklist
 from workbench.gui.widgets.form import Form
+from workbench.gui.widgets.grid_dialog import GridDialog
 from workbench.registry import ModelSpec, Plugin, Registry
 from workbench.spec import Spec
 
@@ -47,7 +48,11 @@ class Picker(QWidget):
         self.duplicate = button(
             "Add a copy", self._duplicate, "quiet", "List it again, to try other settings beside these."
         )
-        details = scrolling(self._help, self._slot, self.problem, STRETCH, gap=6)
+        self.values_to_try = button(
+            "Values to try…", self._ask_grid, tip="Edit what tuning tries for this model."
+        )
+        self._tuning = False
+        details = scrolling(self._help, self.values_to_try, self._slot, self.problem, STRETCH, gap=6)
         column(
             self.search, (self.list, 5), row((self._title, 1), self.duplicate), (details, 4), on=self, gap=6
         )
@@ -74,9 +79,24 @@ class Picker(QWidget):
         self.search.clear()
         self.changed.emit()
 
+    def set_tuning(self, tuning: bool) -> None:
+        self._tuning = tuning
+        self.values_to_try.setVisible(tuning and not self.duplicate.isHidden())
+
+    def _ask_grid(self) -> None:
+        dialog = GridDialog(self, self._registry, self._entries[self.list.currentRow()].model)
+        dialog.chosen.connect(self._set_model)
+        dialog.open()
+
+    def _set_model(self, model: ModelSpec) -> None:
+        self._entries[self.list.currentRow()].model = model
+
+    def _title_of(self, model: ModelSpec) -> str:
+        return self._registry.configure(self._kind, replace(model, option_values={})).title
+
     def _insert(self, position: int, entry: Entry, ticked: bool) -> None:
         self._entries.insert(position, entry)
-        item = QListWidgetItem(self._registry.configure(self._kind, entry.model).title)
+        item = QListWidgetItem(self._title_of(entry.model))
         item.setCheckState(CHECKED if ticked else UNCHECKED)
         item.setToolTip(tooltip(entry.plugin.unavailable or entry.plugin.help))
         if entry.plugin.unavailable:
@@ -94,6 +114,7 @@ class Picker(QWidget):
         )
         self._help.setToolTip(tooltip(entry.plugin.citation if entry else ""))
         self.duplicate.setVisible(bool(entry and entry.plugin.parameters and not entry.plugin.unavailable))
+        self.set_tuning(self._tuning)
         old = self.form
         self.form = (
             Form(entry.plugin.parameters, entry.draft or entry.model.algorithm, registry=self._registry)
@@ -115,7 +136,7 @@ class Picker(QWidget):
         entry = self._entries[self.list.currentRow()]
         try:
             model = replace(entry.model, algorithm=self.form.spec())
-            self.list.currentItem().setText(self._registry.configure(self._kind, model).title)
+            self.list.currentItem().setText(self._title_of(model))
             entry.model, entry.draft, entry.problem = model, None, ""
         except Refusal as refusal:
             entry.draft, entry.problem = Spec(entry.plugin.id, self.form.values()), str(refusal)

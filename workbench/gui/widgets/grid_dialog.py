@@ -1,0 +1,45 @@
+"""Editing the values that tuning tries for one model."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from workbench.errors import Refusal
+from workbench.gui.widgets.form import Form, FormDialog
+from workbench.parameters import Parameter, PluginSpec
+from workbench.registry import Classifier, ModelSpec, Registry
+from workbench.registry.model_spec import TUNE
+from workbench.spec import Spec, parse_value, value_text
+
+HELP = (
+    "The values to try, with commas between them. A setting left blank is not tuned. Write a list as [6,6]."
+)
+
+
+class GridDialog(FormDialog):
+    chosen = Signal(object)
+
+    def __init__(self, parent: QWidget, registry: Registry, model: ModelSpec) -> None:
+        self._registry, self._model = registry, model
+        configured = registry.configure(Classifier.kind, model.with_options({TUNE.name: "grid"}))
+        tunable = [own for own in configured.plugin.parameters if not isinstance(own, PluginSpec)]
+        lines = [
+            Parameter(own.name, "", f"{own.help} Each is {own.expects}.", title=own.label) for own in tunable
+        ]
+        typed = {name: ", ".join(map(value_text, values)) for name, values in configured.grid.items()}
+        super().__init__(parent, f"Tuning {configured.plugin.title}", HELP, Form(lines, Spec("grid", typed)))
+        self.submitted.connect(self._check)
+
+    def _check(self, spec: str) -> None:
+        try:
+            grid = Spec(
+                "grid", {name: parse_value(f"[{text}]") for name, text in Spec.parse(spec).values.items()}
+            )
+            model = replace(self._model, option_values={TUNE.name: grid.nested})
+            self._registry.configure(Classifier.kind, model)
+        except Refusal as refusal:
+            self.refuse(str(refusal))
+        else:
+            self.chosen.emit(model)
+            self.accept()
