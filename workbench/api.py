@@ -6,6 +6,7 @@ import pandas as pd
 
 from workbench.analyses.classify import Classify
 from workbench.analyses.classify_result import ClassifyResult
+from workbench.analyses.cluster import Cluster, ClusterResult
 from workbench.analyses.profile import Profile, profile
 from workbench.data.dataset import Dataset
 from workbench.data.formats import write_table
@@ -16,7 +17,7 @@ from workbench.engine import ThreadEngine
 from workbench.errors import Refusal
 from workbench.evaluation.validation import Method, Validation
 from workbench.registry import ModelSpec, Registry
-from workbench.report.classify_tables import summary_table
+from workbench.report import classify_tables, cluster_tables
 from workbench.store.model_file import load_model, save_model
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "Registry",
     "Validation",
     "classify",
+    "cluster",
     "load_model",
     "open_table",
     "profile",
@@ -50,11 +52,33 @@ def classify(
     registry: Registry | None = None,
 ) -> ClassifyResult:
     """Validate classifiers, given as SPECs. The default is stratified 10-fold cross-validation."""
-    specs = tuple(map(ModelSpec.parse, [models] if isinstance(models, str) else models))
-    analysis = Classify(Source.of(data), specs, tuple(steps), validation or Validation(), seed)
+    analysis = Classify(Source.of(data), _specs(models), tuple(steps), seed, validation or Validation())
     return analysis.run(registry or Registry.discover(), data, ThreadEngine(workers))
 
 
-def summary(result: ClassifyResult) -> pd.DataFrame:
+def cluster(
+    data: Dataset,
+    models: str | Sequence[str],
+    *,
+    steps: Sequence[str] = (),
+    seed: int = 1,
+    workers: int | None = None,
+    registry: Registry | None = None,
+) -> ClusterResult:
+    """Cluster the rows by their inputs."""
+    analysis = Cluster(Source.of(data), _specs(models), tuple(steps), seed)
+    return analysis.run(registry or Registry.discover(), data, ThreadEngine(workers))
+
+
+def summary(result: ClassifyResult | ClusterResult) -> pd.DataFrame:
     """The headline scores, with a row for each model."""
-    return summary_table(result).frame.set_index("Model")
+    table = (
+        cluster_tables.summary_table(result)
+        if isinstance(result, ClusterResult)
+        else classify_tables.summary_table(result)
+    )
+    return table.frame.set_index("Model")
+
+
+def _specs(models: str | Sequence[str]) -> tuple[ModelSpec, ...]:
+    return tuple(map(ModelSpec.parse, [models] if isinstance(models, str) else models))

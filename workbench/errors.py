@@ -1,5 +1,7 @@
 """The two exceptions that are not faults of the program."""
 
+import logging
+
 
 class Refusal(Exception):
     """The request cannot be met. The message is for the user: it names the cause and, if it can, the fix."""
@@ -17,3 +19,12 @@ def explain(error: BaseException) -> str:
         return "There is not enough memory for this."
     detail = str(error).strip().partition("\n")[0]
     return f"{detail} ({type(error).__name__})" if detail else type(error).__name__
+
+
+def failure_reason(error: Exception) -> str:
+    """Why one model failed, so that the others can go on. Stop is no failure, and is raised again."""
+    if isinstance(error, Stopped):
+        raise error
+    if not isinstance(error, Refusal):
+        logging.getLogger(__name__).info("A model failed", exc_info=error)
+    return explain(error)

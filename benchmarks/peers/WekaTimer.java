@@ -9,7 +9,7 @@ import weka.core.Instances;
 import weka.core.Utils;
 import weka.core.converters.CSVLoader;
 
-/** Answers each line "file TAB classifier TAB each row's fold" with the seconds that the work took, and its score. */
+/** Answers each line "file", "file TAB k" or "file TAB classifier TAB each row's fold" with the seconds that the work took, and its score. */
 public class WekaTimer {
     public static void main(String[] arguments) throws Exception {
         var requests = new BufferedReader(new InputStreamReader(System.in));
@@ -18,7 +18,13 @@ public class WekaTimer {
             long start = System.nanoTime();
             Instances data = read(request[0]);
             double score = 0;
-            if (request.length > 1) {
+            if (request.length == 2) {
+                start = System.nanoTime();
+                var means = new weka.clusterers.SimpleKMeans();
+                means.setNumClusters(Integer.parseInt(request[1]));
+                means.buildClusterer(data);
+                score = means.getSquaredError();
+            } else if (request.length == 3) {
                 start = System.nanoTime();
                 score = balancedAccuracy(data, Utils.splitOptions(request[1]), request[2]);
             }

@@ -32,6 +32,9 @@ class Weka(ExitStack):
         folds = "".join(map(str, fold_numbers(data)))
         return self._ask(f"{Source.of(data).path}\tweka.classifiers.{classifier}\t{folds}")
 
+    def cluster(self, k: int, path: Path) -> Timing:
+        return self._ask(f"{path}\t{k}")
+
     def read(self, path: Path) -> Timing:
         return self._ask(str(path))
 

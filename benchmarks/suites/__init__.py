@@ -2,6 +2,7 @@
 
 from benchmarks.suites import (
     classifiers,
+    clustering,
     corpus,
     coverage,
     mlp,
@@ -15,5 +16,17 @@ from benchmarks.suites import (
 
 SUITES = {
     suite.__name__.rpartition(".")[2]: suite.run
-    for suite in (classifiers, corpus, coverage, mlp, overhead, readers, shapes, stac, trees, tuning)
+    for suite in (
+        classifiers,
+        clustering,
+        corpus,
+        coverage,
+        mlp,
+        overhead,
+        readers,
+        shapes,
+        stac,
+        trees,
+        tuning,
+    )
 }

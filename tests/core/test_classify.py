@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from tables import answer, noise, patients, saved, table
 from workbench.api import Classify, Method, ReadOptions, Refusal, Registry, Validation, classify, summary
 from workbench.data.source import Source
-from workbench.engine import Control, ThreadEngine
+from workbench.engine import Control, Task, ThreadEngine
 from workbench.errors import Stopped
 from workbench.registry import Classifier, ModelSpec
 
@@ -57,7 +57,7 @@ def test_json_and_command_repeat_the_analysis(method, tmp_path, capsys):
     source = Source(path, ReadOptions(separator=",", header=True), ("""drop:column="it's, (age" """,))
     validation = Validation(method, folds=3, repeats=2, percent=62.5, test=path)
     analysis = Classify(
-        source, (ModelSpec.parse("knn:k=3,steps=[pca(k=2)]"),), ("oversample",), validation, 7
+        source, (ModelSpec.parse("knn:k=3,steps=[pca(k=2)]"),), ("oversample",), 7, validation
     )
     assert Classify.from_json(json.loads(json.dumps(analysis.to_json()))) == analysis
     result = analysis.run(Registry.discover())
@@ -111,7 +111,10 @@ def test_stop_returns_while_a_fit_is_stuck():
 def test_progress_counts_every_task():
     seen = []
     control = Control(progress=lambda *state: seen.append(state[:2]))
-    assert dict(ThreadEngine(2).run([lambda stop: "a", lambda stop: "b"], control)) == {0: "a", 1: "b"}
+    assert dict(ThreadEngine(2).run([Task(lambda table, stop: table, name) for name in "ab"], control)) == {
+        0: "a",
+        1: "b",
+    }
     assert seen == [(0, 2), (1, 2), (2, 2)]
 
 

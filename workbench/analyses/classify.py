@@ -1,74 +1,47 @@
 """How well do these classifiers predict this table's target?"""
 
-import shlex
 from dataclasses import asdict, dataclass, field, replace
 from time import perf_counter
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
+from workbench.analyses.analysis import Analysis
 from workbench.analyses.checks import leak_notices, shared_rows_notices
 from workbench.analyses.classify_result import ClassifyResult, gather
 from workbench.analyses.predict import options_for_new_file, outcome_notices, tested_new
 from workbench.data.dataset import Dataset
 from workbench.data.matrix import Matrix, to_matrix
 from workbench.data.new_rows import read_new_rows
-from workbench.data.source import Source
 from workbench.engine import Control, Engine, ThreadEngine
-from workbench.errors import Refusal
 from workbench.evaluation.cohort import Cohort, cohort_of
 from workbench.evaluation.folds import Split
 from workbench.evaluation.scores import Tested
-from workbench.evaluation.trials import FoldTask, run_trials
-from workbench.evaluation.validation import SEED, Method, Validation
+from workbench.evaluation.trials import FoldWork, run_trials
+from workbench.evaluation.validation import Method, Validation
 from workbench.evaluation.warm_up import warm_up
-from workbench.registry import Classifier, Configured, ModelSpec, Registry, Step
+from workbench.registry import Classifier, Registry
 
 
 @dataclass(frozen=True)
-class Classify:
-    source: Source
-    models: tuple[ModelSpec, ...]
-    steps: tuple[str, ...] = ()
-    """SPECs of the steps that go before every model."""
+class Classify(Analysis):
     validation: Validation = field(default_factory=Validation)
-    seed: int = SEED.default
     importance: bool = False
     """Whether to measure each input's permutation importance on the tested rows."""
 
+    kind = "classify"
+    plugin_kind = Classifier.kind
+
     def to_json(self) -> dict[str, Any]:
-        return {
-            "kind": "classify",
-            "source": self.source.to_json(),
-            "models": [str(model.spec) for model in self.models],
-            "steps": list(self.steps),
-            "validation": asdict(self.validation),
-            "seed": self.seed,
-            "importance": self.importance,
-        }
+        return super().to_json() | {"validation": asdict(self.validation), "importance": self.importance}
 
     @classmethod
-    def from_json(cls, record: dict[str, Any]) -> "Classify":
-        source, models = Source.from_json(record["source"]), tuple(map(ModelSpec.parse, record["models"]))
+    def from_json(cls, record: dict[str, Any]) -> Self:
         validation = Validation(**record["validation"])
-        return cls(source, models, tuple(record["steps"]), validation, record["seed"], record["importance"])
+        return replace(super().from_json(record), validation=validation, importance=record["importance"])
 
-    def command(self) -> str:
-        """The command that repeats this analysis."""
-        words = ["workbench", "classify", *self.source.arguments()]
-        words += [word for step in self.steps for word in ("--step", step)]
-        words += [word for model in self.models for word in ("-m", str(model.spec))]
-        words += [*self.validation.arguments(), "--seed", str(self.seed)]
-        return shlex.join([*words, *["--importance"] * self.importance])
-
-    def configure(self, registry: Registry) -> list[Configured]:
-        """The models, checked, each behind the shared steps."""
-        if not self.models:
-            raise Refusal("Choose at least one classifier.")
-        SEED.parse(str(self.seed))
-        steps = [registry.configure(Step.kind, step) for step in self.steps]
-        models = [registry.configure(Classifier.kind, model) for model in self.models]
-        return [replace(model, steps=(*steps, *model.steps)) for model in models]
+    def arguments(self) -> list[str]:
+        return [*super().arguments(), *self.validation.arguments(), *["--importance"] * self.importance]
 
     def run(
         self,
@@ -96,8 +69,8 @@ class Classify:
             parts.append(to_matrix(test, cohort.inputs) if test else cohort.matrix)
         elif final:
             parts.append(cohort.matrix.take(np.arange(0)))
-        tasks = [FoldTask(cohort.matrix, part, models, self.seed, self.importance) for part in parts]
-        trials = zip(*run_trials(tasks, engine or ThreadEngine(), control), strict=True)
+        works = [FoldWork(part, models, self.seed, self.importance) for part in parts]
+        trials = zip(*run_trials(cohort.matrix, works, engine or ThreadEngine(), control), strict=True)
 
         names = [*map(str, self.models), str(models[-1].spec)]
         *results, baseline = (

@@ -57,7 +57,7 @@ def run(arguments: Namespace) -> Output:
         )
     models, steps = options.chosen_models(arguments), tuple(arguments.step)
     analysis = Classify(
-        Source(arguments.file), models, steps, validation, arguments.seed, arguments.importance
+        Source(arguments.file), models, steps, arguments.seed, validation, arguments.importance
     )
     analysis.configure(registry)  # a slip in a SPEC should not wait for a large file
     if arguments.save_model and len(models) > 1:

@@ -16,6 +16,7 @@ COMMANDS = {
     "plugins": "List the classifiers and steps, with their parameters.",
     "describe": "Show how a table is read: its rows, columns and target.",
     "classify": "Cross-validate classifiers on a table.",
+    "cluster": "Find clusters among a table's rows.",
     "predict": "Predict new patients with a saved model.",
 }
 

@@ -26,10 +26,14 @@ def add_parameter(parser: Any, parameter: Parameter, flag: str = "", **overrides
     parser.add_argument(flag or f"--{parameter.name}", **settings | overrides)
 
 
-def add_model_options(parser: ArgumentParser) -> None:
+def add_specs(parser: ArgumentParser, model_help: str) -> None:
     specs: dict[str, Any] = {"metavar": "SPEC", "action": "append", "default": []}
-    parser.add_argument("-m", "--model", help="A classifier, such as svm:C=10.", **specs)
+    parser.add_argument("-m", "--model", help=model_help, **specs)
     parser.add_argument("--step", help="A step that goes before every model.", **specs)
+
+
+def add_model_options(parser: ArgumentParser) -> None:
+    add_specs(parser, "A classifier, such as svm:C=10.")
     group = parser.add_argument_group(
         "for every model, unless its SPEC says otherwise (as in svm:rule=balanced)"
     )

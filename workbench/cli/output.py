@@ -72,7 +72,14 @@ def _print_table(console: Console, table: Table) -> None:
     roomy = sum(len(str(name)) + 4 for name in table.frame.columns) + 24 < console.width
     for position, name in enumerate(table.frame.columns):
         if table.is_numeric(position):  # text may wrap, but a number is never cut
-            width = max(len(word) for word in [*([str(name)] if roomy else str(name).split()), *(row[position] for row in rows), ""])
+            width = max(
+                len(word)
+                for word in [
+                    *([str(name)] if roomy else str(name).split()),
+                    *(row[position] for row in rows),
+                    "",
+                ]
+            )
             grid.add_column(_text(str(name)), justify="right", width=width, min_width=width)
         else:
             grid.add_column(_text(str(name)), overflow="fold", min_width=8)

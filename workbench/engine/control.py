@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, TypeAlias, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from workbench.errors import Stopped
 
@@ -26,7 +26,11 @@ class StopFlag:
             raise Stopped
 
 
-Task: TypeAlias = Callable[[StopFlag], T]
+@dataclass(frozen=True, eq=False)
+class Task(Generic[T]):
+    work: Callable[[Any, StopFlag], T]
+    table: Any
+    """What `work` is given. Many tasks share one, and an engine sends it to another machine only once."""
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ class ThreadEngine:
             for index in waiting:
                 try:
                     control.stop.check()
-                    finished.put((index, tasks[index](control.stop), None))
+                    finished.put((index, tasks[index].work(tasks[index].table, control.stop), None))
                 except BaseException as error:
                     finished.put((index, None, error))
                     return

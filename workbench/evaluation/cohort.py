@@ -23,7 +23,7 @@ class Cohort:
 
 
 def cohort_of(data: Dataset) -> Cohort:
-    target, inputs, notices = data.schema.target, data.schema.inputs, []
+    target, notices = data.schema.target, []
     if target is None:
         raise Refusal(f"'{data.name}' has no target. Choose the column that holds the outcome.")
     if len(present := [label for label, rows in data.class_counts.items() if rows]) < 2:
@@ -50,6 +50,19 @@ def cohort_of(data: Dataset) -> Cohort:
         # Algorithms count weights as rows. Weights that add up to 1 must not make the table look empty.
         matrix = replace(matrix, weights=matrix.weights / matrix.weights.mean())
 
+    matrix, inputs, empty = without_empty_columns(data, matrix)
+    notices += empty
+    if (copies := copied_rows(matrix)) is not None:
+        notices.append(
+            f"The table has {count(len(copies) - copies.max() - 1, 'repeated row')}, too exact to be chance. "
+            "Folds keep copies together."
+        )
+    return Cohort(replace(matrix, groups=joined(matrix.groups, copies)), rows, inputs, notices)
+
+
+def without_empty_columns(data: Dataset, matrix: Matrix) -> tuple[Matrix, list[Column], list[str]]:
+    """The matrix without the inputs that have no values, the inputs that are left, and a notice."""
+    inputs, notices = data.schema.inputs, []
     if (empty := np.isnan(matrix.X).all(axis=0)).any():
         names = [column.name for column, is_empty in zip(inputs, empty, strict=True) if is_empty]
         notices.append(f"The column {quoted(names)} has no values and was left out.")
@@ -59,10 +72,4 @@ def cohort_of(data: Dataset) -> Cohort:
         matrix = replace(matrix, X=matrix.X.take(kept, axis=1), features=features)
     if not inputs:
         raise Refusal(f"'{data.name}' has no input column with values. Give a column the role input.")
-
-    if (copies := copied_rows(matrix)) is not None:
-        notices.append(
-            f"The table has {count(len(copies) - copies.max() - 1, 'repeated row')}, too exact to be chance. "
-            "Folds keep copies together."
-        )
-    return Cohort(replace(matrix, groups=joined(matrix.groups, copies)), rows, inputs, notices)
+    return matrix, inputs, notices

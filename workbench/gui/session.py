@@ -15,6 +15,7 @@ from workbench.data.options import ReadOptions
 from workbench.errors import Refusal
 from workbench.gui.jobs import Job
 from workbench.registry import Registry
+from workbench.spec import Spec
 
 UNDO_DEPTH = 40
 
@@ -28,6 +29,14 @@ class State:
     @property
     def data(self) -> Dataset:
         return self.profile.data
+
+    def learns_as(self, other: "State") -> bool:
+        """Whether models would make the same predictions. The positive class has no bearing on those."""
+        ours, theirs = (
+            [edit for edit in state.data.edits if Spec.parse(edit).id != "positive"]
+            for state in (self, other)
+        )
+        return self.as_read is other.as_read and ours == theirs and self.steps == other.steps
 
 
 class Session(QObject):

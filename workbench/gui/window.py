@@ -41,7 +41,8 @@ HEAVY_MODULES = (
     "workbench.store.model_file",
     "workbench.report.predict_tables",
     "workbench.report.profile_charts",
-    "workbench.report.classify_charts",
+    "workbench.report.risk_charts",
+    "workbench.report.cluster_charts",
 )
 
 

@@ -11,6 +11,7 @@ from workbench.data.formats import write_table
 from workbench.data.options import ReadOptions
 from workbench.data.schema import ROW_WEIGHT, Role
 from workbench.gui.classify.tab import ClassifyTab
+from workbench.gui.cluster.tab import ClusterTab
 from workbench.gui.jobs import Job
 from workbench.gui.preprocess.reading import ReadingDialog
 from workbench.gui.preprocess.tab import PreprocessTab
@@ -49,12 +50,13 @@ class Workspace(QWidget):
         self._saving.failed.connect(self.refused)
 
         self.preprocess, self.classify = PreprocessTab(self.session), ClassifyTab(self.session)
+        self.cluster = ClusterTab(self.session)
         self.tabs, self._pages = (
             having(QTabBar(expanding=False, usesScrollButtons=False), objectName="main"),
             QStackedWidget(),
         )
         for number, (title, page) in enumerate(
-            {"Preprocess": self.preprocess, "Classify": self.classify}.items()
+            {"Preprocess": self.preprocess, "Classify": self.classify, "Cluster": self.cluster}.items()
         ):
             self.tabs.addTab(title)
             self._pages.addWidget(page)

@@ -6,7 +6,7 @@ from workbench.parameters import Choice, Flag, Integer, Number, Parameter, Plugi
 from workbench.registry.model_spec import ModelSpec
 from workbench.registry.plugin import Classifier, Clusterer, Configured, Context, Plugin, Ranker, Step, Takes
 from workbench.registry.registry import Registry
-from workbench.registry.views import CurveView, TableView, TextView, TreeNode, TreeView, View
+from workbench.registry.views import CurveView, DendrogramView, TableView, TextView, TreeNode, TreeView, View
 
 __all__ = [
     "Choice",
@@ -15,6 +15,7 @@ __all__ = [
     "Configured",
     "Context",
     "CurveView",
+    "DendrogramView",
     "Feature",
     "Flag",
     "Integer",

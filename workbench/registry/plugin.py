@@ -9,10 +9,11 @@ import numpy as np
 
 from workbench.data.encoding import Scaling
 from workbench.data.matrix import Feature, Matrix
+from workbench.engine import StopFlag
 from workbench.errors import Refusal
 from workbench.parameters import Parameter, Settings
 from workbench.registry.model_spec import Options
-from workbench.registry.views import View
+from workbench.registry.views import TableView, View
 from workbench.spec import Spec, Value
 
 
@@ -110,6 +111,17 @@ class Classifier(Plugin):
 
 @dataclass(frozen=True, kw_only=True)
 class Clusterer(Plugin):
+    """Its estimator has `fit_predict`, with -1 for noise. If it has `predict_proba`, that gives memberships."""
+
+    count: str | None = None
+    """The parameter that sets the number of clusters."""
+    objective: Callable[[Any], float] = lambda fitted: np.nan
+    """What the fitted estimator made as small as it could."""
+    most_rows: int | None = None
+    """If its cost is quadratic, the size of the sample that it gets from a larger table."""
+    replicate: Callable[[Matrix, Settings, int, StopFlag], TableView] | None = None
+    """A published procedure that uses the labels, beside its control. A classifier must have the same id."""
+
     kind: ClassVar[str] = "clusterer"
 
 

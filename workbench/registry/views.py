@@ -42,10 +42,19 @@ class TreeView:
 
 
 @dataclass(frozen=True)
+class DendrogramView:
+    title: str
+    merges: Sequence[tuple[int, int, float, int]]
+    """As in scipy's linkage matrix: the two clusters, their distance, and their rows together."""
+    cut: float
+    note: str = ""
+
+
+@dataclass(frozen=True)
 class TextView:
     title: str
     text: str
     note: str = ""
 
 
-View: TypeAlias = TableView | CurveView | TreeView | TextView
+View: TypeAlias = TableView | CurveView | TreeView | DendrogramView | TextView

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from workbench.errors import Refusal
 from workbench.files import atomic_write
@@ -64,6 +66,14 @@ def short(text: str, most: int = 24) -> str:
     """A user's name for something, on one line and short enough for a label."""
     text = " ".join(text.split())
     return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most // 2 - 1) :]}"
+
+
+def colour_legend(figure: Figure, labels: Sequence[str], colours: Sequence[str]) -> None:
+    if labels:
+        patches = [Patch(color=colour) for colour in colours]
+        figure.legend(
+            patches, list(map(short, labels)), loc="outside right upper", ncols=ceil(len(labels) / 18)
+        )
 
 
 def heat_map(

@@ -5,7 +5,6 @@ from math import ceil
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from workbench.analyses.profile import Profile, sampled
@@ -13,7 +12,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.matrix import numbers
 from workbench.data.schema import Column, Kind
 from workbench.errors import Refusal
-from workbench.report.chart import Chart, heat_map, short
+from workbench.report.chart import Chart, colour_legend, heat_map, short
 from workbench.report.profile_tables import imbalance_note
 from workbench.report.theme import CLASS_COLOURS, NEUTRAL_COLOUR, class_colours
 
@@ -73,7 +72,7 @@ def box_chart(data: Dataset, names: Sequence[str]) -> Chart:
             axes.set_xticks([])
             axes.yaxis.set_major_locator(MaxNLocator(4))
             axes.grid(axis="y")
-        _class_legend(figure, shown)
+        colour_legend(figure, *_classes(shown))
 
     return Chart("Box plots", draw, note)
 
@@ -104,7 +103,7 @@ def scatter_chart(data: Dataset, names: Sequence[str]) -> Chart:
                 xlabel=short(columns[place].name, 20), ylabel=short(columns[row].name, 70 // len(columns) - 2)
             )
             axes.label_outer(remove_inner_ticks=True)
-        _class_legend(figure, shown)
+        colour_legend(figure, *_classes(shown))
 
     return Chart("Scatter matrix", draw, note)
 
@@ -146,12 +145,3 @@ def _members(data: Dataset) -> list[tuple[np.ndarray, str]]:
         return [(np.ones(len(data), bool), CLASS_COLOURS[0])]
     cells = data.frame[data.schema.target.name]
     return [((cells == label).to_numpy(), colour) for label, colour in zip(*_classes(data), strict=True)]
-
-
-def _class_legend(figure: Figure, data: Dataset) -> None:
-    labels, colours = _classes(data)
-    if labels:
-        patches = [Patch(color=colour) for colour in colours]
-        figure.legend(
-            patches, list(map(short, labels)), loc="outside right upper", ncols=ceil(len(labels) / 18)
-        )

@@ -96,9 +96,9 @@ def _summary(own: ColumnProfile) -> str:
     low, _, median, _, high = own.quartiles
     if own.column.kind is Kind.DATE:
         return " to ".join(str(np.datetime64(int(np.floor(day)), "D")) for day in (low, high))
-    spread = "" if np.isnan(own.deviation) else f" ± {_brief(own.deviation)}"
-    return f"{_brief(own.mean)}{spread}, median {_brief(median)}, {_brief(low)} to {_brief(high)}"
+    spread = "" if np.isnan(own.deviation) else f" ± {brief(own.deviation)}"
+    return f"{brief(own.mean)}{spread}, median {brief(median)}, {brief(low)} to {brief(high)}"
 
 
-def _brief(number: float) -> str:
+def brief(number: float) -> str:
     return f"{number:,.0f}" if 1000 <= abs(number) < 1e12 else f"{number:z.4g}"

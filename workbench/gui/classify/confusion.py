@@ -2,24 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QFont
-from PySide6.QtWidgets import QCheckBox, QSlider, QSplitter, QTableView, QWidget
+from PySide6.QtWidgets import QCheckBox, QSlider, QSplitter, QWidget
 
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
 from workbench.evaluation.metrics import overall_scores
 from workbench.evaluation.scores import Scores
 from workbench.glossary import METRICS
-from workbench.gui.style import current_theme
 from workbench.gui.widgets.basics import OneLine, button, column, having, label, row, tooltip
-from workbench.gui.widgets.grid import ALIGNMENT, DISPLAY, TIP, Grid, GridModel, Index
+from workbench.gui.widgets.heat import HeatGrid
 from workbench.gui.widgets.panels import TablePanel
 from workbench.report.classify_tables import confusion_table, prediction_table
 from workbench.report.table import UNDEFINED, Table
-from workbench.report.theme import POSITIVE_COLOUR
 
 PICKED_BY_EYE = (
     "A threshold picked by looking at these results flatters them. For a figure to report, set a decision rule "
@@ -113,53 +109,6 @@ class Threshold(QWidget):
         self._title.setText("Threshold" if value is None else f"Threshold {value:.2f}")
         self._reset.setEnabled(value is not None)
         self.changed.emit()
-
-
-class HeatGrid(Grid):
-    def __init__(self) -> None:
-        super().__init__(HeatCells(), sortable=False)
-        self.setAlternatingRowColors(False)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
-        self.setObjectName("heat")
-
-    def set_table(self, table: Table) -> None:
-        super().set_table(table)
-        classes = len(table.frame)
-        self.verticalHeader().setDefaultSectionSize(max(28, min(72, 190 // classes)))
-        for place in range(1, min(classes, 50) + 1):
-            self.setColumnWidth(
-                place, min(max(self.columnWidth(place), 230 // classes), max(62, 270 // classes))
-            )
-
-
-class HeatCells(GridModel):
-    """Hits are tinted in the accent colour and errors in a warm one, each by its share of the actual class."""
-
-    def set_table(self, table: Table) -> None:
-        cells = np.nan_to_num(table.frame.iloc[:, 1:].to_numpy(float))
-        self._shares = cells / np.maximum(cells.sum(axis=1, keepdims=True), 1e-12)
-        super().set_table(table)
-
-    def data(self, index: Index, role: int = DISPLAY) -> Any:
-        actual, predicted = index.row(), index.column() - 1
-        if predicted < 0:
-            return super().data(index, role)
-        if role == Qt.ItemDataRole.BackgroundRole:
-            tint = QColor(current_theme().accent if actual == predicted else POSITIVE_COLOUR)
-            tint.setAlphaF(0.5 * self._shares[actual, predicted] ** 0.6)
-            return tint
-        if role == Qt.ItemDataRole.FontRole and len(self._shares) <= 4:
-            font = QFont()
-            font.setPointSizeF(font.pointSizeF() * 1.5)
-            return font
-        if role == TIP:
-            names = self.text(actual, 0), self.text(predicted, 0)
-            return tooltip("Actually {}, predicted {}. Click to list these rows.".format(*names))
-        return Qt.AlignmentFlag.AlignCenter if role == ALIGNMENT else super().data(index, role)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
-        centred = role == ALIGNMENT and section > 0
-        return Qt.AlignmentFlag.AlignCenter if centred else super().headerData(section, orientation, role)
 
 
 def _all_predictions(result: ClassifyResult, scores: Scores) -> Table:

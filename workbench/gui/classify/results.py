@@ -1,120 +1,67 @@
-"""The right side of Classify: one run's scores, and the details of the model chosen among them."""
+"""The right side of Classify."""
 
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QCheckBox, QSplitter, QWidget
+from PySide6.QtWidgets import QCheckBox
 
 from workbench.analyses.classify_result import ClassifyResult
 from workbench.gui.classify.confusion import ConfusionView
 from workbench.gui.classify.details import CurveViews, ImportanceView, ScoreViews, TuningView
 from workbench.gui.predict.view import PredictView
-from workbench.gui.widgets.basics import OneLine, column
-from workbench.gui.widgets.grid import DISPLAY, Grid, GridModel, Index
-from workbench.gui.widgets.layout import pages
+from workbench.gui.widgets.grid import DISPLAY, GridModel, Index
+from workbench.gui.widgets.model_results import ModelResults
 from workbench.gui.widgets.model_views import ModelViews
-from workbench.gui.widgets.notices import Notices
-from workbench.gui.widgets.panels import TablePanel
 from workbench.registry import Registry
 from workbench.report import classify_tables as tables
 from workbench.report.table import Table
 from workbench.report.theme import NEUTRAL_COLOUR, model_colour
 
-MOST_VISIBLE_MODELS = 6
-TUNING_PAGE = 5
 
+class Results(ModelResults):
+    result: ClassifyResult
 
-class Results(QWidget):
     def __init__(self, registry: Registry) -> None:
-        super().__init__()
-        self.result: ClassifyResult | None = None
-        self._position = 0
-        self.notices, self.intervals = Notices(), QCheckBox("95% intervals")
+        self.confusion, self.scores, self.curves = ConfusionView(), ScoreViews(), CurveViews()
+        self.model, self.importance, self.tuning = ModelViews(), ImportanceView(registry), TuningView()
+        self.predict, self.intervals = PredictView(registry), QCheckBox("95% intervals")
+        views = {
+            "Confusion matrix": self.confusion,
+            "Scores": self.scores,
+            "Curves": self.curves,
+            "Model": self.model,
+            "Importance": self.importance,
+            "Tuning": self.tuning,
+            "Predict": self.predict,
+        }
+        super().__init__(ScoreCells(), views, self.intervals)
         self.intervals.toggled.connect(self._show_summary)
-        self.summary = TablePanel(self.intervals, grid=Grid(ScoreCells()))
-        self.summary.presented.connect(self._summary_shown)
-        self.summary.grid.selectionModel().selectionChanged.connect(self._selected)
 
-        self.confusion, self.scores, self.curves, self.model = (
-            ConfusionView(),
-            ScoreViews(),
-            CurveViews(),
-            ModelViews(),
-        )
-        self.importance, self.tuning, self.predict = (
-            ImportanceView(registry),
-            TuningView(),
-            PredictView(registry),
-        )
-        titles = ("Confusion matrix", "Scores", "Curves", "Model", "Importance", "Tuning", "Predict")
-        views = (
-            self.confusion,
-            self.scores,
-            self.curves,
-            self.model,
-            self.importance,
-            self.tuning,
-            self.predict,
-        )
-        self.views = pages(dict(zip(titles, views, strict=True)))
-        self._chosen = OneLine(style="heading")
-        self._chosen.setMaximumWidth(320)
-        self.views.setCornerWidget(self._chosen)
-        self._split = QSplitter(Qt.Orientation.Vertical, handleWidth=4)
-        self._split.addWidget(self.summary)
-        self._split.addWidget(self.views)
-        self._split.setStretchFactor(1, 1)
-        column(self.notices, (self._split, 1), on=self, gap=4)
-
-    def set_result(self, result: ClassifyResult, *remarks: str) -> None:
-        self.notices.set([*remarks, *result.notices])
-        if result is self.result:
-            return
-        same_run = self.result is not None and self.result.tested is result.tested
-        self.result, self._position = result, self._position if same_run else 0
+    def show_run(self) -> None:
         self._show_summary()
-        self._show_model()
-        self.curves.set_result(result)
+        self.curves.set_result(self.result)
+
+    def show_model(self) -> str:
+        result, model = self.result, [*self.result.models, self.result.baseline][self.position]
+        failure = f"This model failed. {model.error}" if model.error else ""
+        nothing = f"{model.configured.plugin.title} has no inner workings to show. Try Importance."
+        self.model.set_views(model.views, result.data.positive, failure or nothing)
+        for view in (self.confusion, self.scores, self.importance, self.predict):
+            view.set_model(result, model)
+        self.offer("Tuning", model.search is not None)
+        if model.search:
+            self.tuning.set_model(result, model)
+        return model.configured.title
 
     def _show_summary(self) -> None:
         self.summary.present(_summary, self.result, self.intervals.isChecked())
 
-    def _summary_shown(self) -> None:
-        grid = self.summary.grid
-        others = sum(grid.columnWidth(place) for place in range(1, grid.cells.columnCount()))
-        grid.setColumnWidth(0, min(grid.columnWidth(0) + 20, max(230, grid.width() - others - 12)))
-        rows = min(grid.cells.rowCount(), MOST_VISIBLE_MODELS + 0.5)
-        height = (
-            int(rows * grid.verticalHeader().defaultSectionSize())
-            + grid.horizontalHeader().sizeHint().height()
-            + 42
-        )
-        height += max(self.summary.note.heightForWidth(self.width() - 260) - 24, 0)
-        self._split.setSizes([height, max(self._split.height() - height, 1)])
-        grid.selectRow(self._position)
 
-    def _selected(self) -> None:
-        for index in self.summary.grid.selectionModel().selectedRows() if self.summary.content else ():
-            if (position := self.summary.grid.cells.position(index.row())) != self._position:
-                self._position = position
-                self._show_model()
-
-    def _show_model(self) -> None:
-        if (result := self.result) is None:
-            return
-        model = [*result.models, result.baseline][self._position]
-        self._chosen.setText(model.configured.title)
-        failure = f"This model failed. {model.error}" if model.error else ""
-        nothing = f"{model.configured.plugin.title} has no inner workings to show. Try Importance."
-        self.model.set_views(model.views, result.data.positive, failure or nothing)
-        self.confusion.set_model(result, model)
-        self.views.setTabVisible(TUNING_PAGE, model.search is not None)
-        for view in (self.scores, self.importance, self.predict):
-            view.set_model(result, model)
-        if model.search:
-            self.tuning.set_model(result, model)
+def _summary(result: ClassifyResult, intervals: bool) -> Table:
+    table = tables.summary_table(result, titles=True, intervals=intervals)
+    return replace(table, note=f"{table.note} {tables.headline(result)}.")
 
 
 class ScoreCells(GridModel):
@@ -135,11 +82,6 @@ class ScoreCells(GridModel):
             font.setBold(bool(self._best[position, index.column() - 1]))
             return font
         return super().data(index, role)
-
-
-def _summary(result: ClassifyResult, intervals: bool) -> Table:
-    table = tables.summary_table(result, titles=True, intervals=intervals)
-    return replace(table, note=f"{table.note} {tables.headline(result)}.")
 
 
 def _dot(colour: str) -> QIcon:

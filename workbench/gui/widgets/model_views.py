@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QTabBar, QWidget
 from workbench.gui.widgets.basics import STRETCH, column, row
 from workbench.gui.widgets.panels import ChartPanel, Panel, TablePanel, TextPanel
 from workbench.gui.widgets.tree import TreePanel
-from workbench.registry import CurveView, TableView, TextView, TreeView, View
+from workbench.registry import CurveView, DendrogramView, TableView, TextView, TreeView, View
 from workbench.report.classify_charts import curve_chart
+from workbench.report.cluster_charts import dendrogram_chart
 from workbench.report.table import Table
 from workbench.report.trees import TreeDrawing
 
@@ -46,6 +47,8 @@ class ModelViews(QWidget):
                 self._only(self.table).present(Table.of, view)
             case CurveView():
                 self._only(self.chart).present(curve_chart, view)
+            case DendrogramView():
+                self._only(self.chart).present(dendrogram_chart, view)
             case TreeView():
                 self._only(self.tree).present(TreeDrawing, view, self._positive)
             case TextView():

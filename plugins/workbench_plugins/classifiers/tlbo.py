@@ -1,0 +1,47 @@
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from workbench.registry import Classifier, Context, Settings
+from workbench_plugins.tlbo_settings import (
+    CITATION,
+    FUZZINESS,
+    TAKES,
+    convergence,
+    search_arguments,
+    search_parameters,
+)
+
+
+def make(settings: Settings, context: Context) -> Any:
+    from workbench_plugins.estimators.centres.classifier import TlboClassifier
+
+    return TlboClassifier(**search_arguments(settings, context))
+
+
+tlbo = partial(
+    Classifier,
+    citation=CITATION,
+    make=make,
+    takes=TAKES,
+    views=convergence,
+    details=lambda fitted, context: {"centres": len(fitted.centres_)},
+    saved_types=("workbench_plugins.estimators.centres.classifier.TlboClassifier",),
+    gives_risks=False,
+    compiled=True,
+)
+
+PLUGINS = [
+    tlbo(
+        id="tlbo-km",
+        title="TLBO-KM",
+        help="Answers with the class of the nearest centre. k-means finds the centres, and TLBO improves them.",
+        parameters=search_parameters(30, 50),
+    ),
+    tlbo(
+        id="tlbo-fcm",
+        title="TLBO-FCM",
+        help="Adds up fuzzy memberships by class. Fuzzy c-means finds the centres, and TLBO improves them.",
+        parameters=(replace(FUZZINESS, grid=(1.2, 1.5, 2, 3)), *search_parameters(30, 50)),
+    ),
+]

@@ -1,0 +1,1 @@
+"""Each module declares one clusterer, or one family, in `PLUGINS`."""

@@ -1,0 +1,1 @@
+"""Fuzzy c-means, and teaching-learning-based optimisation of cluster centres."""

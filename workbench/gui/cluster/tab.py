@@ -1,0 +1,57 @@
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QLineEdit
+
+from workbench.analyses.cluster import Cluster, ClusterResult
+from workbench.data.source import Source
+from workbench.evaluation.validation import SEED
+from workbench.gui.cluster.results import Results
+from workbench.gui.session import Session
+from workbench.gui.widgets.basics import Item, having, label, row, tooltip
+from workbench.gui.widgets.picker import Picker
+from workbench.gui.widgets.run_tab import RunTab
+from workbench.gui.widgets.runs import Run
+from workbench.registry import Clusterer
+from workbench.wording import count
+
+INVITATION = (
+    "Tick a clusterer on the left and press Start.\nIt sees only the inputs: never the class, ids or groups."
+)
+
+
+class ClusterTab(RunTab):
+    def __init__(self, session: Session) -> None:
+        self.picker, self.results = Picker(session.registry, Clusterer.kind), Results(session.registry)
+        self.seed = having(
+            QLineEdit(str(SEED.default)), accessibleName=SEED.label, toolTip=tooltip(SEED.help)
+        )
+        settings: list[Item] = [(self.picker, 1), row(label(SEED.label, "faint"), self.seed)]
+        super().__init__(session, settings, self.results, INVITATION)
+        self.picker.changed.connect(self.check_readiness)
+
+    def work(self) -> Callable[..., Any]:
+        state = self.session.state
+        analysis = Cluster(
+            Source.of(state.data), tuple(self.picker.models()), state.steps, SEED.parse(self.seed.text())
+        )
+        return partial(analysis.run, self.session.registry, state.data)
+
+    def readiness(self) -> tuple[bool, str]:
+        if not (ticked := len(self.picker.list.ticked())):
+            return False, "Tick a clusterer to start."
+        return (
+            True,
+            f"{count(ticked, 'clusterer')} on {count(len(self.session.state.data.schema.inputs), 'input')}.",
+        )
+
+    def title(self, result: ClusterResult) -> str:
+        return f"{result.data.name} · {', '.join(model.configured.title for model in result.models)}"
+
+    def show_run(self, run: Run, *remarks: str) -> None:
+        self.results.set_result(run.result, *remarks)
+
+    def set_analysis(self, analysis: Cluster) -> None:
+        self.picker.set_models(analysis.models)
+        self.seed.setText(str(analysis.seed))

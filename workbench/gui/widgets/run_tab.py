@@ -1,0 +1,96 @@
+"""What the tabs that run an analysis share: Start and Stop, the history, and the place for results."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from workbench.engine import Control
+from workbench.errors import Refusal
+from workbench.gui.session import Session, State
+from workbench.gui.widgets.basics import Item, card, label
+from workbench.gui.widgets.layout import SplitTab
+from workbench.gui.widgets.notices import ErrorBar
+from workbench.gui.widgets.runs import History, Run, RunBar
+
+
+class RunTab(SplitTab):
+    def __init__(self, session: Session, settings: list[Item], results: QWidget, invitation: str) -> None:
+        super().__init__()
+        self.session, self._results = session, results
+        self.run_bar, self.errors, self.history = RunBar(self), ErrorBar(), History()
+        self._invitation = label(invitation, "faint")
+        self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.set_sides(
+            card(*settings, self.run_bar, gap=6),
+            card(self.errors, (self._invitation, 1), self.history, (results, 1), margin=10, gap=6),
+        )
+        self.run_bar.start_pressed.connect(self._start)
+        self.run_bar.job.finished.connect(self.add_run)
+        self.run_bar.job.failed.connect(self.errors.set)
+        self.history.chosen.connect(self._refresh)
+        self.history.reapplied.connect(self._reapply)
+        session.changed.connect(self._refresh)
+        session.changed.connect(self.check_readiness)
+        session.job.running_changed.connect(self.check_readiness)
+        self._refresh()
+
+    def work(self) -> Callable[..., Any]:
+        """What Start runs, given `control=`. Refuses if the settings are wrong."""
+        raise NotImplementedError
+
+    def readiness(self) -> tuple[bool, str]:
+        """Whether Start can be pressed; and what it would run, or what is lacking."""
+        raise NotImplementedError
+
+    def title(self, result: Any) -> str:
+        raise NotImplementedError
+
+    def show_run(self, run: Run, *remarks: str) -> None:
+        raise NotImplementedError
+
+    def set_analysis(self, analysis: Any) -> None:
+        """Put the settings as they were for this analysis."""
+        raise NotImplementedError
+
+    def add_run(self, run: Run) -> None:
+        self.history.add(run, self.title(run.result))
+        self.run_bar.status.setText(f"Finished in {run.result.seconds:.2f} s.")
+
+    def check_readiness(self) -> None:
+        if self.session.has_table:
+            ready, status = self.readiness()
+            self.run_bar.allow(ready and not self.session.job.running, status)
+
+    def _start(self) -> None:
+        self.errors.hide()
+        try:
+            self.run_bar.job.start(partial(_run, self.work(), self.session.state))
+        except Refusal as refusal:
+            self.errors.set(str(refusal))
+
+    def _refresh(self) -> None:
+        run = self.history.current
+        self._invitation.setVisible(run is None)
+        self.history.setVisible(run is not None)
+        self._results.setVisible(run is not None)
+        if run is None:
+            return
+        now = self.session.state
+        if run.state.as_read is not now.as_read:
+            self.show_run(run, "This run is from another table.")
+        elif not run.state.learns_as(now):
+            self.show_run(run, "This run is from before your last changes.")
+        else:
+            self.show_run(run)
+
+    def _reapply(self) -> None:
+        if run := self.history.current:
+            self.set_analysis(run.result.analysis)
+            self.session.restore(run.state)
+
+
+def _run(work: Callable[..., Any], state: State, control: Control) -> Run:
+    return Run(work(control=control), state)
