@@ -10,8 +10,10 @@ import pandas as pd
 from workbench.data.formats.delimited import defuse
 from workbench.files import atomic_write
 from workbench.registry import TableView
+from workbench.report.markup import latex, markdown
 
 UNDEFINED = "–"
+_MARKUP = {".md": markdown, ".tex": latex}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,8 @@ class Table:
     formats: Mapping[int, str] = field(default_factory=dict)
     """For the columns, by position, whose numbers have a format of their own."""
     gap: str = UNDEFINED
+    bold: np.ndarray | None = None
+    """A mask in the shape of `frame`, of the cells that stand out, such as the best scores."""
 
     @classmethod
     def of(cls, view: TableView) -> "Table":
@@ -61,8 +65,11 @@ class Table:
         return frame.to_csv(sep=separator, index=False, header=header, lineterminator="\n")
 
     def save(self, path: str | Path) -> None:
+        """As Markdown or LaTeX if `path` ends in .md or .tex, and otherwise as CSV."""
+        markup = _MARKUP.get(Path(path).suffix.lower())
         with atomic_write(path) as stream:
-            stream.write(self.delimited().encode("utf-8-sig"))  # Excel needs the mark to read UTF-8
+            # Excel needs the mark to read UTF-8.
+            stream.write(markup(self).encode() if markup else self.delimited().encode("utf-8-sig"))
 
 
 def interval_text(value: float, low: float, high: float) -> str:

@@ -1,0 +1,71 @@
+"""Scores from elsewhere: a row for each table and a column for each model."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from workbench.data.cells import is_whole, kind_of
+from workbench.data.formats import read_table
+from workbench.data.options import ReadOptions
+from workbench.data.schema import Column, Kind, Schema
+from workbench.wording import quoted
+
+_GUESS_ALL = ReadOptions()
+_NAMES = re.compile(r"\(unnamed 1\)|(data ?set|table|task|file|name|id|no|#)s?([ _](name|id))?\.?", re.I)
+_SUMMARY = re.compile(r"(mean|average|avg\.?|median)([ _](rank|score)s?)?|ranks?|wins|sd|std", re.I)
+
+
+def read_scores(path: str | Path, options: ReadOptions = _GUESS_ALL) -> pd.DataFrame:
+    """The scores, with NaN for a gap. What the user should know is in the frame's `attrs["notices"]`."""
+    guessed = read_table(path, options).frame
+    labels = _label_columns(guessed)
+    # Read again with the kinds laid down, so that no guess turns scores into labels or names into numbers.
+    columns = (Column(name, Kind.STRING if name in labels else Kind.NUMERIC) for name in guessed)
+    dataset = read_table(path, options, Schema(tuple(columns)))
+    scores, notices = dataset.frame.drop(columns=labels), list(dataset.notices)
+    given = dataset.frame[labels[-1]].fillna("") if labels else [""] * len(scores)
+    names = [name or f"Table {number}" for number, name in enumerate(given, 1)]
+
+    end = len(names)
+    while end and _SUMMARY.fullmatch(names[end - 1]):
+        end -= 1
+    if names[end:]:
+        notices.append(f"Left out, as summing up the rows above: {quoted(names[end:])}.")
+    scores = scores.iloc[:end].set_axis(kept_apart(names[:end]))
+    scores.attrs["notices"] = notices
+    return scores
+
+
+def kept_apart(names: Iterable[object]) -> list[str]:
+    """`heart`, `heart (2)`. A name that occurs once stays as it is."""
+    given = list(map(str, names))
+    taken, apart = set(given), dict[str, None]()
+    for name in given:
+        own, number = name, 1
+        while own in apart or (number > 1 and own in taken):
+            number += 1
+            own = f"{name} ({number})"
+        apart[own] = None
+    return list(apart)
+
+
+def _label_columns(frame: pd.DataFrame) -> list[str]:
+    """The leading columns that hold no scores: the tables' names, their numbers, or numbers and then names."""
+    first, *rest = frame.columns
+    values = pd.to_numeric(frame[first].astype(object), errors="coerce")
+    if _is_text(frame[first]):
+        return [first]
+    counts_rows = len(frame) > 2 and values.iloc[0] in (0, 1) and (values.diff().iloc[1:] == 1).all()
+    has_fractions = any(kind_of(frame[name]) is Kind.NUMERIC and frame[name].max() < 1 for name in rest)
+    are_ids = has_fractions and is_whole(values.to_numpy(float)) and values.max() > 1
+    if not (_NAMES.fullmatch(first) or counts_rows or are_ids):
+        return []
+    return [first, *(name for name in rest[:1] if _is_text(frame[name]))]
+
+
+def _is_text(values: pd.Series) -> bool:
+    """Whether most cells are no numbers, whichever kind the reader gave the column."""
+    known = values.dropna().astype(str).str.replace(",", ".")
+    return bool(2 * pd.to_numeric(known, errors="coerce").isna().sum() > len(known))
