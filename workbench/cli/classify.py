@@ -11,7 +11,6 @@ from workbench.analyses.classify_result import ClassifyResult, ModelResult
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
 from workbench.data.source import Source
-from workbench.engine import ThreadEngine
 from workbench.errors import Refusal
 from workbench.evaluation.validation import Method
 from workbench.glossary import METRICS
@@ -51,6 +50,7 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Output:
     registry, validation = Registry.discover(), options.chosen_validation(arguments)
+    engine = options.chosen_engine(arguments)
     if arguments.test is not None:
         validation = replace(
             validation, method=Method.TEST_FILE, test=arguments.test, test_sheet=arguments.test_sheet
@@ -68,7 +68,7 @@ def run(arguments: Namespace) -> Output:
 
     with progress_bar("Classifying") as control:
         analysis = replace(analysis, source=Source.of(data))
-        result = analysis.run(registry, data, ThreadEngine(arguments.workers), control)
+        result = analysis.run(registry, data, engine, control)
     notices = [*registry.notices, *options.unused_options(arguments, validation), *result.notices]
     if arguments.save_model:
         notices += save_model(result, result.models[0], arguments.save_model)

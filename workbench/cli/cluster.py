@@ -10,7 +10,6 @@ from workbench.analyses.cluster_extras import LARGEST_K, replication, sweep
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
 from workbench.data.source import Source
-from workbench.engine import ThreadEngine
 from workbench.errors import Refusal
 from workbench.evaluation.validation import SEED
 from workbench.parameters import Integer
@@ -31,13 +30,13 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--replicate", action="store_true", help="Also run the published procedure, with its control."
     )
-    for parameter in (SEED, options.WORKERS):
-        options.add_parameter(parser, parameter)
+    options.add_parameter(parser, SEED)
+    options.add_engine_options(parser)
     options.add_data_options(parser)
 
 
 def run(arguments: Namespace) -> Output:
-    registry, engine = Registry.discover(), ThreadEngine(arguments.workers)
+    registry, engine = Registry.discover(), options.chosen_engine(arguments)
     models = tuple(map(ModelSpec.parse, arguments.model))
     analysis = Cluster(Source(arguments.file), models, tuple(arguments.step), arguments.seed)
     analysis.configure(registry)

@@ -9,13 +9,14 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits import EDITS
 from workbench.data.opening import open_table
 from workbench.data.options import ReadOptions
+from workbench.engine import Engine, make_engine
+from workbench.engine.threads import WORKERS
 from workbench.errors import Refusal
 from workbench.evaluation.validation import FOLDS, PERCENT, REPEATS, SEED, Method, Validation
 from workbench.parameters import Choice, Flag, Integer, Parameter
 from workbench.registry import ModelSpec
 from workbench.registry.model_spec import DECIDING, INNER_FOLDS, TUNE, TUNING
 
-WORKERS = Integer("workers", None, "Folds to run at once; auto uses all cores.", 1, 1024)
 SKIP = Integer("skip", None, "Lines above the table.", 0)
 
 
@@ -60,11 +61,26 @@ def chosen_models(arguments: Namespace) -> tuple[ModelSpec, ...]:
     return tuple(ModelSpec.parse(text).with_options(values) for text in arguments.model)
 
 
+def add_engine_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("where the work runs")
+    add_parameter(group, WORKERS)
+    group.add_argument(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Send the tables to this Dask cluster, such as tls://host:8786, and run on all its workers.",
+    )
+
+
+def chosen_engine(arguments: Namespace) -> Engine:
+    return make_engine(arguments.workers, arguments.scheduler)
+
+
 def add_validation_options(parser: ArgumentParser) -> Any:
     """Returns the group of methods, of which one may be named."""
     group = parser.add_argument_group("validation (stratified k-fold unless another is named)")
-    for parameter in (FOLDS, REPEATS, SEED, WORKERS):
+    for parameter in (FOLDS, REPEATS, SEED):
         add_parameter(group, parameter)
+    add_engine_options(parser)
     methods = group.add_mutually_exclusive_group()
     for method, text in {
         Method.FIVE_BY_TWO: "Two folds, five times.",

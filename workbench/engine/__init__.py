@@ -1,6 +1,12 @@
 """Runs tasks in parallel, with progress and a way to stop."""
 
+from workbench.engine.cluster import DaskEngine
 from workbench.engine.control import Control, Engine, StopFlag, Task
 from workbench.engine.threads import ThreadEngine
 
-__all__ = ["Control", "Engine", "StopFlag", "Task", "ThreadEngine"]
+__all__ = ["Control", "DaskEngine", "Engine", "StopFlag", "Task", "ThreadEngine", "make_engine"]
+
+
+def make_engine(workers: int | None = None, scheduler: str | None = None) -> Engine:
+    """The Dask cluster at `scheduler`, if one is named; otherwise `workers` threads of this machine."""
+    return DaskEngine(scheduler) if scheduler else ThreadEngine(workers)

@@ -4,16 +4,15 @@ import os
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import cache
-from queue import Empty, SimpleQueue
-from typing import Any, NoReturn
-
-from threadpoolctl import ThreadpoolController
+from contextlib import suppress
+from typing import NoReturn
 
 from workbench.engine.control import Control, T, Task
+from workbench.engine.limits import BLAS, limit_openmp
+from workbench.engine.outcomes import Outcomes
+from workbench.parameters import Integer
 
-POLL_SECONDS = 0.02
+WORKERS = Integer("workers", None, "Folds to run at once; auto uses all cores.", 1, 1024, title="Threads")
 
 
 class ThreadEngine:
@@ -29,20 +28,20 @@ class ThreadEngine:
 
     def run(self, tasks: Sequence[Task[T]], control: Control) -> Iterator[tuple[int, T]]:
         waiting = iter(range(len(tasks)))
-        finished: SimpleQueue[tuple[int, Any, BaseException | None]] = SimpleQueue()
+        outcomes = Outcomes()
 
         def work() -> None:
-            _pools().limit(limits=1, user_api="openmp")  # this limit is per thread
+            limit_openmp()
             for index in waiting:
                 try:
                     control.stop.check()
-                    finished.put((index, tasks[index].work(tasks[index].table, control.stop), None))
+                    outcomes.add(index, tasks[index].work(tasks[index].table, control.stop))
                 except BaseException as error:
-                    finished.put((index, None, error))
+                    outcomes.fail(error)
                     return
 
         control.progress(0, len(tasks), "")
-        with _BLAS.single_threaded():
+        with BLAS.single_threaded():
             count = min(self.workers, len(tasks))
             threads = [
                 threading.Thread(target=work, name="workbench-worker", daemon=True) for _ in range(count)
@@ -50,12 +49,7 @@ class ThreadEngine:
             for thread in threads:
                 thread.start()
             try:
-                for done in range(1, len(tasks) + 1):
-                    index, value, error = _next(finished, control)
-                    if error:
-                        raise error
-                    control.progress(done, len(tasks), "")
-                    yield index, value
+                yield from outcomes.take(len(tasks), control)
             except BaseException:
                 control.stop.set()  # nobody will read the other results
                 _give_way(threads)
@@ -75,47 +69,3 @@ def _give_way(threads: list[threading.Thread]) -> None:
         if sys.platform == "linux" and thread.is_alive() and thread.native_id:
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, thread.native_id, 19)
-
-
-def _next(queue: SimpleQueue[T], control: Control) -> T:
-    while True:
-        control.stop.check()
-        try:
-            return queue.get(timeout=POLL_SECONDS)
-        except Empty:
-            continue
-
-
-@cache
-def _pools() -> ThreadpoolController:
-    import scipy.linalg  # noqa: F401  The controller finds only libraries that are already loaded.
-    import sklearn  # noqa: F401
-
-    return ThreadpoolController()
-
-
-class _BlasLimit:
-    """One BLAS thread while any run is under way, so that sums do not depend on the number of workers.
-
-    The limit is process-wide: the first run sets it and the last one lifts it.
-    """
-
-    def __init__(self) -> None:
-        self._lock, self._runs = threading.Lock(), 0
-
-    @contextmanager
-    def single_threaded(self) -> Iterator[None]:
-        with self._lock:
-            self._runs += 1
-            if self._runs == 1:
-                self._limit = _pools().limit(limits=1, user_api="blas")
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._runs -= 1
-                if not self._runs:
-                    self._limit.restore_original_limits()
-
-
-_BLAS = _BlasLimit()

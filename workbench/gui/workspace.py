@@ -12,6 +12,7 @@ from workbench.data.options import ReadOptions
 from workbench.data.schema import ROW_WEIGHT, Role
 from workbench.gui.classify.tab import ClassifyTab
 from workbench.gui.cluster.tab import ClusterTab
+from workbench.gui.compare.tab import CompareTab
 from workbench.gui.jobs import Job
 from workbench.gui.preprocess.reading import ReadingDialog
 from workbench.gui.preprocess.tab import PreprocessTab
@@ -29,6 +30,7 @@ from workbench.gui.widgets.basics import (
     row,
     tooltip,
 )
+from workbench.gui.workers import WorkersDialog
 from workbench.registry import Registry
 from workbench.report.profile_tables import overview
 
@@ -50,13 +52,13 @@ class Workspace(QWidget):
         self._saving.failed.connect(self.refused)
 
         self.preprocess, self.classify = PreprocessTab(self.session), ClassifyTab(self.session)
-        self.cluster = ClusterTab(self.session)
+        self.cluster, self.compare = ClusterTab(self.session), CompareTab(self.session)
         self.tabs, self._pages = (
             having(QTabBar(expanding=False, usesScrollButtons=False), objectName="main"),
             QStackedWidget(),
         )
         for number, (title, page) in enumerate(
-            {"Preprocess": self.preprocess, "Classify": self.classify, "Cluster": self.cluster}.items()
+            {"Preprocess": self.preprocess, "Classify": self.classify, "Cluster": self.cluster, "Compare": self.compare}.items()
         ):
             self.tabs.addTab(title)
             self._pages.addWidget(page)
@@ -92,6 +94,8 @@ class Workspace(QWidget):
             action(edit_menu, "Undo", self.session.undo),
             action(edit_menu, "Redo", self.session.redo),
         )
+        edit_menu.addSeparator()
+        action(edit_menu, "Workers…", lambda: WorkersDialog(self).open())
         keys = QKeySequence.StandardKey
         for entry, key in ((self._save, keys.SaveAs), (self._undo, keys.Undo), (self._redo, keys.Redo)):
             entry.setShortcuts(key)

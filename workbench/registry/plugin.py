@@ -1,6 +1,7 @@
 """What a plugin declares. The core knows an algorithm only by this."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import Any, ClassVar
@@ -10,6 +11,7 @@ import numpy as np
 from workbench.data.encoding import Scaling
 from workbench.data.matrix import Feature, Matrix
 from workbench.engine import StopFlag
+from workbench.engine.parcels import Installed, LoadsCode
 from workbench.errors import Refusal
 from workbench.parameters import Parameter, Settings
 from workbench.registry.model_spec import Options
@@ -55,8 +57,11 @@ class Context:
         return tuple(len(feature.labels) for feature in self.features)
 
 
+_ANY_TABLE = Context((Feature("x"),), ("no", "yes"), rows=100, seed=0)
+
+
 @dataclass(frozen=True, kw_only=True)
-class Plugin:
+class Plugin(Installed):
     id: str
     title: str
     help: str
@@ -88,6 +93,11 @@ class Plugin:
         if self.needs and find_spec(self.needs[0]) is None:
             return f"{self.title} needs '{self.needs[0]}'. Install it with: {self.needs[1]}"
         return None
+
+    def reference(self) -> Callable[[], "Plugin"]:
+        from workbench.registry.reference import Reference  # it needs the registry, which needs this module
+
+        return Reference(self.kind, self.id, self.version)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -158,7 +168,7 @@ class Ranker(Plugin):
 
 
 @dataclass(frozen=True, eq=False)
-class Configured:
+class Configured(LoadsCode):
     """A plugin with checked settings, and the steps that go before it."""
 
     plugin: Plugin
@@ -194,3 +204,7 @@ class Configured:
         if reason := self.plugin.unavailable:
             raise Refusal(reason)
         return self.plugin.make(self.settings, context)
+
+    def load_code(self) -> None:
+        with suppress(Exception):  # the folds will meet the same fault, and report it
+            self.make(_ANY_TABLE)
