@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from workbench.data.cells import is_whole, kind_of
+from workbench.data.cells import is_whole
 from workbench.data.formats import read_table
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Schema
@@ -25,6 +25,8 @@ def read_scores(path: str | Path, options: ReadOptions = _GUESS_ALL) -> pd.DataF
     columns = (Column(name, Kind.STRING if name in labels else Kind.NUMERIC) for name in guessed)
     dataset = read_table(path, options, Schema(tuple(columns)))
     scores, notices = dataset.frame.drop(columns=labels), list(dataset.notices)
+    if not labels:
+        notices.append(f"'{scores.columns[0]}' was read as a model. If it names the tables, head it 'table'.")
     given = dataset.frame[labels[-1]].fillna("") if labels else [""] * len(scores)
     names = [name or f"Table {number}" for number, name in enumerate(given, 1)]
 
@@ -58,8 +60,8 @@ def _label_columns(frame: pd.DataFrame) -> list[str]:
     if _is_text(frame[first]):
         return [first]
     counts_rows = len(frame) > 2 and values.iloc[0] in (0, 1) and (values.diff().iloc[1:] == 1).all()
-    has_fractions = any(kind_of(frame[name]) is Kind.NUMERIC and frame[name].max() < 1 for name in rest)
-    are_ids = has_fractions and is_whole(values.to_numpy(float)) and values.max() > 1
+    beside_shares = (frame[rest].select_dtypes(float).median() < 1).any()
+    are_ids = beside_shares and is_whole(values.to_numpy(float)) and values.max() > 1
     if not (_NAMES.fullmatch(first) or counts_rows or are_ids):
         return []
     return [first, *(name for name in rest[:1] if _is_text(frame[name]))]

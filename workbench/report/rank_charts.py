@@ -32,7 +32,7 @@ def critical_difference_chart(tests: RankTests) -> Chart:
             edge, side, y = (left, -1, top + at) if at < half else (right, 1, top + k - 1 - at)
             axes.plot([rank, rank, edge], [0, y, y], color=rcParams["xtick.color"], lw=0.7, clip_on=False)
             axes.annotate(
-                f"{name}  {rank:.2f}" if side < 0 else f"{rank:.2f}  {name}",
+                f"{name} ({rank:.2f})" if side < 0 else f"({rank:.2f}) {name}",
                 (edge, y),
                 (4 * side, 0),
                 textcoords="offset points",

@@ -45,7 +45,8 @@ class Table:
         return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value)
 
     def is_numeric(self, column: int) -> bool:
-        return pd.api.types.is_numeric_dtype(self.frame.dtypes.iloc[column])
+        cells = self.frame.iloc[:, column]
+        return pd.api.types.is_numeric_dtype(cells.infer_objects() if cells.dtype == object else cells)
 
     def records(self) -> list[dict[str, object]]:
         names = list(map(str, self.frame.columns))

@@ -91,7 +91,7 @@ def rank_tests(
     within = np.array([_midranks(row, noise) for row in costs.to_numpy()])
     ranks = dict(zip(scores.columns, within.mean(axis=0).tolist(), strict=True))
     order = sorted(ranks, key=ranks.__getitem__)
-    if control not in ranks:
+    if control is None or control not in ranks:
         if control is not None:
             notices.append(f"'{control}' has no scores, so the control is '{order[0]}', which ranked first.")
         control = order[0]
@@ -112,8 +112,8 @@ def rank_tests(
     leads = [costs[second].to_numpy() - costs[first].to_numpy() for first, second in named]
     signed = [_wilcoxon(lead, noise) for lead in leads]
     pairs = [
-        RankPair(*names, *test, p, adjusted, *_record(lead, noise))
-        for names, test, p, adjusted, lead in zip(
+        RankPair(first, second, *test, p, adjusted, *_record(lead, noise))
+        for (first, second), test, p, adjusted, lead in zip(
             named, on_ranks, signed, holm(signed).tolist(), leads, strict=True
         )
     ]
