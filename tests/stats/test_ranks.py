@@ -180,6 +180,7 @@ def test_bars_join_exactly_the_pairs_that_holm_keeps(models):
         ("set,id,class\n007,0.5,1\n31,,0\n1590,0.25,1\nMean rank,1.5,1.5\n", ["007", "31", "1590"]),
         ("dataset,id,class\n37,0.5,1\n31,,0\n1590,0.25,1\n", ["37", "31", "1590"]),
         (",name,id,class\n0,x,0.5,1\n1,y,,0\n2,z,0.25,1\n", ["x", "y", "z"]),
+        ("a,b,set,remark\n0.5,1,x,checked\n?,0,y,\n0.25,1,z,redo\n", ["x", "y", "z"]),
         ("id.5,class\n0.5,1\n?,0\n0.25,1\n", ["Table 1", "Table 2", "Table 3"]),
     ],
 )
@@ -190,8 +191,10 @@ def test_scores_as_people_write_them(tmp_path, text, names):
     np.testing.assert_array_equal(scores, [[0.5, 1], [np.nan, 0], [0.25, 1]])
 
 
-def test_words_for_scores_are_refused(tmp_path):
-    (path := tmp_path / "scores.csv").write_text("table,a,b\nx,0.5,good\ny,0.6,poor\nz,0.7,fair\n")
+def test_scores_that_are_no_numbers_are_refused(tmp_path):
+    (path := tmp_path / "scores.csv").write_text(
+        "table,a,b\nx,0.5,0.5 (0.1)\ny,0.6,0.7 (0.2)\nz,0.7,0.6 (0.1)\n"
+    )
     with pytest.raises(Refusal, match="'b' must hold numbers"):
         read_scores(path)
 

@@ -21,10 +21,14 @@ def read_scores(path: str | Path, options: ReadOptions = _GUESS_ALL) -> pd.DataF
     """The scores, with NaN for a gap. What the user should know is in the frame's `attrs["notices"]`."""
     guessed = read_table(path, options).frame
     labels = _label_columns(guessed)
+    remarks = [name for name in guessed if name not in labels and _is_words(guessed[name])]
+    texts = [*labels, *remarks]
     # Read again with the kinds laid down, so that no guess turns scores into labels or names into numbers.
-    columns = (Column(name, Kind.STRING if name in labels else Kind.NUMERIC) for name in guessed)
+    columns = (Column(name, Kind.STRING if name in texts else Kind.NUMERIC) for name in guessed)
     dataset = read_table(path, options, Schema(tuple(columns)))
-    scores, notices = dataset.frame.drop(columns=labels), list(dataset.notices)
+    scores, notices = dataset.frame.drop(columns=texts), list(dataset.notices)
+    if remarks:
+        notices.append(f"Left out, as holding words and not scores: {quoted(remarks)}.")
     if not labels:
         notices.append(f"'{scores.columns[0]}' was read as a model. If it names the tables, head it 'table'.")
     given = dataset.frame[labels[-1]].fillna("") if labels else [""] * len(scores)
@@ -54,7 +58,7 @@ def kept_apart(names: Iterable[object]) -> list[str]:
 
 
 def _label_columns(frame: pd.DataFrame) -> list[str]:
-    """The leading columns that hold no scores: the tables' names, their numbers, or numbers and then names."""
+    """The columns that tell the tables apart: their names, their numbers, or numbers and then names."""
     first, *rest = frame.columns
     values = pd.to_numeric(frame[first].astype(object), errors="coerce")
     if _is_text(frame[first]):
@@ -63,8 +67,14 @@ def _label_columns(frame: pd.DataFrame) -> list[str]:
     beside_shares = (frame[rest].select_dtypes(float).median() < 1).any()
     are_ids = beside_shares and is_whole(values.to_numpy(float)) and values.max() > 1
     if not (_NAMES.fullmatch(first) or counts_rows or are_ids):
-        return []
+        return [name for name in rest if _is_words(frame[name])][:1]
     return [first, *(name for name in rest[:1] if _is_text(frame[name]))]
+
+
+def _is_words(values: pd.Series) -> bool:
+    """Unlike `0.8 ± 0.1`, which is meant as a score and must not be passed over."""
+    known = values.dropna().astype(str)
+    return bool(2 * known.str.match(r"[^\W\d]").sum() > len(known))
 
 
 def _is_text(values: pd.Series) -> bool:
