@@ -8,7 +8,8 @@ from benchmarks.peers.weka import Weka
 from benchmarks.timing import Timing, timed
 from workbench.api import Classify, Dataset, Registry, open_table
 from workbench.data.source import Source
-from workbench.engine import ThreadEngine
+from workbench.engine import Control, ThreadEngine
+from workbench.evaluation.warm_up import warm_up
 from workbench.registry import ModelSpec
 
 _SMALL = "breast-cancer breast-w dermatology-full diabetes ecoli heart-c heart-statlog hepatitis spect thoracic-surgery"
@@ -49,4 +50,5 @@ class Bench:
                 raise RuntimeError(f"{spec} failed on {data.name}: {error}")
             return result.metrics(result.models[0])["balanced_accuracy"]
 
+        warm_up([self.registry.configure("classifier", spec)], Control())
         return timed(work)

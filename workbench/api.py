@@ -7,17 +7,20 @@ import pandas as pd
 from workbench.analyses.classify import Classify
 from workbench.analyses.classify_result import ClassifyResult
 from workbench.analyses.cluster import Cluster, ClusterResult
+from workbench.analyses.compare import Compare
+from workbench.analyses.compare_result import CompareResult
 from workbench.analyses.profile import Profile, profile
 from workbench.data.dataset import Dataset
 from workbench.data.formats import write_table
 from workbench.data.opening import open_table
 from workbench.data.options import ReadOptions
 from workbench.data.source import Source
-from workbench.engine import ThreadEngine
+from workbench.engine import ThreadEngine, make_engine
 from workbench.errors import Refusal
 from workbench.evaluation.validation import Method, Validation
 from workbench.registry import ModelSpec, Registry
 from workbench.report import classify_tables, cluster_tables
+from workbench.stats.ranks import rank_tests
 from workbench.store.model_file import load_model, save_model
 
 __all__ = [
@@ -32,9 +35,11 @@ __all__ = [
     "Validation",
     "classify",
     "cluster",
+    "compare",
     "load_model",
     "open_table",
     "profile",
+    "rank_tests",
     "save_model",
     "summary",
     "write_table",
@@ -68,6 +73,24 @@ def cluster(
     """Cluster the rows by their inputs."""
     analysis = Cluster(Source.of(data), _specs(models), tuple(steps), seed)
     return analysis.run(registry or Registry.discover(), data, ThreadEngine(workers))
+
+
+def compare(
+    tables: Sequence[Dataset],
+    models: Sequence[str],
+    *,
+    steps: Sequence[str] = (),
+    validation: Validation | None = None,
+    seed: int = 1,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    registry: Registry | None = None,
+) -> CompareResult:
+    """Validate every classifier on every table. `rank_tests(result.scores("auc"))` then tests the grid."""
+    analysis = Compare(
+        tuple(map(Source.of, tables)), _specs(models), tuple(steps), seed, validation or Validation()
+    )
+    return analysis.run(registry or Registry.discover(), tables, make_engine(workers, scheduler))
 
 
 def summary(result: ClassifyResult | ClusterResult) -> pd.DataFrame:

@@ -28,3 +28,16 @@ def suggestion(wrong: str, names: Iterable[str]) -> str:
 def number_text(value: float) -> str:
     """The shortest text that reads back as `value`, with no `.0` on whole numbers."""
     return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def distinct_names(names: Iterable[object]) -> list[str]:
+    """`heart`, `heart (2)`. A name that occurs once stays as it is."""
+    given = list(map(str, names))
+    taken, apart = set(given), dict[str, None]()
+    for name in given:
+        own, number = name, 1
+        while own in apart or (number > 1 and own in taken):
+            number += 1
+            own = f"{name} ({number})"
+        apart[own] = None
+    return list(apart)

@@ -3,6 +3,7 @@
 from benchmarks.suites import (
     classifiers,
     clustering,
+    compare,
     corpus,
     coverage,
     mlp,
@@ -19,6 +20,7 @@ SUITES = {
     for suite in (
         classifiers,
         clustering,
+        compare,
         corpus,
         coverage,
         mlp,

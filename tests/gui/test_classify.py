@@ -218,11 +218,10 @@ def test_a_tree_is_drawn_and_zooms(heart):
     assert views.table.content.frame["Rows"].sum() == 297
 
 
-def test_tuning_takes_one_more_click_and_its_grid_can_be_edited(heart):
+def test_a_models_grid_can_be_edited(heart):
     heart.go_to("Classify")
     heart.tick("Support vector machine")
     tab = heart.classify
-    heart.click(tab.options.tune, QRect(0, 0, 20, tab.options.tune.height()))
     heart.click(tab.picker.values_to_try)
     lines = heart.dialog.form.fields
     assert lines["C"].widget.text() == "0.1, 1, 10, 100"
@@ -267,3 +266,14 @@ def test_the_scores_can_be_shown_with_their_intervals(heart):
     assert re.fullmatch(
         r"0\.8\d\d \(0\.7\d to 0\.8\d\)", heart.classify.results.summary.grid.cells.text(0, 1)
     )
+
+
+def test_tuning_takes_one_more_click_and_comes_back_with_the_run(heart):
+    heart.go_to("Classify")
+    tab = heart.classify
+    heart.click(tab.options.tune, QRect(0, 0, 20, tab.options.tune.height()))
+    result = heart.run("k-nearest neighbours")
+    assert len(result.models[0].search.scores) == 6
+    tab.options.tune.setChecked(False)
+    press(heart, "Use its settings")
+    assert tab.options.applied(tab.picker.models()) == result.analysis.models

@@ -60,7 +60,7 @@ def test_fcm_agrees_with_scikit_fuzzy_from_the_same_start(seed, k, m):
     X, memberships = rng.random((300, 3)) + rng.integers(0, 3, (300, 1)), rng.dirichlet(np.ones(k), 300).T
     start = memberships**m @ X / (memberships**m).sum(axis=1, keepdims=True)
     centres, theirs, _, distances, *_ = skfuzzy.cmeans(X.T, k, m, 0, 26, init=memberships)
-    ours = Space(X, m).settle(start, tolerance=-1, most=24)
+    ours = Space(X, m).settle(start, tolerance=-1, most=25)
     np.testing.assert_allclose(ours.centres, centres, atol=1e-7)
     np.testing.assert_allclose(Space(X, m).memberships(ours.centres), theirs.T, atol=1e-7)
     assert ours.objective == pytest.approx((theirs**m * distances**2).sum())
@@ -113,7 +113,7 @@ def test_tlbo_clusters_are_no_worse_than_the_best_of_ten_starts(shared, name):
 @pytest.mark.parametrize("name", TABLES)
 def test_the_classifiers_reach_the_trials_figures(shared, name):
     data = open_table(shared / "data/papers" / name)
-    results = [classify(data, ["tlbo-km", "tlbo-fcm"], seed=seed) for seed in (1, 2, 3, 4)]
+    results = [classify(data, ["tlbo-km", "tlbo-fcm"], seed=seed) for seed in range(1, 13)]
     for position in (0, 1):
         scores = [
             [own.metrics(own.models[position])[m] for m in ("accuracy", "balanced_accuracy")]

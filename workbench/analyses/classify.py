@@ -61,7 +61,7 @@ class Classify(Analysis):
         start = perf_counter()
         cohort = cohort_of(data)
         splits, fold_notices = self.validation.splits(cohort.matrix, self.seed)
-        tested = tested_new(test) if test else _tested_folds(cohort, splits, self.validation)
+        tested = tested_new(test) if test else tested_folds(cohort, splits, self.validation)
         # The model of all rows is the one that a test file, or the training set, is predicted by.
         parts: list[Split | Matrix] = [split for split in splits if split.held_out]
         folds = len(parts)
@@ -96,7 +96,7 @@ class Classify(Analysis):
         return read_new_rows(self.validation.test, as_read, data.edits, data.schema, options)
 
 
-def _tested_folds(cohort: Cohort, splits: list[Split], validation: Validation) -> Tested:
+def tested_folds(cohort: Cohort, splits: list[Split], validation: Validation) -> Tested:
     rows, sizes = np.concatenate([split.test for split in splits]), [len(split.test) for split in splits]
     return Tested(
         cohort.rows[rows],

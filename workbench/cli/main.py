@@ -17,6 +17,7 @@ COMMANDS = {
     "describe": "Show how a table is read: its rows, columns and target.",
     "classify": "Cross-validate classifiers on a table.",
     "cluster": "Find clusters among a table's rows.",
+    "compare": "Compare classifiers over many tables, with Friedman's and Holm's tests.",
     "predict": "Predict new patients with a saved model.",
 }
 

@@ -1,7 +1,6 @@
 """Scores from elsewhere: a row for each table and a column for each model."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
@@ -10,7 +9,7 @@ from workbench.data.cells import is_whole
 from workbench.data.formats import read_table
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Schema
-from workbench.wording import quoted
+from workbench.wording import distinct_names, quoted
 
 _GUESS_ALL = ReadOptions()
 _NAMES = re.compile(r"\(unnamed 1\)|(data ?set|table|task|file|name|id|no|#)s?([ _](name|id))?\.?", re.I)
@@ -39,22 +38,9 @@ def read_scores(path: str | Path, options: ReadOptions = _GUESS_ALL) -> pd.DataF
         end -= 1
     if names[end:]:
         notices.append(f"Left out, as summing up the rows above: {quoted(names[end:])}.")
-    scores = scores.iloc[:end].set_axis(kept_apart(names[:end]))
+    scores = scores.iloc[:end].set_axis(distinct_names(names[:end]))
     scores.attrs["notices"] = notices
     return scores
-
-
-def kept_apart(names: Iterable[object]) -> list[str]:
-    """`heart`, `heart (2)`. A name that occurs once stays as it is."""
-    given = list(map(str, names))
-    taken, apart = set(given), dict[str, None]()
-    for name in given:
-        own, number = name, 1
-        while own in apart or (number > 1 and own in taken):
-            number += 1
-            own = f"{name} ({number})"
-        apart[own] = None
-    return list(apart)
 
 
 def _label_columns(frame: pd.DataFrame) -> list[str]:

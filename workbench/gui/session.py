@@ -12,6 +12,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits, describe_edit
 from workbench.data.formats import read_table
 from workbench.data.options import ReadOptions
+from workbench.data.source import Source
 from workbench.errors import Refusal
 from workbench.gui.jobs import Job
 from workbench.registry import Registry
@@ -79,9 +80,13 @@ class Session(QObject):
         """Open a table. The same file read with other options keeps its edits and steps."""
         origin = self.state.data.origin if self.has_table else None
         before = self.state if options and origin and origin.path == path else None
+        edits, steps = (before.data.edits, before.steps) if before else ((), ())
+        self.open_source(Source(path, options or ReadOptions(), edits), steps)
+
+    def open_source(self, source: Source, steps: tuple[str, ...] = ()) -> None:
         self._waiting.clear()
-        self._opening = path, options or ReadOptions()
-        self.job.call(_read, *self._opening, before)
+        self._opening = source.path, source.options
+        self.job.call(_read, source, steps)
 
     def edit(self, spec: str) -> None:
         self._change(partial(_edited, spec))
@@ -139,14 +144,14 @@ class Session(QObject):
             self.unreadable.emit(*opening)
 
 
-def _read(path: str, options: ReadOptions, before: State | None) -> State:
-    data = as_read = read_table(path, options)
-    for spec in before.data.edits if before else ():
+def _read(source: Source, steps: tuple[str, ...]) -> State:
+    data = as_read = read_table(source.path, source.options)
+    for spec in source.edits:
         try:
             data = apply_edits(data, spec)
         except Refusal as refusal:
             data = data.with_notices(f"The edit '{describe_edit(spec)}' no longer applies. {refusal}")
-    return State(as_read, profile(data), before.steps if before else ())
+    return State(as_read, profile(data), steps)
 
 
 def _edited(spec: str, state: State) -> State:

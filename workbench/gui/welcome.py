@@ -14,7 +14,13 @@ from workbench.gui.widgets.basics import STRETCH, OneLine, button, column, havin
 
 
 class Welcome(QWidget):
-    def __init__(self, title: str, browse: Callable[[], None], open_file: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        title: str,
+        browse: Callable[[], None],
+        open_file: Callable[[str], None],
+        compare: Callable[[], None],
+    ) -> None:
         super().__init__()
         icon = label()
         icon.setPixmap(QIcon(str(resource("icons", "app.svg"))).pixmap(56, 56))
@@ -24,6 +30,7 @@ class Welcome(QWidget):
         )
         banner = row(icon, column(label(title, "title"), purpose, gap=0), STRETCH, gap=14)
         self.open_button = button("Open a table…", browse, "primary")
+        self.compare_button = button("Compare many tables", compare)
         self.status = OneLine(
             "or drop a file here: CSV, Excel, ARFF or KEEL. It stays on this computer.", "faint"
         )
@@ -47,7 +54,7 @@ class Welcome(QWidget):
         page = having(QWidget(), maximumWidth=900)
         column(
             banner,
-            row(self.open_button, (self.status, 1), gap=12),
+            row(self.open_button, (self.status, 1), self.compare_button, gap=12),
             *([row(label("Recent", "heading"), *recent, STRETCH)] if recent else []),
             column(label("Or try a sample", "heading"), grid, OneLine(credit, "faint")),
             on=page,

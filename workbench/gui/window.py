@@ -43,6 +43,7 @@ HEAVY_MODULES = (
     "workbench.report.profile_charts",
     "workbench.report.risk_charts",
     "workbench.report.cluster_charts",
+    "workbench.report.compare_tables",
 )
 
 
@@ -62,7 +63,7 @@ class MainWindow(QMainWindow):
         self._wanted: Callable[[], None] | None = None
         self._retry = button("Reading options…", self._choose_reading, "quiet")
         self.errors = ErrorBar(self._retry)
-        self.welcome = Welcome(TITLE, self.browse, self.open_file)
+        self.welcome = Welcome(TITLE, self.browse, self.open_file, self.show_compare)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.setCentralWidget(body := QWidget())
@@ -102,6 +103,13 @@ class MainWindow(QMainWindow):
             self.workspace.session.open(path)
         else:
             self._wanted = partial(self.open_file, path)
+
+    def show_compare(self) -> None:
+        if self.workspace:
+            self.workspace.go_to(self.workspace.compare)
+            self._pages.setCurrentWidget(self.workspace)
+        else:
+            self._wanted = self.show_compare
 
     def show_error(self, message: str) -> None:
         self.welcome.status.setText("or drop a file here.")

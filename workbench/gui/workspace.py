@@ -1,6 +1,7 @@
 """The tabs, and above them the table's name, target and positive class, which all tabs share."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
@@ -53,21 +54,21 @@ class Workspace(QWidget):
 
         self.preprocess, self.classify = PreprocessTab(self.session), ClassifyTab(self.session)
         self.cluster, self.compare = ClusterTab(self.session), CompareTab(self.session)
-        self.tabs, self._pages = (
-            having(QTabBar(expanding=False, usesScrollButtons=False), objectName="main"),
-            QStackedWidget(),
-        )
-        for number, (title, page) in enumerate(
-            {"Preprocess": self.preprocess, "Classify": self.classify, "Cluster": self.cluster, "Compare": self.compare}.items()
-        ):
+        self.tabs = having(QTabBar(expanding=False, usesScrollButtons=False), objectName="main")
+        self._pages = QStackedWidget()
+        pages = {
+            "Preprocess": self.preprocess,
+            "Classify": self.classify,
+            "Cluster": self.cluster,
+            "Compare": self.compare,
+        }
+        for number, (title, page) in enumerate(pages.items()):
             self.tabs.addTab(title)
             self._pages.addWidget(page)
-            QShortcut(
-                QKeySequence(f"Ctrl+{number + 1}"),
-                self,
-                lambda number=number: self.tabs.setCurrentIndex(number),
-            )
+            QShortcut(QKeySequence(f"Ctrl+{number + 1}"), self, partial(self.go_to, page))
         self.tabs.currentChanged.connect(self._pages.setCurrentIndex)
+        self.tabs.currentChanged.connect(self._show_what_applies)
+        self.session.opened.connect(self._leave_compare)
 
         self._name, self._size = OneLine(style="heading"), OneLine(style="faint")
         self.target, self.positive = combo("Target", 14), combo("Positive class", 14)
@@ -81,10 +82,27 @@ class Workspace(QWidget):
         for job in (self.session.job, self._saving):
             job.running_changed.connect(self._show_busy_soon)
         choices = (label("Target", "faint"), self.target, label("Positive class", "faint"), self.positive)
-        top = row(
-            self.tabs, None, self._busy, self._name, self._size, *choices, button("Open…", browse), gap=10
-        )
+        self._table_bar = QWidget()
+        row(self._name, self._size, *choices, on=self._table_bar, gap=10)
+        top = row(self.tabs, None, self._busy, self._table_bar, button("Open…", browse), gap=10)
         column(top, (self._pages, 1), on=self, gap=6)
+
+    def go_to(self, page: QWidget) -> None:
+        if self.session.has_table or page is self.compare:
+            self.tabs.setCurrentIndex(self._pages.indexOf(page))
+            self._show_what_applies()
+
+    def _leave_compare(self) -> None:
+        if self._pages.currentWidget() is self.compare:
+            self.go_to(self.preprocess)
+
+    def _show_what_applies(self) -> None:
+        """Compare has tables of its own. The other tabs need the open one."""
+        self._table_bar.setVisible(self._pages.currentWidget() is not self.compare)
+        for number in range(self.tabs.count()):
+            self.tabs.setTabEnabled(
+                number, self.session.has_table or self._pages.widget(number) is self.compare
+            )
 
     def add_actions(self, file_menu: QMenu, before: QAction, edit_menu: QMenu) -> None:
         self._save = action(file_menu, "Save table as…", self.save_table)
@@ -115,6 +133,7 @@ class Workspace(QWidget):
             return
         data = self.session.state.data
         target = data.schema.target
+        self._show_what_applies()
         self._name.setText(data.name)
         self._size.setText(overview(data))
         names = [name for name in data.schema.names if name != ROW_WEIGHT]

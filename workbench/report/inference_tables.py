@@ -1,7 +1,5 @@
 """How sure a run's scores are: intervals, tests between models, subgroups and calibration."""
 
-from collections import Counter
-
 import numpy as np
 import pandas as pd
 
@@ -16,7 +14,7 @@ from workbench.report.table import Table, labelled
 from workbench.stats.calibration import calibration
 from workbench.stats.intervals import intervals, proportions
 from workbench.stats.paired import PairedTests, paired_tests
-from workbench.wording import count, quoted, suggestion
+from workbench.wording import count, distinct_names, quoted, suggestion
 
 LEVEL = 0.05
 MOST_VERDICTS = 3
@@ -50,11 +48,10 @@ def interval_table(result: ClassifyResult, scores: Scores) -> Table:
 
 def paired_table(result: ClassifyResult, metric: str, titles: bool = False) -> Table:
     """All pairs of the models that ran; a single one against the baseline."""
-    working = [(model.name, model.scores) for model in shown_models(result, titles) if model.scores]
-    models, seen = {}, Counter[str]()
-    for name, scores in working[:-1] if len(working) > 2 else working:
-        seen[name] += 1
-        models[name if seen[name] == 1 else f"{name} ({seen[name]})"] = scores
+    working = [model for model in shown_models(result, titles) if model.scores]
+    compared = working[:-1] if len(working) > 2 and result.baseline.scores else working
+    names = distinct_names([model.name for model in compared])
+    models = {name: model.scores for name, model in zip(names, compared, strict=True) if model.scores}
     tests = paired_tests(models, result.analysis.validation, metric, result.positive)
     title = METRICS[tests.metric].title
     help = {

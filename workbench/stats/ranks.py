@@ -9,11 +9,10 @@ import pandas as pd
 import scipy
 from scipy.special import chdtrc, fdtrc, ndtr, ndtri
 
-from workbench.data.score_grid import kept_apart
 from workbench.errors import Refusal
 from workbench.stats.holm import holm
 from workbench.stats.paired import ROUNDING
-from workbench.wording import count, quoted
+from workbench.wording import count, distinct_names, quoted
 
 FEW_TABLES = 10
 MOST_EXACT, MOST_EXACT_TIED = 50, 13  # SciPy's limits, so that its p-values are ours
@@ -137,7 +136,7 @@ def rank_tests(
 def _complete(scores: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """A model that failed everywhere goes first, or it would take every table with it."""
     values = scores.to_numpy(float, na_value=np.nan)
-    scores = pd.DataFrame(values, kept_apart(scores.index), kept_apart(scores.columns))
+    scores = pd.DataFrame(values, distinct_names(scores.index), kept_apart(scores.columns))
     known = np.isfinite(values)
     ran = known.any(axis=0)
     whole = known[:, ran].all(axis=1)

@@ -21,7 +21,7 @@ from workbench.data.schema import Schema
 from workbench.errors import Refusal
 from workbench.files import atomic_write
 
-__all__ = ["SUFFIXES", "from_frame", "read_table", "write_table"]
+__all__ = ["SUFFIXES", "from_frame", "read_table", "tables_in", "write_table"]
 
 SUFFIXES = (".arff", ".csv", ".tsv", ".tab", ".txt", ".dat", ".data", *excel.SUFFIXES)
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
@@ -45,6 +45,18 @@ def read_table(path: str | Path, options: ReadOptions = _GUESS_ALL, like: Schema
     if like is not None:
         dataset = conform(dataset, like)
     return replace(dataset, origin=Origin(str(path), options, used, dataset.schema, sheets))
+
+
+def tables_in(path: str | Path) -> list[Path]:
+    """A file itself, or those in a folder whose endings are a table's."""
+    if not Path(path).is_dir():
+        return [Path(path)]
+    found = sorted(
+        own for own in Path(path).glob("[!.~]*") if own.suffix.lower() in SUFFIXES and own.is_file()
+    )
+    if not found:
+        raise Refusal(f"The folder '{path}' holds no tables.")
+    return found
 
 
 def from_frame(frame: pd.DataFrame, name: str) -> Dataset:

@@ -12,6 +12,7 @@ from workbench.gui.widgets.picker import Picker
 from workbench.gui.widgets.run_tab import RunTab
 from workbench.gui.widgets.runs import Run
 from workbench.gui.widgets.validation import ValidationBox
+from workbench.gui.workers import chosen_engine
 from workbench.registry import Classifier
 from workbench.report.profile_tables import by_groups
 from workbench.wording import count
@@ -24,13 +25,12 @@ class ClassifyTab(RunTab):
         self.picker, self.results = Picker(session.registry, Classifier.kind), Results(session.registry)
         self.options, self.validation = OptionsBox(), ValidationBox()
         super().__init__(session, [(self.picker, 1), self.options, self.validation], self.results, INVITATION)
-        self.options.tune.toggled.connect(self.picker.set_tuning)
         self.picker.changed.connect(self.check_readiness)
 
     def work(self) -> Callable[..., Any]:
         state, box, models = self.session.state, self.validation, self.options.applied(self.picker.models())
         analysis = Classify(Source.of(state.data), models, state.steps, box.seed, box.validation())
-        return partial(analysis.run, self.session.registry, state.data)
+        return partial(analysis.run, self.session.registry, state.data, chosen_engine())
 
     def readiness(self) -> tuple[bool, str]:
         state, ticked = self.session.state, len(self.picker.list.ticked())
@@ -52,6 +52,5 @@ class ClassifyTab(RunTab):
         self.results.set_result(run.result, *remarks)
 
     def set_analysis(self, analysis: Classify) -> None:
-        self.picker.set_models(analysis.models)
-        self.options.set_from(analysis.models[0])
+        self.picker.set_models(self.options.set_from(analysis.models))
         self.validation.set(analysis.validation, analysis.seed)

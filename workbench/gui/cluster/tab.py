@@ -13,6 +13,7 @@ from workbench.gui.widgets.basics import Item, having, label, row, tooltip
 from workbench.gui.widgets.picker import Picker
 from workbench.gui.widgets.run_tab import RunTab
 from workbench.gui.widgets.runs import Run
+from workbench.gui.workers import chosen_engine
 from workbench.registry import Clusterer
 from workbench.wording import count
 
@@ -36,7 +37,7 @@ class ClusterTab(RunTab):
         analysis = Cluster(
             Source.of(state.data), tuple(self.picker.models()), state.steps, SEED.parse(self.seed.text())
         )
-        return partial(analysis.run, self.session.registry, state.data)
+        return partial(analysis.run, self.session.registry, state.data, chosen_engine())
 
     def readiness(self) -> tuple[bool, str]:
         if not (ticked := len(self.picker.list.ticked())):

@@ -1,20 +1,18 @@
 """The left side of Preprocess: how the file was read, the edits, and the steps."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
-from PySide6.QtWidgets import QFrame, QListWidget, QMenu
+from PySide6.QtWidgets import QFrame, QMenu
 
 from workbench.data.edits import EDITS, describe_edit
 from workbench.data.edits.edit import Edit
 from workbench.gui.preprocess.dialog import ChangeDialog
 from workbench.gui.preprocess.reading import ReadingDialog
 from workbench.gui.session import Session
-from workbench.gui.style import current_theme
 from workbench.gui.widgets.basics import STRETCH, action, button, column, having, label, row
+from workbench.gui.widgets.entries import Entries
 from workbench.gui.widgets.form import Form
 from workbench.registry import Plugin, Step
 from workbench.report.chart import short
@@ -123,39 +121,6 @@ class Recipe(QFrame):
     def ask_reading(self) -> None:
         if origin := self._session.state.data.origin:
             ReadingDialog(self, self._session, origin.path, origin.asked, origin.sheets).open()
-
-
-class Entries(QListWidget):
-    """A list that says what it is for while it is empty."""
-
-    def __init__(self, name: str, hint: str, remove: Callable[[int], None]) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setWordWrap(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._hint = hint
-        self.remove = button("Remove", lambda: remove(self.currentRow()), "quiet")
-        self.remove.hide()
-        self.currentRowChanged.connect(lambda position: self.remove.setVisible(position >= 0))
-        QShortcut(
-            QKeySequence.StandardKey.Delete, self, self._delete, context=Qt.ShortcutContext.WidgetShortcut
-        )
-
-    def set_texts(self, texts: Sequence[str]) -> None:
-        self.clear()
-        self.addItems([text if len(text) < 200 else text[:200] + "…" for text in texts])
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self.count():
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(current_theme().faint)
-                area = self.viewport().rect().adjusted(12, 0, -12, 0)
-                painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self._hint)
-
-    def _delete(self) -> None:
-        if self.currentRow() >= 0:
-            self.remove.click()
 
 
 def _entry(declared: Edit | Plugin) -> str:

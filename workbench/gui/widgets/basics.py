@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 from workbench.gui.preferences import working_folder
 
 W = TypeVar("W", bound=QWidget)
+TABLE_FILES = "Tables (*.csv *.tsv *.txt *.data *.arff *.dat *.xlsx *.xlsm *.xls *.ods);;All files (*)"
 STRETCH = None
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 
@@ -128,8 +129,7 @@ def scrolling(*items: Item, gap: int = 8) -> QScrollArea:
 
 
 def ask_open_path(parent: QWidget, title: str) -> str:
-    kinds = "Tables (*.csv *.tsv *.txt *.data *.arff *.dat *.xlsx *.xlsm *.xls *.ods);;All files (*)"
-    return QFileDialog.getOpenFileName(parent, title, str(working_folder()), kinds)[0]
+    return QFileDialog.getOpenFileName(parent, title, str(working_folder()), TABLE_FILES)[0]
 
 
 def ask_save_path(parent: QWidget, name: str, kinds: dict[str, str]) -> Path | None:

@@ -13,7 +13,8 @@ from workbench.registry.model_spec import TUNE
 from workbench.spec import Spec, parse_value, value_text
 
 HELP = (
-    "The values to try, with commas between them. A setting left blank is not tuned. Write a list as [6,6]."
+    "The values to try, with commas between them. Write a list as [6,6]. A setting left blank is not tuned; "
+    "blank them all to stop tuning."
 )
 
 
@@ -32,11 +33,14 @@ class GridDialog(FormDialog):
         self.submitted.connect(self._check)
 
     def _check(self, spec: str) -> None:
+        others = {name: value for name, value in self._model.option_values.items() if name != TUNE.name}
         try:
             grid = Spec(
                 "grid", {name: parse_value(f"[{text}]") for name, text in Spec.parse(spec).values.items()}
             )
-            model = replace(self._model, option_values={TUNE.name: grid.nested})
+            model = replace(
+                self._model, option_values=others | ({TUNE.name: grid.nested} if grid.values else {})
+            )
             self._registry.configure(Classifier.kind, model)
         except Refusal as refusal:
             self.refuse(str(refusal))

@@ -30,21 +30,43 @@ class OptionsBox(QWidget):
         row(self.tune, (self._summary, 1), self.more, on=self)
 
     def applied(self, models: Sequence[ModelSpec]) -> tuple[ModelSpec, ...]:
-        """The models with these options. A model's own `tune` supplies just the values to try."""
-        tuned, applied = self.tune.isChecked(), []
-        shared = {name: value for name, value in self._values.items() if tuned or name not in FOR_TUNING}
-        kind = str(shared.pop(SEARCH.name, SEARCH.default))
+        """The models with these options, where they have none of their own. Their own grids stay."""
+        applied = []
         for model in models:
-            own = model.options.search
-            search = {TUNE.name: Spec(kind, own.values if own else {}).nested} if tuned else {}
-            applied.append(replace(model, option_values={**search, **shared}))
+            own, tuned = (
+                model.options.search,
+                self.tune.isChecked() or bool(model.option_values.get(TUNE.name)),
+            )
+            shared = {name: value for name, value in self._values.items() if tuned or name not in FOR_TUNING}
+            search = Spec(str(shared.pop(SEARCH.name, SEARCH.default)), own.values if own else {})
+            applied.append(
+                replace(
+                    model,
+                    option_values={
+                        **shared,
+                        **model.option_values,
+                        **({TUNE.name: search.nested} if tuned else {}),
+                    },
+                )
+            )
         return tuple(applied)
 
-    def set_from(self, model: ModelSpec) -> None:
-        search, values = model.options.search, dict(model.option_values)
-        values.pop(TUNE.name, None)
-        self.tune.setChecked(search is not None)
-        self._set({**values, **({SEARCH.name: search.id} if search and search.id != SEARCH.default else {})})
+    def set_from(self, models: Sequence[ModelSpec]) -> list[ModelSpec]:
+        """Take over the options that all these models have. Returns the models with what is left."""
+        searches = [model.options.search for model in models]
+        shared = dict(set.intersection(*(set(model.option_values.items()) for model in models)))
+        shared.pop(TUNE.name, None)
+        self.tune.setChecked(all(searches))
+        self._set(
+            shared | ({SEARCH.name: "random"} if any(own and own.id == "random" for own in searches) else {})
+        )
+        plain = {*shared.items(), *((TUNE.name, kind) for kind in SEARCH.choices if all(searches))}
+        return [
+            replace(
+                model, option_values=dict(pair for pair in model.option_values.items() if pair not in plain)
+            )
+            for model in models
+        ]
 
     def _ask(self) -> None:
         help = "All of these are fixed on each fold's training rows. The search applies when Tune is ticked."

@@ -12,9 +12,10 @@ from workbench.errors import Refusal
 from workbench.gui.style import current_theme
 from workbench.gui.widgets.basics import STRETCH, OneLine, button, column, label, row, scrolling, tooltip
 from workbench.gui.widgets.checklist import CHECKED, UNCHECKED, Checklist
-from workbench.gui.widgets.form import Form
+from workbench.gui.widgets.form import Form, FormDialog
 from workbench.gui.widgets.grid_dialog import GridDialog
-from workbench.registry import ModelSpec, Plugin, Registry
+from workbench.registry import Classifier, ModelSpec, Plugin, Registry
+from workbench.registry.model_spec import STEPS
 from workbench.spec import Spec
 
 
@@ -37,7 +38,7 @@ class Picker(QWidget):
         self.search = QLineEdit(placeholderText=f"Search {kind}s", clearButtonEnabled=True)
         self.search.textChanged.connect(self._filter)
         self.list = Checklist(f"{kind.capitalize()}s", click_unticks=False)
-        self.list.setMinimumHeight(110)
+        self.list.setMinimumHeight(90)
         self.list.changed.connect(self.changed)
         self.list.currentRowChanged.connect(self._show)
 
@@ -49,13 +50,13 @@ class Picker(QWidget):
             "Add a copy", self._duplicate, "quiet", "List it again, to try other settings beside these."
         )
         self.values_to_try = button(
-            "Values to try…", self._ask_grid, tip="Edit what tuning tries for this model."
+            "Tune…", self._ask_grid, "quiet", "Tune this entry, with the values that you give."
         )
-        self._tuning = False
-        details = scrolling(self._help, self.values_to_try, self._slot, self.problem, STRETCH, gap=6)
-        column(
-            self.search, (self.list, 5), row((self._title, 1), self.duplicate), (details, 4), on=self, gap=6
-        )
+        self.own_steps = button("Steps…", self._ask_steps, "quiet", "Steps for this entry alone.")
+        self._more = QWidget()
+        row(self.duplicate, self.own_steps, self.values_to_try, STRETCH, on=self._more, gap=0)
+        details = scrolling(self._help, self._more, self._slot, self.problem, STRETCH, gap=6)
+        column(self.search, (self.list, 5), self._title, (details, 4), on=self, gap=6)
         self.set_models([])
 
     def models(self) -> list[ModelSpec]:
@@ -79,20 +80,30 @@ class Picker(QWidget):
         self.search.clear()
         self.changed.emit()
 
-    def set_tuning(self, tuning: bool) -> None:
-        self._tuning = tuning
-        self.values_to_try.setVisible(tuning and not self.duplicate.isHidden())
-
     def _ask_grid(self) -> None:
         dialog = GridDialog(self, self._registry, self._entries[self.list.currentRow()].model)
         dialog.chosen.connect(self._set_model)
         dialog.open()
 
+    def _ask_steps(self) -> None:
+        steps = tuple(step.nested for step in self._entries[self.list.currentRow()].model.steps)
+        form = Form([STEPS], Spec("own", {STEPS.name: steps}), registry=self._registry)
+        dialog = FormDialog(self, "Steps", "Steps for this entry alone, in the order of the list.", form)
+        dialog.submitted.connect(self._set_steps)
+        dialog.submitted.connect(dialog.accept)
+        dialog.open()
+
+    def _set_steps(self, spec: str) -> None:
+        self._set_model(
+            replace(self._entries[self.list.currentRow()].model, steps=ModelSpec.parse(spec).steps)
+        )
+
     def _set_model(self, model: ModelSpec) -> None:
+        self.list.currentItem().setText(self._title_of(model))
         self._entries[self.list.currentRow()].model = model
 
     def _title_of(self, model: ModelSpec) -> str:
-        return self._registry.configure(self._kind, replace(model, option_values={})).title
+        return self._registry.configure(self._kind, model).title
 
     def _insert(self, position: int, entry: Entry, ticked: bool) -> None:
         self._entries.insert(position, entry)
@@ -113,8 +124,10 @@ class Picker(QWidget):
             else f"Click a {self._kind} to see its settings."
         )
         self._help.setToolTip(tooltip(entry.plugin.citation if entry else ""))
-        self.duplicate.setVisible(bool(entry and entry.plugin.parameters and not entry.plugin.unavailable))
-        self.set_tuning(self._tuning)
+        self._more.setVisible(bool(entry and not entry.plugin.unavailable))
+        self.values_to_try.setVisible(
+            bool(entry and entry.plugin.parameters and self._kind == Classifier.kind)
+        )
         old = self.form
         self.form = (
             Form(entry.plugin.parameters, entry.draft or entry.model.algorithm, registry=self._registry)

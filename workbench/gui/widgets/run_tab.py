@@ -17,6 +17,9 @@ from workbench.gui.widgets.runs import History, Run, RunBar
 
 
 class RunTab(SplitTab):
+    follows_the_table = True
+    """Whether it runs on the open table."""
+
     def __init__(self, session: Session, settings: list[Item], results: QWidget, invitation: str) -> None:
         super().__init__()
         self.session, self._results = session, results
@@ -60,14 +63,23 @@ class RunTab(SplitTab):
         self.run_bar.status.setText(f"Finished in {run.result.seconds:.2f} s.")
 
     def check_readiness(self) -> None:
-        if self.session.has_table:
+        if self.session.has_table or not self.follows_the_table:
             ready, status = self.readiness()
             self.run_bar.allow(ready and not self.session.job.running, status)
 
-    def _start(self) -> None:
+    def begin(self, work: Callable[..., Any]) -> None:
         self.errors.hide()
+        self.run_bar.job.start(partial(_run, work, self.session.state if self.follows_the_table else None))
+
+    def show_unfinished(self) -> None:
+        """Make room for results that are in no run of the history."""
+        self._invitation.hide()
+        self.history.hide()
+        self._results.show()
+
+    def _start(self) -> None:
         try:
-            self.run_bar.job.start(partial(_run, self.work(), self.session.state))
+            self.begin(self.work())
         except Refusal as refusal:
             self.errors.set(str(refusal))
 
@@ -78,19 +90,19 @@ class RunTab(SplitTab):
         self._results.setVisible(run is not None)
         if run is None:
             return
-        now = self.session.state
-        if run.state.as_read is not now.as_read:
-            self.show_run(run, "This run is from another table.")
-        elif not run.state.learns_as(now):
+        if run.state is None or run.state.learns_as(self.session.state):
+            self.show_run(run)
+        elif run.state.as_read is self.session.state.as_read:
             self.show_run(run, "This run is from before your last changes.")
         else:
-            self.show_run(run)
+            self.show_run(run, "This run is from another table.")
 
     def _reapply(self) -> None:
         if run := self.history.current:
             self.set_analysis(run.result.analysis)
-            self.session.restore(run.state)
+            if run.state:
+                self.session.restore(run.state)
 
 
-def _run(work: Callable[..., Any], state: State, control: Control) -> Run:
+def _run(work: Callable[..., Any], state: State | None, control: Control) -> Run:
     return Run(work(control=control), state)

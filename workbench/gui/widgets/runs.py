@@ -56,7 +56,7 @@ class RunBar(QWidget):
 @dataclass
 class Run:
     result: Any
-    state: State
+    state: State | None
     """The table and steps that it ran on."""
 
 

@@ -24,10 +24,11 @@ METHODS = {
 
 
 class ValidationBox(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, without: Method | None = None) -> None:
         super().__init__()
+        self._methods = [method for method in METHODS if method is not without]
         self.method = combo("Validation")
-        for position, (title, help, _) in enumerate(METHODS.values()):
+        for position, (title, help, _) in enumerate(map(METHODS.__getitem__, self._methods)):
             self.method.addItem(title)
             self.method.setItemData(position, tooltip(help), TIP)
         self.method.currentIndexChanged.connect(self._show_what_applies)
@@ -50,7 +51,7 @@ class ValidationBox(QWidget):
         return SEED.parse(self.lines[SEED].text())
 
     def validation(self) -> Validation:
-        method = list(METHODS)[self.method.currentIndex()]
+        method = self._methods[self.method.currentIndex()]
         numbers = {
             parameter.name: parameter.parse(self.lines[parameter].text()) for parameter in METHODS[method][2]
         }
@@ -59,7 +60,7 @@ class ValidationBox(QWidget):
         return Validation(method, **numbers)
 
     def set(self, validation: Validation, seed: int) -> None:
-        self.method.setCurrentIndex(list(METHODS).index(validation.method))
+        self.method.setCurrentIndex(self._methods.index(validation.method))
         for parameter, line in self.lines.items():
             line.setText(
                 str(parameter.write(seed if parameter is SEED else getattr(validation, parameter.name)))
@@ -79,7 +80,7 @@ class ValidationBox(QWidget):
         self.set_test(ask_open_path(self, "Choose the test file"))
 
     def _show_what_applies(self) -> None:
-        method = list(METHODS)[self.method.currentIndex()]
+        method = self._methods[self.method.currentIndex()]
         self.method.setToolTip(tooltip(METHODS[method][1]))
         self._test.setVisible(method is Method.TEST_FILE)
         self._sheet.setVisible(

@@ -1,0 +1,72 @@
+from pathlib import Path
+
+import pytest
+from PySide6.QtWidgets import QFileDialog
+
+from tables import patients, saved
+
+SIX = (
+    "Naive Bayes",
+    "k-nearest neighbours",
+    "C4.5 tree",
+    "Logistic regression",
+    "Linear discriminant",
+    "STAC",
+)
+
+
+@pytest.fixture
+def tab(user, tmp_path, monkeypatch):
+    """Compare, reached from the first screen, with a folder of tables added."""
+    for seed in range(5):
+        saved(patients(50 + seed, seed), tmp_path / f"site{seed}.csv")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    user.click(user.window.welcome.compare_button)
+    user.pick(user.workspace.compare.tables.menu, "A folder…")
+    return user.workspace.compare
+
+
+def test_six_models_on_a_folder_with_friedman_and_holm(user, tab):
+    user.tick(*SIX, picker=tab.picker)
+    user.click(tab.run_bar.start)
+    assert user.clicks + 2 <= 10  # the menu and its entry are two more
+    results = tab.results
+    assert results.grid.content.frame.shape == (6, 7)
+    assert "Friedman" in results.verdict.text()
+
+    before = results.grid.content.frame.iloc[0, 1]
+    user.choose(results.score, "AUC")
+    assert results.grid.content.frame.iloc[0, 1] != before
+    assert len(tab.history.runs) == 1
+    user.click_cell(results.grid.grid, 2, 1)
+    assert results.cell.content.frame.iloc[:, 1:].to_numpy().sum() == 52
+    for title, panel, rows in (("Against a control", results.against, 5), ("All pairs", results.pairs, 15)):
+        user.go_to(title, results.views)
+        assert len(panel.content.frame) == rows
+    user.go_to("Critical difference", results.views)
+    user.qtbot.waitUntil(lambda: results.diagram.canvas.image is not None, timeout=60_000)
+
+
+def test_a_table_has_its_own_target_and_edits_and_the_other_cells_are_kept(user, tab):
+    user.tick(*SIX[:2], picker=tab.picker)
+    user.click(tab.run_bar.start)
+    tab.tables.list.setCurrentRow(0)
+    user.choose(tab.tables.target, "smoker")
+    user.click(tab.tables.edit)
+    assert user.preprocess.isVisible()
+    user.session.edit("first:n=10")
+    user.go_to("Compare")
+    user.pick(tab.tables.menu, "The open table, with its edits")
+    user.click(tab.run_bar.start)
+
+    first = tab.results.result.tables[0].data
+    assert (first.schema.target.name, len(first), len(tab.results.result.tables)) == ("smoker", 20, 5)
+    assert any(text.startswith("8 cells came from") for text in tab.results.notices.texts)
+
+
+def test_scores_from_elsewhere_are_tested(user, tab, monkeypatch):
+    path = Path(__file__).parents[1] / "reference" / "stac-vs-standard.csv"
+    monkeypatch.setattr("workbench.gui.compare.tab.ask_open_path", lambda *_: str(path))
+    user.pick(tab.tables.menu, "Scores from elsewhere…")
+    user.go_to("Friedman", tab.results.views)
+    assert tab.results.ranks.grid.cells.text(0, 0) == "STAC"

@@ -1,0 +1,45 @@
+"""Finished cells of comparisons, kept in a folder. They hold predictions, but no patient's values."""
+
+from collections.abc import Iterator, MutableMapping
+from pathlib import Path
+
+from workbench.errors import Refusal
+from workbench.evaluation.policy import Prediction
+from workbench.evaluation.training import Search
+from workbench.evaluation.trials import Trial
+from workbench.store.container import Container, damage_refused
+from workbench.store.serialiser import Serialiser, full_name
+
+CELL = Container("cell", 1, "wbcell")
+_SERIALISER = Serialiser(map(full_name, (Trial, Prediction, Search)))
+
+
+class CellFolder(MutableMapping[str, list[Trial]]):
+    def __init__(self, folder: str | Path) -> None:
+        self._folder = Path(folder)
+        try:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise Refusal(f"The folder '{folder}' could not be made: {error.strerror}.") from error
+
+    def __getitem__(self, key: str) -> list[Trial]:
+        try:
+            with damage_refused(self._path(key)):
+                return _SERIALISER.load(CELL.read(self._path(key))[1])
+        except Refusal:  # a cell that is absent or damaged is simply run again
+            raise KeyError(key) from None
+
+    def __setitem__(self, key: str, trials: list[Trial]) -> None:
+        CELL.write(self._path(key), {}, _SERIALISER.dump(trials))
+
+    def __delitem__(self, key: str) -> None:
+        self._path(key).unlink()
+
+    def __iter__(self) -> Iterator[str]:
+        return (path.stem for path in self._folder.glob(f"*.{CELL.ending}"))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def _path(self, key: str) -> Path:
+        return self._folder / f"{key}.{CELL.ending}"
