@@ -11,7 +11,7 @@ from tables import patients, table
 from workbench.api import classify
 from workbench.engine import StopFlag
 from workbench.errors import Refusal
-from workbench_plugins.estimators.kernels import stop_byte
+from workbench.engine.kernels import stop_byte
 from workbench_plugins.estimators.mlp import MultilayerPerceptron
 from workbench_plugins.estimators.mlp_rows import train_by_rows
 

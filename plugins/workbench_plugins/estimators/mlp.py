@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit, log_expit, softmax
 
 from workbench.engine import StopFlag
-from workbench_plugins.estimators.kernels import stop_byte
+from workbench.engine.kernels import stop_byte
 from workbench_plugins.estimators.mlp_batches import OPTIMIZERS, Training, train_in_batches
 from workbench_plugins.estimators.mlp_rows import train_by_rows
 from workbench_plugins.estimators.network import Network

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import typeof
 
-from workbench_plugins.estimators.kernels import INT, STOP, array, compiled, kernel
+from workbench.engine.kernels import INT, STOP, array, compiled, kernel
 
 OPTIMIZERS = ("adam", "rmsprop", "sgd")
 ADAM, RMSPROP, SGD = range(3)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench_plugins.estimators.kernels import INT, STOP, array, compiled, kernel
+from workbench.engine.kernels import INT, STOP, array, compiled, kernel
 from workbench_plugins.estimators.lanes import LANES, load, store
 
 RATE, MOMENTUM = 0.3, 0.2

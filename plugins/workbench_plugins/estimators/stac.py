@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from workbench.engine import StopFlag
+from workbench.engine.kernels import INT, STOP, array, compiled, kernel, stop_byte
 from workbench_plugins.estimators.coded import EXACT_BELOW, CodedClassifier
-from workbench_plugins.estimators.kernels import INT, STOP, array, compiled, kernel, stop_byte
 
 
 class Explanation(NamedTuple):

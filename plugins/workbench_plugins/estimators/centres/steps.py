@@ -6,7 +6,7 @@ run over neighbouring numbers.
 
 import numpy as np
 
-from workbench_plugins.estimators.kernels import FLOAT, array, compiled, kernel
+from workbench.engine.kernels import FLOAT, array, compiled, kernel
 
 HARD = 1.0
 BLOCK = 256

@@ -6,8 +6,8 @@ from statistics import NormalDist
 import numpy as np
 
 from workbench.engine import StopFlag
+from workbench.engine.kernels import stop_byte
 from workbench_plugins.estimators.base import MixedClassifier
-from workbench_plugins.estimators.kernels import stop_byte
 from workbench_plugins.estimators.trees.c45_kernel import build
 from workbench_plugins.estimators.trees.flat import LEAF, Trees
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench_plugins.estimators.kernels import FLAG, FLOAT, INT, STOP, array, compiled, kernel
+from workbench.engine.kernels import FLAG, FLOAT, INT, STOP, array, compiled, kernel
 from workbench_plugins.estimators.trees.c45_splits import SLIGHT, Training, best_split
 from workbench_plugins.estimators.trees.flat import AT_MOST, BY_LABEL, LEAF, NODE, branch_of, with_room
 

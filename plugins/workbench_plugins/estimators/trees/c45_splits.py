@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench_plugins.estimators.kernels import compiled
+from workbench.engine.kernels import compiled
 from workbench_plugins.estimators.trees.flat import bits
 
 SLIGHT = 1e-6

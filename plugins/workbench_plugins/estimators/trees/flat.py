@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench_plugins.estimators.kernels import array, compiled, kernel
+from workbench.engine.kernels import array, compiled, kernel
 
 LEAF, AT_MOST, EQUALS, BY_LABEL = range(4)
 """A node's test. `AT_MOST` and `EQUALS` send a row to the first branch if it holds, and else to the second."""

@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from workbench.engine import StopFlag
+from workbench.engine.kernels import stop_byte
 from workbench_plugins.estimators.base import MixedClassifier
-from workbench_plugins.estimators.kernels import stop_byte
 from workbench_plugins.estimators.trees.bins import binned
 from workbench_plugins.estimators.trees.flat import Trees
 from workbench_plugins.estimators.trees.forest_kernel import grow_forest

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from workbench_plugins.estimators.kernels import FLAG, FLOAT, INT, STOP, array, compiled, kernel
+from workbench.engine.kernels import FLAG, FLOAT, INT, STOP, array, compiled, kernel
 from workbench_plugins.estimators.trees.bins import GAP
 from workbench_plugins.estimators.trees.flat import AT_MOST, EQUALS, LEAF, NODE, bits, with_room
 

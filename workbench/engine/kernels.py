@@ -14,7 +14,7 @@ import platformdirs
 from numba import types
 
 from workbench import __version__
-from workbench.engine import StopFlag
+from workbench.engine.control import StopFlag
 from workbench.folders import APPLICATION
 
 F = TypeVar("F", bound=Callable[..., Any])
