@@ -27,7 +27,7 @@ class DaskEngine:
     def run(self, tasks: Sequence[Task[T]], control: Control) -> Iterator[tuple[int, T]]:
         if not tasks:
             return
-        control.progress(0, len(tasks), f"Sending the work to {self.address}…")
+        control.progress(0, len(tasks), f"Running on {self.address}…")
         from workbench.engine.connection import Connection
 
         packer, outcomes = Packer(), Outcomes()

@@ -58,6 +58,7 @@ class Connection:
         await client.close()  # the scheduler then cancels this client's tasks, and drops its tables
 
     async def _connect(self) -> Client:
+        client = None
         try:
             client = Client(
                 self._address,
@@ -68,6 +69,8 @@ class Connection:
             )
             return await asyncio.wait_for(client, 2 * CONNECT_SECONDS)
         except Exception as error:
+            if client is not None:
+                await client.close()
             raise Refusal(
                 f"The scheduler at {self._address} cannot be reached. Check that it is running, and that the "
                 f"address and any TLS certificates are right. Dask says: {explain(error.__cause__ or error)}"
