@@ -136,7 +136,7 @@ def rank_tests(
 def _complete(scores: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """A model that failed everywhere goes first, or it would take every table with it."""
     values = scores.to_numpy(float, na_value=np.nan)
-    scores = pd.DataFrame(values, distinct_names(scores.index), kept_apart(scores.columns))
+    scores = pd.DataFrame(values, distinct_names(scores.index), distinct_names(scores.columns))
     known = np.isfinite(values)
     ran = known.any(axis=0)
     whole = known[:, ran].all(axis=1)
