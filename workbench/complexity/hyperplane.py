@@ -58,7 +58,11 @@ def _signed(X: Design, signs: np.ndarray) -> Design:
         return sparse.diags_array(signs) @ sparse.hstack([X, np.ones((len(signs), 1))], format="csr")
     X = X - X[0]  # Far from its origin, a column would pass for the intercept.
     Z = np.column_stack([X[:, X.any(axis=0)], np.ones(len(X))]) * signs[:, None]
-    return np.linalg.qr(Z.T, mode="r").T if Z.shape[1] > len(Z) else Z
+    if Z.shape[1] <= len(Z):
+        return Z
+    # Directions that are mere rounding error must go, or they would tell identical rows apart.
+    sizes, directions = np.linalg.eigh(Z @ Z.T)
+    return directions[:, sizes > 1e-12 * sizes[-1]]
 
 
 def _step(Z: Design, dual: np.ndarray, slack: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
