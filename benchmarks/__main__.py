@@ -5,6 +5,7 @@ import os
 import platform
 import sys
 import warnings
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
@@ -35,7 +36,8 @@ def main() -> None:
     with Weka(enabled=not arguments.no_weka) as weka, threadpool_limits(1):
         bench = Bench(arguments.data, Registry.discover(), weka, arguments.slow)
         for name in arguments.suites or SUITES:
-            print(f"## {name}\n\n{SUITES[name](bench)}\n", flush=True)
+            suite = import_module(f"benchmarks.suites.{name}")
+            print(f"## {name}\n\n{suite.run(bench)}\n", flush=True)
 
 
 main()

@@ -9,6 +9,7 @@ from workbench.analyses.classify_result import ClassifyResult
 from workbench.analyses.cluster import Cluster, ClusterResult
 from workbench.analyses.compare import Compare
 from workbench.analyses.compare_result import CompareResult
+from workbench.analyses.meta.recommend import Recommend, Recommendation
 from workbench.analyses.profile import Profile, profile
 from workbench.data.dataset import Dataset
 from workbench.data.formats import write_table
@@ -40,6 +41,7 @@ __all__ = [
     "open_table",
     "profile",
     "rank_tests",
+    "recommend",
     "save_model",
     "summary",
     "write_table",
@@ -91,6 +93,11 @@ def compare(
         tuple(map(Source.of, tables)), _specs(models), tuple(steps), seed, validation or Validation()
     )
     return analysis.run(registry or Registry.discover(), tables, make_engine(workers, scheduler))
+
+
+def recommend(data: Dataset, seed: int = 1, registry: Registry | None = None) -> Recommendation:
+    """Measure how hard the table is, and rank the classifiers by their expected balanced accuracy."""
+    return Recommend(Source.of(data), seed).run(registry or Registry.discover(), data)
 
 
 def summary(result: ClassifyResult | ClusterResult) -> pd.DataFrame:

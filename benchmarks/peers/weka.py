@@ -47,17 +47,25 @@ class Weka(ExitStack):
 
     @cached_property
     def _jvm(self) -> subprocess.Popen[str]:
-        CACHE.mkdir(parents=True, exist_ok=True)
-        settings = ["-Dweka.packageManager.offline=true", "--add-opens=java.base/java.lang=ALL-UNNAMED"]
         source = Path(__file__).with_name("WekaTimer.java")
         jvm = subprocess.Popen(
-            ["java", *settings, "-cp", str(_jars() / "*"), str(source)],
+            [*java_command(), str(source)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
-            env={**os.environ, "WEKA_HOME": str(CACHE / "home")},
+            env=java_environment(),
         )
         return self.enter_context(jvm)
+
+
+def java_command() -> list[str]:
+    CACHE.mkdir(parents=True, exist_ok=True)
+    settings = ["-Dweka.packageManager.offline=true", "--add-opens=java.base/java.lang=ALL-UNNAMED"]
+    return ["java", *settings, "-cp", str(_jars() / "*")]
+
+
+def java_environment() -> dict[str, str]:
+    return {**os.environ, "WEKA_HOME": str(CACHE / "home")}
 
 
 def _jars() -> Path:

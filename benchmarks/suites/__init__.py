@@ -1,36 +1,5 @@
-"""A suite is a module whose `run(bench)` returns a Markdown table."""
+"""A suite is a module here whose `run(bench)` returns a Markdown table."""
 
-from benchmarks.suites import (
-    classifiers,
-    clustering,
-    compare,
-    corpus,
-    coverage,
-    measures,
-    mlp,
-    overhead,
-    readers,
-    shapes,
-    stac,
-    trees,
-    tuning,
-)
+import pkgutil
 
-SUITES = {
-    suite.__name__.rpartition(".")[2]: suite.run
-    for suite in (
-        classifiers,
-        clustering,
-        compare,
-        corpus,
-        coverage,
-        measures,
-        mlp,
-        overhead,
-        readers,
-        shapes,
-        stac,
-        trees,
-        tuning,
-    )
-}
+SUITES = [module.name for module in pkgutil.iter_modules(__path__)]

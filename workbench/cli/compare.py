@@ -9,6 +9,7 @@ from typing import Any
 
 from workbench.analyses.compare import Compare
 from workbench.analyses.compare_result import DEFAULT_METRIC, CompareResult, ImportedScores
+from workbench.analyses.meta.learning import add_comparison
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
 from workbench.data.dataset import Dataset
@@ -45,6 +46,9 @@ def declare(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--keep", metavar="FOLDER", help="Keep finished cells here, and run only those it lacks."
+    )
+    parser.add_argument(
+        "--learn", action="store_true", help="Add the measures and scores to your own knowledge."
     )
     options.add_model_options(parser)
     options.add_validation_options(parser)
@@ -115,6 +119,7 @@ def _compared(arguments: Namespace) -> tuple[CompareResult, list[str]]:
         kept = CellFolder(arguments.keep) if arguments.keep else None
         analysis = replace(analysis, sources=tuple(map(Source.of, tables)))
         result = analysis.run(registry, tables, options.chosen_engine(arguments), control, kept)
+        notices += [add_comparison(result, registry, control)] if arguments.learn else []
     return result, [*registry.notices, *options.unused_options(arguments, validation), *notices]
 
 

@@ -18,7 +18,11 @@ COMMANDS = {
     "classify": "Cross-validate classifiers on a table.",
     "cluster": "Find clusters among a table's rows.",
     "compare": "Compare classifiers over many tables, with Friedman's and Holm's tests.",
+    "complexity": "Measure how hard tables are.",
+    "recommend": "Forecast which classifiers suit a table.",
+    "knowledge": "Measure the recommender's knowledge anew from public tables.",
     "predict": "Predict new patients with a saved model.",
+    "run": "Repeat a published study or a saved project.",
 }
 
 

@@ -22,6 +22,7 @@ from workbench.bundled import resource, samples
 from workbench.folders import plugin_folder
 from workbench.gui.jobs import Job
 from workbench.gui.preferences import preferences, recent_files, remember_file, working_folder
+from workbench.gui.studies import add_studies_menu
 from workbench.gui.style import APPEARANCES, apply_appearance
 from workbench.gui.welcome import Welcome
 from workbench.gui.widgets.basics import action, ask_open_path, button, column, having
@@ -44,6 +45,7 @@ HEAVY_MODULES = (
     "workbench.report.risk_charts",
     "workbench.report.cluster_charts",
     "workbench.report.compare_tables",
+    "workbench.report.meta_tables",
 )
 
 
@@ -186,6 +188,7 @@ class MainWindow(QMainWindow):
             entry = appearances.addAction(action(view, appearance, partial(self._set_appearance, appearance)))
             entry.setCheckable(True)
             entry.setChecked(appearance == preferences().value("appearance", APPEARANCES[0]))
+        add_studies_menu(self)
         help_menu = bar.addMenu("&Help")
         action(help_menu, "Plugin folder", _show_plugin_folder)
         action(help_menu, "Log", partial(_show, log_file()))

@@ -15,6 +15,7 @@ from workbench.gui.classify.tab import ClassifyTab
 from workbench.gui.cluster.tab import ClusterTab
 from workbench.gui.compare.tab import CompareTab
 from workbench.gui.jobs import Job
+from workbench.gui.meta.tab import MetaLearnTab
 from workbench.gui.preprocess.reading import ReadingDialog
 from workbench.gui.preprocess.tab import PreprocessTab
 from workbench.gui.session import Session
@@ -32,7 +33,7 @@ from workbench.gui.widgets.basics import (
     tooltip,
 )
 from workbench.gui.workers import WorkersDialog
-from workbench.registry import Registry
+from workbench.registry import ModelSpec, Registry
 from workbench.report.profile_tables import overview
 
 NO_TARGET, NO_POSITIVE = "(none)", "(mean of classes)"
@@ -54,6 +55,8 @@ class Workspace(QWidget):
 
         self.preprocess, self.classify = PreprocessTab(self.session), ClassifyTab(self.session)
         self.cluster, self.compare = ClusterTab(self.session), CompareTab(self.session)
+        self.meta = MetaLearnTab(self.session)
+        self.meta.shortlisted.connect(self._cross_validate)
         self.tabs = having(QTabBar(expanding=False, usesScrollButtons=False), objectName="main")
         self._pages = QStackedWidget()
         pages = {
@@ -61,6 +64,7 @@ class Workspace(QWidget):
             "Classify": self.classify,
             "Cluster": self.cluster,
             "Compare": self.compare,
+            "Meta-learn": self.meta,
         }
         for number, (title, page) in enumerate(pages.items()):
             self.tabs.addTab(title)
@@ -91,6 +95,12 @@ class Workspace(QWidget):
         if self.session.has_table or page is self.compare:
             self.tabs.setCurrentIndex(self._pages.indexOf(page))
             self._show_what_applies()
+
+    def _cross_validate(self, specs: list[str]) -> None:
+        self.classify.options.clear()
+        self.classify.picker.set_models(list(map(ModelSpec.parse, specs)))
+        self.go_to(self.classify)
+        self.classify.run_bar.start.click()
 
     def _leave_compare(self) -> None:
         if self._pages.currentWidget() is self.compare:

@@ -12,8 +12,8 @@ from workbench.registry import TreeView
 from workbench.report.chart import Chart, short
 from workbench.report.theme import NEUTRAL_COLOUR, class_colours
 
-WIDTH, HEIGHT, ACROSS, DOWN = 2.0, 0.44, 2.2, 0.52
-"""A box, and the steps from one to the next, in inches at full size."""
+LETTER, HEIGHT, GAP, DOWN = 0.056, 0.44, 0.2, 0.52
+"""In inches at full size: a letter's width, a box's height, the gap to its children, and a line's height."""
 READABLE = 0.45
 MOST_LABELS = 600
 LARGEST_INCHES = 60
@@ -34,8 +34,12 @@ class TreeDrawing:
         self.parents = np.array([node.parent for node in tree.nodes])
         self.is_leaf = np.bincount(self.parents[1:], minlength=len(self.parents)) == 0
         self.shares = np.array([node.shares for node in tree.nodes])
-        self.x, self.y = _places(self.parents.tolist(), self.is_leaf)
-        self.size = self.x.max() + ACROSS, self.y.max() + DOWN
+        self.width = 0.15 + LETTER * max(
+            len(text) for at in range(len(tree.nodes)) for text in self._texts(at)
+        )
+        depths, lines = _places(self.parents.tolist(), self.is_leaf)
+        self.x, self.y = depths * (self.width + GAP) + GAP / 2, lines * DOWN + (DOWN - HEIGHT) / 2
+        self.size = self.x.max() + self.width + GAP, self.y.max() + DOWN
 
     def fitted(self, inches: tuple[float, float]) -> Viewport:
         """The whole tree in the middle of an area."""
@@ -45,7 +49,7 @@ class TreeDrawing:
     def opening(self, inches: tuple[float, float]) -> Viewport:
         """The whole tree if it can then be read; or else its root."""
         whole = self.fitted(inches)
-        return whole if whole.zoom >= 0.7 else Viewport(0, 0, 1)
+        return whole if whole.zoom >= 0.7 else Viewport(0, 0, 0.9)
 
     def chart(self, viewport: Viewport | None = None) -> Chart:
         return Chart(self.title, partial(self._draw, viewport), self.note)
@@ -64,50 +68,55 @@ class TreeDrawing:
         axes.set_axis_off()
 
         x, y, up = self.x, self.y + HEIGHT / 2, self.parents[1:]
-        bend = x[1:] - (ACROSS - WIDTH) / 2
-        elbows = np.array([(x[up] + WIDTH, y[up]), (bend, y[up]), (bend, y[1:]), (x[1:], y[1:])]).transpose(
-            2, 0, 1
-        )
+        bend = x[1:] - GAP / 2
+        elbows = np.array(
+            [(x[up] + self.width, y[up]), (bend, y[up]), (bend, y[1:]), (x[1:], y[1:])]
+        ).transpose(2, 0, 1)
         axes.add_collection(LineCollection(list(elbows), colors=NEUTRAL_COLOUR, linewidths=min(view.zoom, 1)))
 
         seen = np.flatnonzero(
-            (x + WIDTH > view.x) & (x < right) & (y + HEIGHT > view.y) & (y - HEIGHT < bottom)
+            (x + self.width > view.x) & (x < right) & (y + HEIGHT > view.y) & (y - HEIGHT < bottom)
         )
         left, top, verdicts = self.x[seen], self.y[seen], self.shares[seen].argmax(axis=1)
         tints = [
             (self.colours[v], 0.22) if leaf else (NEUTRAL_COLOUR, 0.16)
             for v, leaf in zip(verdicts, self.is_leaf[seen], strict=True)
         ]
-        axes.add_collection(_boxes(left, top, left + WIDTH, top + HEIGHT, tints))
+        axes.add_collection(_boxes(left, top, left + self.width, top + HEIGHT, tints))
         for label, colour in enumerate(self.colours):
-            start = left + WIDTH * self.shares[seen, :label].sum(axis=1)
-            end = start + WIDTH * self.shares[seen, label]
+            start = left + self.width * self.shares[seen, :label].sum(axis=1)
+            end = start + self.width * self.shares[seen, label]
             axes.add_collection(_boxes(start, top + HEIGHT - 0.045, end, top + HEIGHT, colour))
 
         if view.zoom >= READABLE and len(seen) <= MOST_LABELS:
             style: Any = {"size": 7.5 * view.zoom, "va": "center", "clip_on": True}
-            for at, verdict in zip(seen.tolist(), verdicts, strict=True):
-                node = self.tree.nodes[at]
-                rows = f"{round(node.weight, 1):,g} {'row' if node.weight == 1 else 'rows'}"
-                if self.is_leaf[at]:
-                    right_share = f"{node.shares[verdict]:.0%} of " if node.weight else ""
-                    rows = f"→ {short(self.tree.classes[verdict], 14)}, {right_share}{rows}"
-                axes.text(self.x[at] + 0.06, self.y[at] + 0.12, short(node.condition, 34), **style)
-                axes.text(
-                    self.x[at] + 0.06, self.y[at] + 0.29, rows, alpha=1 if self.is_leaf[at] else 0.65, **style
-                )
+            for at in seen.tolist():
+                (condition, rows), left = self._texts(at), self.x[at] + 0.06
+                axes.text(left, self.y[at] + 0.12, condition, **style)
+                axes.text(left, self.y[at] + 0.29, rows, alpha=1 if self.is_leaf[at] else 0.65, **style)
+
+    def _texts(self, at: int) -> tuple[str, str]:
+        node = self.tree.nodes[at]
+        rows = f"{round(node.weight, 1):,g} {'row' if node.weight == 1 else 'rows'}"
+        if self.is_leaf[at]:
+            verdict = int(self.shares[at].argmax())
+            right = f"{node.shares[verdict]:.0%} of " if node.weight else ""
+            rows = f"→ {short(self.tree.classes[verdict], 18)}, {right}{rows}"
+        return short(node.condition, 40), rows
 
 
 def _places(parents: list[int], is_leaf: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each leaf has a line of its own, and a parent stands level with its first child."""
+    """Each leaf has a line of its own, and a parent is level with its smallest branch, which keeps it in sight."""
     leaves = is_leaf.astype(int).tolist()
     for at in range(len(parents) - 1, 0, -1):
         leaves[parents[at]] += leaves[at]
     depth, line, next_line = [0] * len(parents), [0] * len(parents), [0] * len(parents)
     for at, parent in enumerate(parents[1:], 1):
-        depth[at], line[at] = depth[parent] + 1, next_line[parent]
+        depth[at] = depth[parent] + 1
+    for at in sorted(range(1, len(parents)), key=lambda at: (depth[at], leaves[at])):
+        line[at], parent = next_line[parents[at]], parents[at]
         next_line[at], next_line[parent] = line[at], line[at] + leaves[at]
-    return np.array(depth) * ACROSS + (ACROSS - WIDTH) / 2, np.array(line) * DOWN + (DOWN - HEIGHT) / 2
+    return np.array(depth), np.array(line)
 
 
 def _boxes(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -9,16 +10,18 @@ from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QCheckBox, QTableView, QWidget
 
 from workbench.analyses.compare_result import DEFAULT_METRIC, CompareResult
+from workbench.analyses.meta.learning import add_comparison
 from workbench.errors import Refusal
 from workbench.glossary import METRICS
 from workbench.gui.jobs import Job
 from workbench.gui.style import current_theme
-from workbench.gui.widgets.basics import column, combo, fill, label, row, tooltip
+from workbench.gui.widgets.basics import button, column, combo, fill, label, row, tooltip
 from workbench.gui.widgets.grid import DISPLAY, TIP, Grid, GridModel, Index
 from workbench.gui.widgets.heat import HeatGrid
 from workbench.gui.widgets.layout import pages
 from workbench.gui.widgets.notices import Notices
 from workbench.gui.widgets.panels import ChartPanel, TablePanel
+from workbench.registry import Registry
 from workbench.report import rank_tables
 from workbench.report.classify_tables import confusion_table
 from workbench.report.compare_tables import Comparison, Tests, score_table, tests_of
@@ -29,7 +32,7 @@ BEST_RANKED = "Control: the best ranked"
 
 
 class Results(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, registry: Registry) -> None:
         super().__init__()
         self.result: Comparison | None = None
         self.notices, self.verdict = Notices(), label(style="heading", wrap=True)
@@ -43,9 +46,12 @@ class Results(QWidget):
         for changed in (self.score.activated, self.control.activated, self.lower_wins.toggled):
             changed.connect(self._refresh)
 
-        self._cells = ScoreCells()
+        self._registry, self._cells, self._learning = registry, ScoreCells(), Job(self, writes=True)
+        self.learn = button(
+            "Add to knowledge", self._learn, "quiet", "Let Meta-learn use these tables' measures and scores."
+        )
         self.grid, self.cell = (
-            TablePanel(grid=Grid(self._cells, sortable=False)),
+            TablePanel(self.learn, grid=Grid(self._cells, sortable=False)),
             TablePanel(grid=HeatGrid()).with_note_on_top(),
         )
         self.grid.grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
@@ -62,6 +68,8 @@ class Results(QWidget):
         column(
             self.notices, row((self.verdict, 1), self.score, self.lower_wins), (self.views, 1), on=self, gap=6
         )
+        self._learning.finished.connect(self.grid.note.setText)
+        self._learning.failed.connect(self.grid.note.setText)
         self._testing = Job(self)
         self._testing.finished.connect(self._tested)
         self._testing.failed.connect(self.verdict.setText)
@@ -70,8 +78,14 @@ class Results(QWidget):
         if result is not self.result:
             self.result, measured = result, isinstance(result, CompareResult)
             self.score.setVisible(measured)
+            self.learn.setVisible(measured)
             self.lower_wins.setVisible(not measured)
             self._refresh()
+
+    def _learn(self) -> None:
+        if isinstance(self.result, CompareResult):
+            self.grid.note.setText("Measuring the tables…")
+            self._learning.start(partial(add_comparison, self.result, self._registry))
 
     def _refresh(self) -> None:
         metric, higher = (

@@ -38,7 +38,7 @@ class CompareTab(RunTab):
         self.options, self.validation, self.results = (
             OptionsBox(),
             ValidationBox(without=Method.TEST_FILE),
-            Results(),
+            Results(session.registry),
         )
         settings: list[Item] = [(self.tables, 1), (self.picker, 3), self.options, self.validation]
         super().__init__(session, settings, self.results, INVITATION)

@@ -152,3 +152,20 @@ class Grid(QTableView):
 def _order(table: Table, column: int, falling: bool) -> tuple[np.ndarray, tuple[int, bool]]:
     cells = table.frame.iloc[:, column].reset_index(drop=True)
     return cells.sort_values(ascending=not falling, kind="stable").index.to_numpy(), (column, falling)
+
+
+class ProseGrid(Grid):
+    """For a short table whose last column is a sentence, which wraps."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("prose")
+        self.setWordWrap(True)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+
+    def set_table(self, table: Table) -> None:
+        super().set_table(table)
+        self.horizontalHeader().setSectionResizeMode(
+            self.cells.columnCount() - 1, QHeaderView.ResizeMode.Stretch
+        )

@@ -68,6 +68,10 @@ class OptionsBox(QWidget):
             for model in models
         ]
 
+    def clear(self) -> None:
+        self.tune.setChecked(False)
+        self._set({})
+
     def _ask(self) -> None:
         help = "All of these are fixed on each fold's training rows. The search applies when Tune is ticked."
         dialog = FormDialog(self, "Options", help, Form(PARAMETERS, Spec("options", self._values)))

@@ -1,0 +1,61 @@
+"""Works the real window on a table, and prints each action's time and the event loop's longest stall."""
+
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from time import perf_counter
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from workbench.gui import launch
+from workbench.gui.jobs import Job
+from workbench.gui.window import MainWindow
+from workbench.registry import ModelSpec
+
+QUIET_SECONDS = 0.1
+"""Finished work may start more, so an action has ended once nothing has run for this long."""
+
+
+class DrivenWindow(MainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self._actions, self._name = self._script(), "Until it is ready"
+        self._start = self._beat = self._busy = perf_counter()
+        self._stall = 0.0
+        timer = QTimer(self, interval=5)
+        timer.timeout.connect(self._tick)
+        timer.start()
+
+    def _script(self) -> Iterator[tuple[str, Callable[[], object]]]:
+        assert (tabs := self.workspace)
+        yield "Open 1,000,000 rows", partial(self.open_file, sys.argv[1])
+        views = tabs.preprocess.views
+        for place in range(1, 7):
+            yield views.tabText(place), partial(views.setCurrentIndex, place)
+        views.setCurrentIndex(1)
+        yield "Sort", partial(tabs.preprocess.rows.grid.sort_by, 2)
+        yield "An edit", partial(tabs.session.edit, "keep:column=x1,test=above,values=-3")
+        for tab, spec in ((tabs.cluster, "k-means"), (tabs.meta, ""), (tabs.classify, "naive-bayes")):
+            tabs.go_to(tab)
+            if spec:
+                tab.picker.set_models([ModelSpec.parse(spec)])  # type: ignore[attr-defined]
+            yield f"Run {spec or 'Meta-learn'}", tab.run_bar.start.click
+        for place, name in ((1, "Intervals"), (2, "ROC")):
+            yield name, partial(tabs.classify.results.views.setCurrentIndex, place)
+
+    def _tick(self) -> None:
+        now = perf_counter()
+        self._stall, self._beat = max(self._stall, now - self._beat), now
+        if self.workspace is None or any(job.running for job in self.findChildren(Job)):
+            self._busy = now
+        elif now - self._busy > QUIET_SECONDS:
+            print(self._name, self._busy - self._start, self._stall, sep="\t", flush=True)
+            self._name, act = next(self._actions, ("", partial(QApplication.exit, 0)))
+            self._start = self._busy = self._beat = perf_counter()
+            self._stall = 0.0
+            act()
+
+
+launch.MainWindow = DrivenWindow  # type: ignore[misc]
+launch.launch(None)

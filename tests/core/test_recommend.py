@@ -1,0 +1,150 @@
+import csv
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tables import answer, noise, patients, saved, table
+from workbench.analyses.meta.families import families_of
+from workbench.analyses.meta.forecast import forecast, grades
+from workbench.analyses.meta.knowledge import Knowledge, own_file
+from workbench.analyses.meta.learning import add_comparison, leave_one_out, rebuild
+from workbench.analyses.meta.study_trees import study_tree
+from workbench.api import Registry, Validation, classify, compare, open_table, recommend
+from workbench.bundled import resource, samples
+from workbench.engine import Control, ThreadEngine
+from workbench.evaluation.cohort import cohort_of
+from workbench.registry import Classifier, ModelSpec
+
+REGISTRY = Registry.discover()
+HEART = open_table(resource("samples", "heart-disease.arff"))
+
+
+def test_the_knowledge_covers_every_serious_classifier_and_one_table_a_family():
+    known = Knowledge.load()
+    left_out = {"majority", "correlograph", "lernmatrix", "vote", "stack"}
+    serious = {plugin.id for plugin in REGISTRY.all(Classifier) if not plugin.needs} - left_out
+    assert {ModelSpec.parse(spec).algorithm.id for spec in known.scores} == serious
+    assert known.tables["family"].is_unique
+    assert len(known.tables) == known.record["tables"] > 100
+
+
+def test_the_stated_record_can_be_had_from_the_shipped_table():
+    known = Knowledge.load()
+    characters, scores, folds = known.characters, known.scores, np.arange(len(known.tables)) % 8
+    expected = pd.concat(
+        forecast(characters[folds != n], scores[folds != n], characters[folds == n]) for n in range(8)
+    )
+    picked = [scores.loc[row, spec] for row, spec in expected.idxmax(axis=1).sort_index().items()]
+    assert (scores.max(axis=1) - picked).mean() < known.record["recommender"]["regret"] + 0.003
+    assert (expected - scores).abs().mean(axis=None) < known.record["recommender"][
+        "mean absolute error"
+    ] + 0.003
+
+
+def test_with_shuffled_scores_it_does_no_better_than_the_average():
+    known, rng = Knowledge.load(), np.random.default_rng(0)
+    scores = known.scores[:24]
+    deviations = scores.sub(scores.mean(axis=1), axis=0).to_numpy()
+    shuffled = pd.DataFrame(rng.permuted(deviations, axis=1), columns=scores.columns).add(
+        scores.mean(axis=1), axis=0
+    )
+    record = leave_one_out(known.characters[:24], [shuffled, shuffled])
+    assert record["recommender"]["regret"] > 0.6 * record["best on average"]["regret"]
+
+
+def test_a_sample_is_known_as_an_edition_and_its_family_left_out(shared):
+    with (shared / "data/MANIFEST.csv").open(encoding="utf-8") as stream:
+        family = {row["file"]: row["family"] for row in csv.DictReader(stream)}
+    editions = Knowledge.load().editions
+    for sample in samples():
+        assert family[f"samples/{sample.file}"] in families_of(
+            cohort_of(open_table(sample.path)).matrix, editions
+        )
+
+
+def test_a_renamed_subset_is_known_too_but_a_stranger_is_not():
+    part = HEART.frame.sample(250, random_state=0).iloc[:, ::-1].drop(columns="sex").add_prefix("my ")
+    result = recommend(open_table(part, "my heart_disease"))
+    assert "cleveland-heart" not in set(result.knowledge.tables["family"])
+    assert families_of(cohort_of(table(patients(200))).matrix, Knowledge.load().editions) == set()
+
+
+def test_the_command_gives_specs_whose_scores_lie_in_their_intervals(capsys):
+    found = answer(capsys, "recommend", resource("samples", "heart-disease.arff"))
+    expected = [entry["expected"] for entry in found["ranking"]]
+    assert expected == sorted(expected, reverse=True)
+    assert len(found["measures"]) == 12
+    result = classify(HEART, found["shortlist"])
+    for entry, model in zip(found["ranking"], result.models, strict=False):
+        assert entry["low"] < result.metrics(model)["balanced_accuracy"] < entry["high"]
+
+
+def test_noise_is_expected_at_chance_and_a_strange_table_is_flagged():
+    assert recommend(table(noise(400, 6))).ranking["expected"].max() < 0.58
+    assert (
+        "unlike any"
+        in recommend(table(noise(240, 400).assign(outcome=[f"k{row % 80}" for row in range(240)]))).notices[0]
+    )
+
+
+def test_a_large_table_is_sampled_with_a_notice():
+    result = recommend(table(patients(30_000)))
+    assert any("random sample of 4,000 rows" in notice for notice in result.notices)
+    assert result.character["T2"] == pytest.approx(30_000 / 4)
+
+
+def test_grades_follow_the_z_rule():
+    scores = pd.DataFrame([[0.9, 0.86, 0.8, 0.8, 0.6], [0.7] * 5])
+    assert grades(scores).to_numpy().tolist() == [
+        ["Good", "Good", "Regular", "Regular", "Poor"],
+        ["Good"] * 5,
+    ]
+
+
+def test_a_studys_tree_fits_its_tables_better_than_it_predicts_others():
+    result = recommend(HEART)
+    tree = study_tree(result, "naive-bayes:rule=balanced", REGISTRY, Control())
+    assert tree.left_out.models[0].scores.confusion.sum() == len(result.knowledge.tables)
+    assert tree.score(tree.training) > tree.score(tree.left_out) + 0.15
+    assert tree.grade(result.character) in ("Good", "Regular", "Poor")
+
+
+def test_users_add_their_own_runs_and_plugins():
+    from sklearn.linear_model import RidgeClassifier
+
+    registry = Registry.discover()
+    registry.add(
+        Classifier(id="ridge", title="Ridge", help="", make=lambda settings, context: RidgeClassifier())
+    )
+    tables = [table(patients(60 + 10 * seed, seed)) for seed in range(4)]
+    run = compare(tables, ["ridge", "stac"], validation=Validation(folds=3), registry=registry)
+    for _ in range(2):
+        add_comparison(run, registry, Control())
+    assert Knowledge.load().own == 4
+    assert "marker" not in own_file().read_text()
+    assert "ridge" in recommend(HEART, registry=registry).ranking.index
+    assert "ridge" not in recommend(HEART).ranking.index  # without the plugin
+    assert len(recommend(tables[0], registry=registry).knowledge.tables) == len(Knowledge.load().tables) - 1
+
+
+def test_the_knowledge_can_be_rebuilt(tmp_path, monkeypatch):
+    recipe = Knowledge.load().recipe | {"classifiers": ["lda", "stac", "c45"], "folds": 2}
+    monkeypatch.setattr("workbench.analyses.meta.learning.shipped", lambda name: recipe)
+    (tmp_path / "corpus").mkdir()
+    files = [saved(patients(40 + seed, seed), tmp_path / "corpus" / f"t{seed}.csv") for seed in range(6)]
+    manifest = {
+        "file": [f"corpus/{path.name}" for path in files],
+        "family": list("abcdee"),
+        "class_column": "outcome",
+    }
+    saved(pd.DataFrame(manifest), tmp_path / "MANIFEST.csv")
+    assert rebuild(tmp_path, tmp_path, REGISTRY, ThreadEngine(), Control(), None)["tables"] == 5
+    assert pd.read_csv(tmp_path / "tables.csv")["table"].tolist() == ["t0", "t1", "t2", "t3", "t5"]
+
+
+def test_several_tables_give_one_table_of_measures(capsys, tmp_path):
+    files = [saved(patients(60, seed), tmp_path / f"t{seed}.csv") for seed in range(2)]
+    found = answer(capsys, "complexity", *files, "-o", tmp_path / "out.csv")
+    assert found["measures"] == found["tables"]["t0"] == answer(capsys, "complexity", files[0])["measures"]
+    assert pd.read_csv(tmp_path / "out.csv").shape == (2, 13)

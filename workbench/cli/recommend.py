@@ -1,0 +1,65 @@
+"""`workbench recommend`"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from workbench.analyses.meta.recommend import Recommend
+from workbench.analyses.meta.study_trees import study_tree
+from workbench.cli import options
+from workbench.cli.output import Output, progress_bar
+from workbench.complexity import MEASURES
+from workbench.data.source import Source
+from workbench.evaluation.validation import SEED
+from workbench.registry import Registry
+from workbench.report import meta_tables as tables
+from workbench.report.table import Table
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument(
+        "--trees", action="store_true", help="Also grow the study's tree for each classifier."
+    )
+    options.add_parameter(parser, SEED)
+    options.add_data_options(parser)
+
+
+def run(arguments: Namespace) -> Output:
+    registry, data = Registry.discover(), options.open_data(arguments.file, arguments)
+    with progress_bar("Recommending") as control:
+        result = Recommend(Source.of(data), arguments.seed).run(registry, data, control)
+        trees = {
+            spec: study_tree(result, spec, registry, control)
+            for spec in result.ranking.index
+            if arguments.trees
+        }
+
+    def record() -> dict[str, Any]:
+        return {
+            "ranking": result.ranking.reset_index(names="model").to_dict("records"),
+            "shortlist": result.shortlist,
+            "best_on_average": result.best_on_average,
+            "measures": result.character[list(MEASURES)].to_dict(),
+            "similar": tables.similar_table(result).records(),
+            "record": result.knowledge.record,
+            "trees": {
+                spec: {
+                    "grade": tree.grade(result.character),
+                    "left_out": tree.score(tree.left_out),
+                    "training": tree.score(tree.training),
+                }
+                for spec, tree in trees.items()
+            },
+            "seconds": result.seconds,
+        }
+
+    def blocks() -> Iterator[Table | str]:
+        yield from (tables.advice(result), tables.ranking_table(result), tables.similar_table(result))
+        yield tables.record_table(result.knowledge.record)
+        for spec, tree in trees.items():
+            title = f"The study's tree for {spec} says {tree.grade(result.character)}"
+            yield replace(tables.tree_confusion_table(tree), title=title, note=tables.tree_verdict(tree))
+
+    return Output(record, blocks, [*registry.notices, *result.notices])

@@ -1,0 +1,93 @@
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDialog, QFileDialog
+
+from workbench.analyses.meta.recommend import Recommend, Recommendation
+from workbench.complexity import measure
+from workbench.data.opening import open_table
+from workbench.data.source import Source
+from workbench.engine import Control
+from workbench.errors import Refusal
+from workbench.evaluation.cohort import cohort_of
+from workbench.gui.meta.results import Results
+from workbench.gui.preferences import working_folder
+from workbench.gui.session import Session
+from workbench.gui.widgets.basics import STRETCH, TABLE_FILES, Item, button, column, label
+from workbench.gui.widgets.panels import TablePanel
+from workbench.gui.widgets.run_tab import RunTab
+from workbench.gui.widgets.runs import Run
+from workbench.report.meta_tables import several_measures_table
+from workbench.report.table import Table
+
+INVITATION = "Press Start to see how hard this table is,\nand which classifiers are likely to suit it."
+ABOUT = (
+    "It measures how the classes overlap, tries a few quick classifiers, and sets the results beside those of "
+    "over a hundred public tables.\n\nThe answer is a forecast. Cross-validate its shortlist before you rely on it."
+    "\n\nIt can learn from your own tables and plugins too: after a run in Compare, press Add to knowledge."
+)
+
+
+class MetaLearnTab(RunTab):
+    shortlisted = Signal(list)
+
+    def __init__(self, session: Session) -> None:
+        self.results = Results(session.registry, self._shortlist)
+        self.several = button("Measure several tables…", self._measure_several)
+        settings: list[Item] = [
+            label("Which classifier should I use?", "heading"),
+            label(ABOUT, "faint", wrap=True),
+            self.several,
+            STRETCH,
+        ]
+        super().__init__(session, settings, self.results, INVITATION)
+
+    def work(self) -> Callable[..., Any]:
+        data = self.session.state.data
+        return partial(Recommend(Source.of(data)).run, self.session.registry, data)
+
+    def readiness(self) -> tuple[bool, str]:
+        return (True, "") if self.session.state.data.schema.target else (False, "Choose the target above.")
+
+    def title(self, result: Recommendation) -> str:
+        return result.data.name
+
+    def show_run(self, run: Run, *remarks: str) -> None:
+        self.results.set_result(run.result, *remarks)
+
+    def set_analysis(self, analysis: Recommend) -> None:
+        """It has no settings but the table."""
+
+    def _shortlist(self, specs: Sequence[str]) -> None:
+        self.shortlisted.emit(list(specs))
+
+    def _measure_several(self) -> None:
+        if paths := QFileDialog.getOpenFileNames(self, "Choose tables", str(working_folder()), TABLE_FILES)[
+            0
+        ]:
+            dialog, panel = QDialog(self), TablePanel()
+            dialog.setWindowTitle("Complexity")
+            dialog.resize(960, 480)
+            dialog.finished.connect(lambda: panel.say(""))
+            dialog.finished.connect(dialog.deleteLater)
+            column(panel, on=dialog, margin=12)
+            panel.present_stoppable(partial(_measured, paths))
+            dialog.show()
+
+
+def _measured(paths: Sequence[str], control: Control) -> Table:
+    names, values, notes = [], [], []
+    for path in paths:
+        try:
+            found = measure(cohort_of(open_table(path)).matrix, stop=control.stop)
+        except Refusal as refusal:
+            notes.append(f"{Path(path).name} was left out. {refusal}")
+        else:
+            names.append(Path(path).stem)
+            values.append(found.values)
+            notes += [f"{names[-1]}: {notice}" for notice in found.notices]
+    return replace(several_measures_table(names, values), note=" ".join(notes))

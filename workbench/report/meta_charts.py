@@ -1,0 +1,32 @@
+"""The figure of a recommendation."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from workbench.analyses.meta.forecast import GRADES
+from workbench.analyses.meta.recommend import Recommendation
+from workbench.report.chart import Chart, colour_legend, short
+from workbench.report.theme import class_colours
+
+GRADE_COLOURS = dict(zip(GRADES, class_colours(list(GRADES), GRADES[-1]), strict=True))
+
+
+def ranking_chart(result: Recommendation) -> Chart:
+    ranking = result.ranking
+
+    def draw(figure: Figure) -> None:
+        axes, places = figure.add_subplot(xlabel="Expected balanced accuracy"), np.arange(len(ranking))
+        colours = ranking["grade"].map(GRADE_COLOURS).tolist()
+        axes.hlines(places, ranking["low"], ranking["high"], colors=colours, alpha=0.45, linewidth=2.5)
+        axes.scatter(ranking["expected"], places, c=colours, s=26)
+        axes.set_yticks(places, [short(title, 26) for title in ranking["title"]], size=8)
+        axes.invert_yaxis()
+        axes.grid(axis="x")
+        colour_legend(figure, GRADES, list(GRADE_COLOURS.values()))
+
+    coverage = result.knowledge.record["claimed coverage"]
+    return Chart(
+        "Recommendation",
+        draw,
+        f"With {coverage:.0%} intervals. Much of their width is shared by all classifiers.",
+    )

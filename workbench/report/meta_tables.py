@@ -1,0 +1,134 @@
+"""The tables of a recommendation."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.analyses.meta.recommend import SHORTLIST, Recommendation
+from workbench.analyses.meta.study_trees import StudyTree
+from workbench.complexity import MEASURES
+from workbench.report.classify_tables import confusion_table
+from workbench.report.table import UNDEFINED, Table, labelled
+from workbench.wording import distinct_names
+
+SIMILAR = 8
+
+
+def advice(result: Recommendation) -> str:
+    titles, usual = result.ranking["title"], result.best_on_average
+    first, second, third = titles[:SHORTLIST]
+    place = result.ranking.index.get_loc(usual) + 1
+    return f"Try {first}, {second} and {third}. Over all known tables {titles[usual]} does best; here it ranks {place}."
+
+
+def ranking_table(result: Recommendation) -> Table:
+    ranking, record = result.ranking, result.knowledge.record
+    help = {
+        "Classifier": "With its default settings, and the decision rule that serves balanced accuracy best.",
+        "Expected": "The balanced accuracy that cross-validation is expected to give.",
+        "Low": f"The lower end of a {record['claimed coverage']:.0%} interval.",
+        "High": f"The upper end of a {record['claimed coverage']:.0%} interval.",
+        "Grade": "Good, Regular or Poor beside the other classifiers on this table.",
+        "SPEC": "What to give to workbench classify.",
+    }
+    frame = ranking.assign(spec=ranking.index).set_axis(list(help), axis=1)
+    figures = record["recommender"]
+    note = (
+        f"A forecast, not a result. On known tables its first pick was {figures['regret']:.3f} short of the best, "
+        f"and the best of its three {figures['top-3 regret']:.3f}."
+    )
+    return Table("Recommendation", frame, note, help)
+
+
+def measures_table(values: Mapping[str, float], known: pd.DataFrame) -> Table:
+    """Each measure with its place among the known tables."""
+    rows = []
+    for name, measure in MEASURES.items():
+        others, value = known[name].dropna(), values[name]
+        below = ((others < value).mean() + (others <= value).mean()) / 2
+        harder = np.nan if np.isnan(value) else below if measure.higher_is_harder else 1 - below
+        reading = (
+            UNDEFINED
+            if np.isnan(harder)
+            else "easy"
+            if harder < 1 / 3
+            else "hard"
+            if harder > 2 / 3
+            else "typical"
+        )
+        rows.append((f"{name}: {measure.title}", value, harder, reading, measure.help))
+    frame = pd.DataFrame(rows, columns=["Measure", "Value", "Harder than", "Reading", "What it says"])
+    help = {"Harder than": f"The share of the {len(known)} known tables that are easier by this measure."}
+    note = "The measures tell how hard a table is. They say little about which classifier wins."
+    return Table("Complexity", frame, note, help, formats={1: ".4g", 2: ".0%"})
+
+
+def several_measures_table(names: Sequence[str], values: Sequence[Mapping[str, float]]) -> Table:
+    help = {name: f"{measure.title}. {measure.help}" for name, measure in MEASURES.items()}
+    return Table("Complexity", labelled("Table", distinct_names(names), pd.DataFrame(values)), help=help)
+
+
+def similar_table(result: Recommendation) -> Table:
+    nearest = result.distances[:SIMILAR]
+    tables, scores = result.knowledge.tables.loc[nearest.index], result.knowledge.scores.loc[nearest.index]
+    best = scores.fillna(-1).idxmax(axis=1)
+    columns = {
+        "Known table": tables["table"],
+        "Distance": nearest,
+        "Rows": tables["rows"].astype(int),
+        "Classes": tables["classes"].astype(int),
+        "Best there": best.map(result.ranking["title"]).fillna(best),
+        "Its score": scores.max(axis=1),
+    }
+    help = {
+        "Distance": "The root mean square difference in measures, descriptors and quick scores, in standard deviations."
+    }
+    return Table(
+        "Similar tables",
+        pd.DataFrame(columns),
+        "They are alike in shape and difficulty, not in subject.",
+        help,
+    )
+
+
+def record_table(record: Mapping[str, Any]) -> Table:
+    rows = {
+        "This recommender": record["recommender"],
+        "Always the best on average": record["best on average"],
+        "Cross-validating all, on other folds (the noise floor)": record["noise floor"],
+    }
+    help = {
+        "Regret": "The best classifier's balanced accuracy less that of the first pick.",
+        "Top-3 regret": "The same for the best of the first three.",
+        "Mean absolute error": "How far the expected scores are from the measured ones.",
+    }
+    note = (
+        f"Measured on {record['tables']} tables and {record['classifiers']} classifiers, each table forecast without "
+        f"its own family. The {record['claimed coverage']:.0%} intervals held {record['coverage']:.0%} of the scores."
+    )
+    return Table(
+        "Track record",
+        labelled("Choosing by", list(rows), pd.DataFrame(rows.values()).set_axis(list(help), axis=1)),
+        note,
+        help,
+    )
+
+
+def tree_verdict(tree: StudyTree) -> str:
+    return (
+        f"Balanced accuracy: {tree.score(tree.left_out):.2f} on tables left out, where chance is 0.33; "
+        f"{tree.score(tree.training):.2f} on the tables that it learned from, which is optimistic."
+    )
+
+
+def tree_confusion_table(tree: StudyTree, left_out: bool = True) -> Table:
+    result = tree.left_out if left_out else tree.training
+    scores = result.models[0].scores
+    assert scores is not None
+    return replace(
+        confusion_table(result, scores),
+        note="Each table left out." if left_out else "On the training tables.",
+    )
