@@ -21,6 +21,7 @@ from workbench.errors import Refusal
 from workbench.evaluation.validation import Method, Validation
 from workbench.registry import ModelSpec, Registry
 from workbench.report import classify_tables, cluster_tables
+from workbench.report.document import write_report
 from workbench.stats.ranks import rank_tests
 from workbench.store.model_file import load_model, save_model
 
@@ -44,6 +45,7 @@ __all__ = [
     "recommend",
     "save_model",
     "summary",
+    "write_report",
     "write_table",
 ]
 

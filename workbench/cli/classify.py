@@ -10,6 +10,7 @@ from workbench.analyses.classify import Classify
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
+from workbench.cli.report import add_report_options, report_if_asked
 from workbench.data.source import Source
 from workbench.errors import Refusal
 from workbench.evaluation.validation import Method
@@ -46,6 +47,7 @@ def declare(parser: ArgumentParser) -> None:
         "--show-model", action="store_true", help="Print what each model learned, such as odds ratios."
     )
     options.add_data_options(parser)
+    add_report_options(parser)
 
 
 def run(arguments: Namespace) -> Output:
@@ -72,6 +74,7 @@ def run(arguments: Namespace) -> Output:
     notices = [*registry.notices, *options.unused_options(arguments, validation), *result.notices]
     if arguments.save_model:
         notices += save_model(result, result.models[0], arguments.save_model)
+    report_if_asked(arguments, result, metric=arguments.metric)
     return Output(lambda: _record(result, arguments), lambda: _blocks(result, arguments), notices)
 
 

@@ -9,6 +9,7 @@ from workbench.analyses.cluster import Cluster, ClusterResult, Clusters
 from workbench.analyses.cluster_extras import LARGEST_K, replication, sweep
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
+from workbench.cli.report import add_report_options, report_if_asked
 from workbench.data.source import Source
 from workbench.errors import Refusal
 from workbench.evaluation.validation import SEED
@@ -33,6 +34,7 @@ def declare(parser: ArgumentParser) -> None:
     options.add_parameter(parser, SEED)
     options.add_engine_options(parser)
     options.add_data_options(parser)
+    add_report_options(parser)
 
 
 def run(arguments: Namespace) -> Output:
@@ -58,6 +60,7 @@ def run(arguments: Namespace) -> Output:
                 asked.append(tables.replication_table(replication(result, model, registry, control)))
     if arguments.output:
         tables.assignment_table(result, result.models[0]).save(arguments.output)
+    report_if_asked(arguments, result)
 
     def record() -> dict[str, Any]:
         records = [_record(result, model, asked) for model, asked in extras.items()]

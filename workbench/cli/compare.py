@@ -12,6 +12,7 @@ from workbench.analyses.compare_result import DEFAULT_METRIC, CompareResult, Imp
 from workbench.analyses.meta.learning import add_comparison
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
+from workbench.cli.report import add_report_options, report_if_asked
 from workbench.data.dataset import Dataset
 from workbench.data.formats import tables_in
 from workbench.data.score_grid import read_scores
@@ -53,6 +54,7 @@ def declare(parser: ArgumentParser) -> None:
     options.add_model_options(parser)
     options.add_validation_options(parser)
     options.add_data_options(parser)
+    add_report_options(parser)
 
 
 def run(arguments: Namespace) -> Output:
@@ -76,6 +78,9 @@ def run(arguments: Namespace) -> Output:
         critical_difference_chart(tests.ranks).save(arguments.diagram)
     elif arguments.diagram:
         notices.append("There is no diagram, as there are no ranks.")
+    report_if_asked(
+        arguments, result, metric=arguments.metric, control=arguments.control, higher_is_better=higher
+    )
 
     def blocks() -> Iterator[Table | str]:
         yield grid

@@ -9,6 +9,7 @@ from workbench.analyses.meta.recommend import Recommend
 from workbench.analyses.meta.study_trees import study_tree
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
+from workbench.cli.report import add_report_options, report_if_asked
 from workbench.complexity import MEASURES
 from workbench.data.source import Source
 from workbench.evaluation.validation import SEED
@@ -24,6 +25,7 @@ def declare(parser: ArgumentParser) -> None:
     )
     options.add_parameter(parser, SEED)
     options.add_data_options(parser)
+    add_report_options(parser)
 
 
 def run(arguments: Namespace) -> Output:
@@ -35,6 +37,7 @@ def run(arguments: Namespace) -> Output:
             for spec in result.ranking.index
             if arguments.trees
         }
+    report_if_asked(arguments, result)
 
     def record() -> dict[str, Any]:
         return {

@@ -1,0 +1,34 @@
+"""The --report option, which several commands share."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+from typing import Any
+
+from workbench.errors import Refusal
+
+
+def add_report_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("report")
+    group.add_argument("--report", metavar="PATH", type=_checked, help="Write a report, as .html or .pdf.")
+    group.add_argument("--report-rows", action="store_true", help="Put patients' rows in the report too.")
+
+
+def report_if_asked(arguments: Namespace, results: Any, **details: Any) -> None:
+    """`details` go to `write_report`."""
+    if arguments.report:
+        from workbench.report.document import write_report  # most runs need none of its figures
+
+        write_report(results, arguments.report, rows=arguments.report_rows, **details)
+
+
+def _checked(path: str) -> str:
+    """A slip in the path should not wait for the run."""
+    from workbench.report.document import report_format
+
+    try:
+        report_format(path)
+    except Refusal as refusal:
+        raise ArgumentTypeError(str(refusal)) from None
+    if not Path(path).parent.is_dir():
+        raise ArgumentTypeError(f"There is no folder '{Path(path).parent}'.")
+    return path
