@@ -50,13 +50,14 @@ class Classify(Analysis):
         engine: Engine | None = None,
         control: Control | None = None,
         final: bool = True,
+        test: Dataset | None = None,
     ) -> ClassifyResult:
-        """`data` is the source, if already loaded. With `final`, each model is also fitted on all rows."""
+        """`data` and `test` are the tables, if already loaded. With `final`, each model is also fitted on all rows."""
         models = [*self.configure(registry), registry.baseline()]
         control = control or Control()
         warm_up(models, control)
         data = self.source.load() if data is None else data
-        test = self._read_test(data)
+        test = self._read_test(data) if test is None else test
 
         start = perf_counter()
         cohort = cohort_of(data)

@@ -75,7 +75,7 @@ class Compare:
     def run(
         self,
         registry: Registry,
-        tables: Sequence[Dataset | None] = (),
+        tables: Sequence[Dataset | Refusal | None] = (),
         engine: Engine | None = None,
         control: Control | None = None,
         kept: Kept | None = None,
@@ -198,7 +198,7 @@ def _values(model: Configured) -> list[object]:
     ]
 
 
-def _loaded(source: Source, data: Dataset | None, control: Control) -> Dataset | Refusal:
+def _loaded(source: Source, data: Dataset | Refusal | None, control: Control) -> Dataset | Refusal:
     control.stop.check()
     try:
         return source.load() if data is None else data

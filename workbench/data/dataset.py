@@ -1,6 +1,6 @@
 """A table with its schema."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -40,9 +40,15 @@ class Dataset:
     origin: Origin | None = None
     edits: tuple[str, ...] = ()
     """The SPECs of the edits made since reading."""
+    unedited: "Dataset | None" = field(default=None, repr=False)
+    """The table before the first of them."""
 
     def __len__(self) -> int:
         return len(self.frame)
+
+    @property
+    def as_read(self) -> "Dataset":
+        return self if self.unedited is None else self.unedited
 
     def codes(self, name: str) -> np.ndarray:
         """A nominal column as positions in its labels, with -1 for a gap."""

@@ -67,6 +67,7 @@ class Container:
 
 
 MODEL = Container("model", 1, "wbmodel")
+PROJECT = Container("project", 1, "wbproject")
 
 
 @contextmanager

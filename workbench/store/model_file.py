@@ -1,6 +1,6 @@
 """Saving a fitted model with all that new patients need, and opening it again."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -39,14 +39,9 @@ def save_model(result: ClassifyResult, model: ModelResult, path: str | Path) -> 
     predictor = Predictor.of(result, model)
     content = take_state(predictor)
     plugins = content.pop("plugins")
-    try:
-        parts = _serialiser(plugins).dump(content)
-    except Unlisted as unlisted:
-        raise Refusal(
-            f"{model.name} cannot be saved until its plugin lists {quoted(unlisted.names, 30)} in saved_types."
-        ) from None
+    parts = dump_fitted(model.name, content, plugins)
     used = [{"kind": plugin.kind, "id": plugin.id, "version": plugin.version} for plugin in plugins]
-    MODEL.write(path, {"model": model.name, "plugins": used, "libraries": _versions()}, parts)
+    MODEL.write(path, {"model": model.name, "plugins": used, "libraries": library_versions()}, parts)
     if holders := [plugin.title for plugin in plugins if plugin.holds_rows]:
         return [
             f"'{Path(path).name}' holds training patients' values, because {quoted(holders)} predicts from "
@@ -60,24 +55,29 @@ def load_model(path: str | Path, registry: Registry) -> tuple[Predictor, list[st
     header, parts = MODEL.read(path)
     with damage_refused(path):
         plugins = tuple(_plugin(entry, registry, Path(path).name) for entry in header["plugins"])
-        predictor = Predictor(**_serialiser(plugins).load(parts), plugins=plugins)
+        predictor = Predictor(**fitted_serialiser(plugins).load(parts), plugins=plugins)
         # Parts that do not fit together show now, and not on the first patient.
         if np.shape(predictor.predict_one({}).scores.prediction.probabilities) != (1, len(predictor.classes)):
             raise ValueError("its model and its classes do not agree")
         then = header["libraries"] | {
             f"plugin {entry['id']}": entry["version"] for entry in header["plugins"]
         }
-    now = _versions() | {f"plugin {plugin.id}": plugin.version for plugin in plugins}
-    if changed := [
-        f"{name} {then[name]} (now {now[name]})" for name in now if then.get(name, now[name]) != now[name]
-    ]:
-        return predictor, [
-            f"The model was saved with {', '.join(changed)}. Check it on patients that you know."
-        ]
+    now = library_versions() | {f"plugin {plugin.id}": plugin.version for plugin in plugins}
+    if changes := version_changes(then, now):
+        return predictor, [f"The model was saved with {changes}. Check it on patients that you know."]
     return predictor, []
 
 
-def _serialiser(plugins: Sequence[Plugin]) -> Serialiser:
+def dump_fitted(name: str, content: Any, plugins: Sequence[Plugin]) -> dict[str, bytes]:
+    try:
+        return fitted_serialiser(plugins).dump(content)
+    except Unlisted as unlisted:
+        raise Refusal(
+            f"{name} cannot be saved until its plugin lists {quoted(unlisted.names, 30)} in saved_types."
+        ) from None
+
+
+def fitted_serialiser(plugins: Sequence[Plugin]) -> Serialiser:
     return Serialiser([*(name for plugin in plugins for name in plugin.saved_types), *CORE_TYPES], form_of)
 
 
@@ -90,5 +90,10 @@ def _plugin(entry: dict[str, Any], registry: Registry, name: str) -> Plugin:
     return plugin
 
 
-def _versions() -> dict[str, str]:
+def version_changes(then: Mapping[str, object], now: Mapping[str, object]) -> str:
+    changed = [name for name in now if then.get(name, now[name]) != now[name]]
+    return ", ".join(f"{name} {then[name]} (now {now[name]})" for name in changed)
+
+
+def library_versions() -> dict[str, str]:
     return {"workbench": __version__} | {name: version(name) for name in LIBRARIES}

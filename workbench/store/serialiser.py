@@ -4,8 +4,9 @@ import io
 import json
 import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from enum import Enum
+from hashlib import blake2b
 from importlib import import_module
 from typing import Any, NamedTuple, TypeAlias
 
@@ -42,7 +43,7 @@ def take_state(value: Any) -> State:
     if isinstance(value, tuple):
         return value._asdict()  # type: ignore[attr-defined]
     if is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
+        return {own.name: getattr(value, own.name) for own in fields(value)}
     return dict(value.__getstate__() or {})
 
 
@@ -57,33 +58,57 @@ def from_state(cls: Any, state: State) -> Any:
     return made
 
 
+@dataclass
+class _Written:
+    parts: dict[str, bytes] = field(default_factory=dict)
+    unlisted: set[str] = field(default_factory=set)
+    shared: dict[object, tuple[int, Any]] = field(default_factory=dict)
+    """The number of each, and the value itself, lest another object get its id."""
+
+
 class Serialiser:
-    """`types` are the full names of the allowed classes. `form_of` gives each one's form."""
+    """`types` are the full names of the allowed classes. `form_of` gives each one's form.
+
+    An object of a `shared` class is written once however often it occurs, and so are equal arrays.
+    """
 
     def __init__(
-        self, types: Iterable[str], form_of: Callable[[type], Form] = lambda cls: Form(take_state, from_state)
+        self,
+        types: Iterable[str],
+        form_of: Callable[[type], Form] = lambda cls: Form(take_state, from_state),
+        shared: tuple[type, ...] = (),
     ) -> None:
         self._types, self._form_of = {short_name(name): name for name in types}, form_of
+        self._shared = shared
 
     def dump(self, value: Any) -> dict[str, bytes]:
         """The parts of a container. `Unlisted` names all the types that are in the way."""
-        parts: dict[str, bytes] = {}
-        unlisted: set[str] = set()
-        content = self._encode(value, parts, unlisted)
-        if unlisted:
-            raise Unlisted(unlisted)
-        return {CONTENT: json.dumps(content, allow_nan=False, separators=(",", ":")).encode(), **parts}
+        content = self._encode(value, written := _Written())
+        if written.unlisted:
+            raise Unlisted(written.unlisted)
+        return {
+            CONTENT: json.dumps(content, allow_nan=False, separators=(",", ":")).encode(),
+            **written.parts,
+        }
 
     def load(self, parts: Mapping[str, bytes]) -> Any:
-        return self._decode(json.loads(parts[CONTENT]), dict(parts))
+        return self._decode(json.loads(parts[CONTENT]), dict(parts), {})
 
-    def _encode(self, value: Any, parts: dict[str, bytes], unlisted: set[str]) -> Any:
+    def _encode(self, value: Any, written: _Written) -> Any:
+        if not isinstance(value, self._shared):
+            return self._record(value, written)
+        if (key := _identity(value)) in written.shared:
+            return {"shared": written.shared[key][0]}
+        written.shared[key] = (number := len(written.shared)), value
+        return {"shared": number, "value": self._record(value, written)}
+
+    def _record(self, value: Any, written: _Written) -> Any:
         def each(values: Iterable[Any]) -> list[Any]:
-            return [self._encode(item, parts, unlisted) for item in values]
+            return [self._encode(item, written) for item in values]
 
         cls = type(value)
         if isinstance(value, np.generic):
-            return self._encode(value.item(), parts, unlisted)
+            return self._encode(value.item(), written)
         if cls is float and not math.isfinite(value):
             return {"float": str(value)}
         if value is None or cls in (bool, int, float, str):
@@ -96,23 +121,27 @@ class Serialiser:
             return {"keys": each(value), "values": each(value.values())}
         if cls is np.ndarray and not value.dtype.hasobject:
             np.save(stream := io.BytesIO(), value, allow_pickle=False)
-            parts[name := f"arrays/{len(parts)}.npy"] = stream.getvalue()
+            written.parts[name := f"arrays/{len(written.parts)}.npy"] = stream.getvalue()
             return {"array": name}
 
         if self._class(name := short_name(full_name(cls))) is not cls:
-            unlisted.add(full_name(cls))
+            written.unlisted.add(full_name(cls))
             if callable(value) or not hasattr(value, "__dict__"):
                 return None
         state = self._form_of(cls).take(value)
         return {"type": name, "state": dict(zip(state, each(state.values()), strict=True))}
 
-    def _decode(self, record: Any, parts: dict[str, bytes]) -> Any:
+    def _decode(self, record: Any, parts: dict[str, bytes], shared: dict[int, Any]) -> Any:
         def each(records: Iterable[Any]) -> list[Any]:
-            return [self._decode(item, parts) for item in records]
+            return [self._decode(item, parts, shared) for item in records]
 
         match record:
             case list():
                 return each(record)
+            case {"shared": number, "value": value}:
+                return shared.setdefault(number, self._decode(value, parts, shared))
+            case {"shared": number}:
+                return shared[number]
             case {"float": text}:
                 return float(text)
             case {"tuple": items}:
@@ -134,3 +163,9 @@ class Serialiser:
             return None
         module, _, name = self._types[short].rpartition(".")
         return getattr(import_module(module), name)
+
+
+def _identity(value: Any) -> object:
+    if type(value) is np.ndarray and not value.dtype.hasobject:
+        return value.dtype, value.shape, blake2b(np.ravel(value).view(np.uint8).data).digest()
+    return id(value)

@@ -28,7 +28,7 @@ def resolve(text: str) -> tuple[Edit, Settings]:
 def apply_edits(data: Dataset, *texts: str) -> Dataset:
     for text in texts:
         edit, settings = resolve(text)
-        data = replace(edit.apply(data, **settings), edits=(*data.edits, text))
+        data = replace(edit.apply(data, **settings), edits=(*data.edits, text), unedited=data.as_read)
         if not len(data):
             raise Refusal(f"The edit '{describe_edit(text)}' would leave no rows.")
     return data

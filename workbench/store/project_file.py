@@ -1,0 +1,91 @@
+"""Saving a project, and opening it again."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+
+from workbench.analyses.classify import Classify
+from workbench.analyses.classify_result import ModelResult
+from workbench.analyses.cluster import Cluster, Clusters, Projection
+from workbench.analyses.compare import Compare
+from workbench.analyses.compare_result import TableResult
+from workbench.analyses.meta.knowledge import Knowledge
+from workbench.analyses.meta.recommend import Recommend
+from workbench.data.dataset import Dataset, Origin
+from workbench.data.options import ReadOptions
+from workbench.data.schema import Column, Kind, Role, Schema
+from workbench.data.source import Source
+from workbench.evaluation.partition import Partition
+from workbench.evaluation.policy import Prediction
+from workbench.evaluation.scores import Scores, Tested
+from workbench.evaluation.training import Search
+from workbench.evaluation.validation import Method, Validation
+from workbench.registry import Configured, ModelSpec, Plugin, Registry
+from workbench.registry.model_spec import Options
+from workbench.spec import Spec
+from workbench.store.container import PROJECT, damage_refused
+from workbench.store.model_file import library_versions, version_changes
+from workbench.store.plugin_forms import KINDS, VIEWS, PluginForms
+from workbench.store.project import Project, Result, repeat
+from workbench.store.serialiser import Form, Serialiser, from_state, full_name, take_state
+from workbench.store.table_forms import TABLE_FORMS
+
+__all__ = ["Project", "load_project", "repeat", "save_project"]
+
+_FORMS = TABLE_FORMS | {
+    Spec: Form(lambda spec: {"text": str(spec)}, lambda cls, state: Spec.parse(state["text"])),
+    ModelSpec: Form(
+        lambda model: {"text": str(model.spec), "typed": model.typed},
+        lambda cls, state: replace(ModelSpec.parse(state["text"]), typed=state["typed"]),
+    ),
+}
+_TYPES = (
+    *(*_FORMS, *KINDS, *VIEWS, *get_args(Result)),
+    *(Origin, ReadOptions, Schema, Column, Kind, Role, Source),
+    *(Classify, Cluster, Compare, Recommend, Validation, Method, Configured, Options),
+    *(
+        ModelResult,
+        Scores,
+        Tested,
+        Prediction,
+        Search,
+        TableResult,
+        Clusters,
+        Partition,
+        Projection,
+        Knowledge,
+    ),
+)
+"""Their names and fields are the format. A new field needs a default, and any other change a form."""
+_SHARED = (np.ndarray, Dataset, Origin, Schema, Column, Tested, Configured, Options, Plugin)
+
+
+def save_project(project: Project, path: str | Path) -> list[str]:
+    """Returns notices of the fitted models that could not go into it."""
+    plugins, content = PluginForms(Registry(), {}), take_state(project)
+    del content["notices"]
+    parts = _serialiser(plugins).dump(content)
+    PROJECT.write(path, {"libraries": library_versions()}, parts | plugins.parts)
+    return list(dict.fromkeys(plugins.notices))
+
+
+def load_project(path: str | Path, registry: Registry) -> Project:
+    header, parts = PROJECT.read(path)
+    with damage_refused(path):
+        plugins = PluginForms(registry, parts)
+        project = Project(**_serialiser(plugins).load(parts))
+        if not all(isinstance(result, Result) for result in project.results):
+            raise ValueError("one of its runs has no result")
+        notices = list(dict.fromkeys(plugins.notices))
+        if project.runs and (changes := version_changes(header["libraries"], library_versions())):
+            notices.append(f"The project was saved with {changes}. Repeating a run may give other numbers.")
+    return replace(project, notices=tuple(notices))
+
+
+def _serialiser(plugins: PluginForms) -> Serialiser:
+    def form_of(cls: type) -> Form:
+        return plugins.form_of(cls) or _FORMS.get(cls) or Form(take_state, from_state)
+
+    return Serialiser(map(full_name, _TYPES), form_of, _SHARED)
