@@ -28,7 +28,8 @@ class DrivenWindow(MainWindow):
         timer.start()
 
     def _script(self) -> Iterator[tuple[str, Callable[[], object]]]:
-        assert (tabs := self.workspace)
+        tabs = self.workspace
+        assert tabs
         yield "Open 1,000,000 rows", partial(self.open_file, sys.argv[1])
         views = tabs.preprocess.views
         for place in range(1, 7):

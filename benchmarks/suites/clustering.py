@@ -2,6 +2,7 @@
 
 import tempfile
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +18,8 @@ from workbench.api import Dataset, cluster, open_table, write_table
 
 def run(bench: Bench) -> str:
     rows = []
-    for k in (2, 8):
-        X = make_blobs(100_000, 10, centers=k, cluster_std=6, random_state=1)[0].round(3)
+    for k, spread in product((2, 8), (2, 6)):
+        X = make_blobs(100_000, 10, centers=k, cluster_std=spread, random_state=1)[0].round(3)
         X = (X - X.min(axis=0)) / np.ptp(X, axis=0)
         with tempfile.TemporaryDirectory() as folder:
             write_table(
@@ -34,6 +35,7 @@ def run(bench: Bench) -> str:
                 rows.append(
                     {
                         "Model": f"`{id}:k={k}`",
+                        "Clusters": "apart" if spread == 2 else "overlapping",
                         "Ours": next(cells),
                         "Peer": f"{name}: {next(cells)}",
                         "Ratio": f"{ratio:.1f}×",

@@ -88,7 +88,7 @@ def test_an_unlimited_tree_learns_every_distinct_row(seed):
 def test_bins_keep_the_order_of_the_values(seed, levels):
     values = np.random.default_rng(seed).integers(0, levels, 4000) / 7
     values[::50] = np.nan
-    (bins,), (lowest,), (highest,) = binned(values[:, None], np.array([False]))
+    (bins,), (lowest,), (highest,) = binned(values[:, None], np.array([0]))
     known = bins != GAP
     assert (known == ~np.isnan(values)).all()
     assert ((lowest[bins] <= values) & (values <= highest[bins]))[known].all()

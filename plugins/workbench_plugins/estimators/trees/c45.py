@@ -53,7 +53,7 @@ class C45(MixedClassifier):
         X, y, weights = X[weights > 0], y[weights > 0], weights[weights > 0]
         values, numeric = np.ascontiguousarray(X.T), np.flatnonzero(self.label_counts_ == 0)
         ranks, ordered = np.zeros(values.shape, np.int32), np.zeros(values.shape)
-        order = np.argsort(values[numeric], axis=1)
+        order = np.argsort(np.fmin(values[numeric], np.inf), axis=1)
         ranks[numeric[:, None], order], ordered[numeric] = np.arange(len(y)), values[numeric[:, None], order]
         # A column with a label for nearly every row has a gain that means nothing.
         averaged = self.label_counts_ < 0.3 * len(y)

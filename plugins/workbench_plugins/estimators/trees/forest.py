@@ -55,7 +55,7 @@ class RandomForest(MixedClassifier):
                 "criterion is gini or entropy; attributes is sqrt, half, all or a count; trees is a count."
             )
         X, y, weights = X[weights > 0], y[weights > 0], weights[weights > 0]
-        bins, lowest, highest = binned(X, nominal := self.label_counts_ > 0)
+        (bins, lowest, highest), nominal = binned(X, self.label_counts_), self.label_counts_ > 0
         order = np.lexsort((y, *bins))  # so that the order of the rows has no bearing on the forest
         bins, y, weights = np.ascontiguousarray(bins[:, order]), y[order], weights[order]
 
