@@ -46,7 +46,8 @@ class Race:
 
         peer = min(peers)
         ratio, gap = peer.seconds / ours.seconds, ours.score - peer.score
-        row = {"Model": f"`{self.spec}`", "Tables": size, **dict(zip(names, map(cell, timings), strict=True))}
+        row = {"Model": f"`{self.spec}`", "Tables": size, **dict.fromkeys(contenders, "–")}
+        row |= dict(zip(names, map(cell, timings), strict=True))
         row["Against the faster peer"] = f"{ratio:.1f}×, {gap:+.3f}"
         if target := self.targets.get(size):
             instant = ratio < target and ours.seconds < INSTANT_SECONDS * len(tables)

@@ -22,7 +22,6 @@ from workbench.glossary import METRICS
 from workbench.registry import Registry
 from workbench.report import rank_tables
 from workbench.report.compare_tables import Comparison, Tests, score_table, tests_of
-from workbench.report.rank_charts import critical_difference_chart
 from workbench.report.table import Table
 from workbench.store.cells import CellFolder
 
@@ -75,6 +74,8 @@ def run(arguments: Namespace) -> Output:
     if arguments.output:
         grid.save(arguments.output)
     if arguments.diagram and tests.ranks:
+        from workbench.report.rank_charts import critical_difference_chart  # matplotlib is slow to load
+
         critical_difference_chart(tests.ranks).save(arguments.diagram)
     elif arguments.diagram:
         notices.append("There is no diagram, as there are no ranks.")

@@ -1,5 +1,7 @@
 """Dressing the program in a theme."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from string import Template
 
@@ -26,6 +28,19 @@ def apply_appearance(appearance: str) -> None:
     sheet = Template(resource("window.qss").read_text("utf-8")).safe_substitute(asdict(theme), icons=icons)
     if sheet != app.styleSheet():
         app.setPalette(_palette(theme))
+        app.setStyleSheet(sheet)
+
+
+@contextmanager
+def unstyled() -> Iterator[None]:
+    """For building many widgets. Under a style sheet, each is styled anew whenever it is put into another."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    sheet = app.styleSheet()
+    app.setStyleSheet("")
+    try:
+        yield
+    finally:
         app.setStyleSheet(sheet)
 
 

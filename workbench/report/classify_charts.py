@@ -1,6 +1,7 @@
 """The figures of a classification run."""
 
 from collections.abc import Iterator
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,13 @@ from workbench.analyses.classify_result import ClassifyResult, ModelResult
 from workbench.errors import Refusal
 from workbench.evaluation.curves import ROC_GRID, mean_roc, precision_recall
 from workbench.evaluation.scores import Scores
+from workbench.glossary import METRICS
 from workbench.registry import CurveView
-from workbench.report.chart import Chart, short
+from workbench.report.chart import Chart, heat_map, short
 from workbench.report.classify_tables import importance_table, shown_models
 from workbench.report.theme import NEUTRAL_COLOUR, model_colour
+from workbench.report.tuning import search_of
+from workbench.spec import value_text
 
 MOST_POINTS = 2000
 
@@ -80,6 +84,25 @@ def importance_chart(model: ModelResult, most: int = 20) -> Chart:
         draw,
         f"{top}On tested rows; lines give the SD over folds. Correlated attributes share their credit.",
     )
+
+
+def has_heat_map(model: ModelResult) -> bool:
+    cells, grid = model.configured.cells, model.configured.grid
+    return len(grid) == 2 and len(cells) == prod(map(len, grid.values())) <= 400
+
+
+def grid_chart(model: ModelResult) -> Chart:
+    (down, rows), (across, columns) = model.configured.grid.items()
+    scores = search_of(model).scores.reshape(len(rows), len(columns))
+    title = METRICS[model.configured.options.tune_by].title
+
+    def draw(figure: Figure) -> None:
+        axes = heat_map(
+            figure, scores, [*map(value_text, rows)], [*map(value_text, columns)], f"{title} (optimistic)"
+        )
+        axes.set(xlabel=across, ylabel=down)
+
+    return Chart("Tuning grid", draw, "The search on all rows.")
 
 
 def curve_chart(view: CurveView) -> Chart:

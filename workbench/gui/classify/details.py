@@ -126,9 +126,9 @@ class TuningView(QSplitter):
 
     def set_model(self, result: ClassifyResult, model: ModelResult) -> None:
         self.verdict.setText(tuning.tuning_verdict(result, model))
-        self.heat.setVisible(tuning.has_heat_map(model))
-        self.grid.setVisible(not tuning.has_heat_map(model))
-        self.heat.present(tuning.grid_chart, model)
+        self.heat.setVisible(classify_charts.has_heat_map(model))
+        self.grid.setVisible(not classify_charts.has_heat_map(model))
+        self.heat.present(classify_charts.grid_chart, model)
         self.grid.present(tuning.grid_table, model)
         self.choices.present(tuning.choices_table, model)
 
