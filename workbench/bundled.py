@@ -25,3 +25,8 @@ class Sample:
 
 def samples() -> list[Sample]:
     return [Sample(**entry) for entry in json.loads(resource("samples", "index.json").read_bytes())]
+
+
+def studies() -> dict[str, Path]:
+    """The files of the published studies, by the names that `workbench run` takes."""
+    return {path.stem: path for path in sorted(resource("studies").glob("*.json"))}

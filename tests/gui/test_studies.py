@@ -1,0 +1,66 @@
+import pytest
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from studies import thinned
+from workbench.bundled import studies
+from workbench.gui import study_dialog
+from workbench.gui.study_dialog import StudyDialog
+
+
+def open_study(user, start):
+    (menu,) = (own for own in user.window.findChildren(QMenu) if own.title() == "&Studies")
+    assert len(menu.actions()) == len(studies())
+    user.pick(menu, next(entry.text() for entry in menu.actions() if entry.text().startswith(start)))
+    return user.dialog
+
+
+def statuses(dialog):
+    return set(dialog.tables.content.frame["Status"])
+
+
+@pytest.fixture
+def choose_papers(user, shared, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(shared / "data/papers"))
+    return lambda dialog: user.click(dialog.choose)
+
+
+@pytest.mark.parametrize("name", studies())
+def test_each_study_runs_in_the_window(user, choose_papers, tmp_path, name):
+    dialog = StudyDialog(user.window, user.workspace, thinned(name, tmp_path))
+    dialog.show()
+    choose_papers(dialog)
+    assert statuses(dialog) <= {"Found", "Left out"}
+    user.click(dialog.run_bar.start)
+    assert not dialog.errors.isVisible()
+    assert dialog.figures.isVisible()
+    assert dialog.figures.content.title == dialog.study.published[0].title
+    user.choose(dialog.choice, dialog.study.published[1].title)
+    assert dialog.figures.content.title == dialog.study.published[1].title
+    tabs = (user.classify, user.workspace.cluster, user.workspace.compare)
+    assert sum(len(tab.history.runs) for tab in tabs) == len(dialog.study.parts)
+
+
+def test_the_folder_is_remembered(user, choose_papers):
+    dialog = open_study(user, "Kyphosis")
+    assert statuses(dialog) == {"Missing"}
+    assert not dialog.run_bar.start.isEnabled()
+    choose_papers(dialog)
+    assert dialog.run_bar.start.isEnabled()
+    dialog.reject()
+    assert statuses(open_study(user, "TLBO")) == {"Found"}
+
+
+def test_stop_then_a_run_on_the_bundled_tables_and_its_report(user, tmp_path, monkeypatch):
+    dialog = open_study(user, "TLBO")
+    assert statuses(dialog) == {"Bundled", "Missing"}
+    user.click(dialog.run_bar.start, wait=False)
+    user.click(dialog.run_bar.stop)
+    assert dialog.found is None
+    assert not dialog.save.isEnabled()
+
+    user.click(dialog.run_bar.start)
+    assert any("Diabetes" in text for text in dialog.notices.texts)
+    monkeypatch.setattr(study_dialog, "ask_save_path", lambda *_: tmp_path / "study.html")
+    user.click(dialog.save)
+    assert "0.994" in (tmp_path / "study.html").read_text()
+    assert dialog.run_bar.status.text() == "The report is saved."

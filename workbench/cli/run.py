@@ -1,0 +1,86 @@
+"""`workbench run`"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from workbench.analyses.study import Study
+from workbench.analyses.study_run import StudyResult, run_study
+from workbench.bundled import studies
+from workbench.cli import options
+from workbench.cli.output import Output, progress_bar
+from workbench.cli.run_project import run_project
+from workbench.errors import Refusal
+from workbench.registry import Registry
+from workbench.report.document import report_format
+from workbench.report.study_document import write_study_report
+from workbench.report.study_tables import published_tables
+from workbench.report.table import Table
+from workbench.wording import quoted
+
+
+def declare(parser: ArgumentParser) -> None:
+    what = f"One of {', '.join(studies())}; or a study's .json file; or a saved project."
+    parser.add_argument("name", metavar="STUDY_OR_PROJECT", help=what)
+    parser.add_argument("--data", metavar="FOLDER", type=Path, help="Where a study's tables are.")
+    parser.add_argument("--report", metavar="PATH", type=Path, help="Write a report as .html or .pdf.")
+    options.add_engine_options(parser)
+
+
+def run(arguments: Namespace) -> Output:
+    path = Path(arguments.name)
+    if report := arguments.report:  # a slip is better known before a long run
+        report_format(report)
+        if not report.parent.is_dir():
+            raise Refusal(f"There is no folder '{report.parent}' for the report.")
+    if bundled := studies().get(arguments.name.lower()):
+        return _study(bundled, arguments.data, arguments)
+    if not path.is_file():
+        raise Refusal(f"'{arguments.name}' is neither a file nor one of the studies {quoted(studies())}.")
+    if path.suffix.lower() == ".json":
+        return _study(path, arguments.data or path.parent, arguments)
+    return run_project(path, arguments)
+
+
+def _study(path: Path, folder: Path | None, arguments: Namespace) -> Output:
+    study, registry = Study.load(path), Registry.discover()
+    with progress_bar(study.title) as control:
+        result = run_study(study, folder, registry, options.chosen_engine(arguments), control)
+    if arguments.report:
+        write_study_report(result, arguments.report)
+
+    def blocks() -> Iterator[Table | str]:
+        yield from filter(None, [study.title, study.citation, study.about])
+        yield from published_tables(result)
+
+    return Output(lambda: _study_record(result), blocks, [*registry.notices, *result.notices])
+
+
+def _study_record(result: StudyResult) -> dict[str, Any]:
+    study = result.study
+    return {
+        "title": study.title,
+        "citation": study.citation,
+        "tables": {
+            name: {
+                "status": place.status.lower(),
+                "file": study.tables[name].file,
+                "origin": study.tables[name].origin,
+            }
+            for name, place in result.places.items()
+        },
+        "figures": [
+            {
+                **own.address._asdict(),
+                "published": own.value,
+                "ours": result.ours(own.address),
+                "remark": line.remark,
+            }
+            for grid in study.published
+            for line in grid.lines
+            for own in line.figures
+        ],
+        "commands": [own.analysis.command() for own in result.results],
+        "seconds": result.seconds,
+    }

@@ -1,0 +1,102 @@
+"""`workbench run PROJECT`: every run again, and whether its numbers are still the saved ones."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.analyses.classify_result import ClassifyResult
+from workbench.analyses.cluster import ClusterResult
+from workbench.analyses.compare_result import DEFAULT_METRIC, CompareResult
+from workbench.analyses.meta.recommend import Recommendation
+from workbench.cli import options
+from workbench.cli.output import Output, progress_bar
+from workbench.errors import Refusal
+from workbench.glossary import METRICS
+from workbench.registry import Registry
+from workbench.report import classify_tables, cluster_tables
+from workbench.report.compare_tables import score_table
+from workbench.report.document import write_report
+from workbench.report.meta_tables import ranking_table
+from workbench.report.table import Table
+from workbench.store.project import Result
+from workbench.store.project_file import load_project, repeat
+from workbench.wording import count
+
+TOLERANCE = 1e-9
+"""Another processor may round differently."""
+
+
+def run_project(path: Path, arguments: Namespace) -> Output:
+    registry = Registry.discover()
+    project = load_project(path, registry)
+    if not project.runs:
+        raise Refusal(f"'{path.name}' holds no runs to repeat.")
+    with progress_bar("Repeating") as control:
+        results = repeat(project, registry, options.chosen_engine(arguments), control)
+    if arguments.report:
+        write_report(results, arguments.report, path.stem)
+    runs = [
+        (title, again, _same(saved, again))
+        for (title, saved), again in zip(project.runs, results, strict=True)
+    ]
+    changed = sum(not same for _, _, same in runs)
+
+    def record() -> dict[str, Any]:
+        records = [
+            {
+                "title": title,
+                "command": own.analysis.command(),
+                "equal": same,
+                "scores": _scores(own).to_dict("index"),
+            }
+            for title, own, same in runs
+        ]
+        return {"equal": not changed, "runs": records}
+
+    def blocks() -> Iterator[Table | str]:
+        for title, own, same in runs:
+            yield from (f"\n{title}: {'as saved' if same else 'NOT as saved'}", _summary(own))
+        outcome = f"{changed} gave other numbers than" if changed else "the numbers equal"
+        yield f"\n{count(len(runs), 'run')} repeated; {outcome} the saved ones."
+
+    unused = ["--data has no bearing on a project, which holds its own tables."] if arguments.data else []
+    return Output(record, blocks, [*registry.notices, *project.notices, *unused])
+
+
+def _same(saved: Result, again: Result) -> bool:
+    before, after = _scores(saved), _scores(again)
+    return (
+        before.index.equals(after.index)
+        and before.columns.equals(after.columns)
+        and np.allclose(before.to_numpy(float), after.to_numpy(float), TOLERANCE, TOLERANCE, equal_nan=True)
+    )
+
+
+def _scores(result: Result) -> pd.DataFrame:
+    match result:
+        case ClassifyResult():
+            rows = {own.name: result.metrics(own) for own in result.models}
+        case ClusterResult():
+            rows = {own.name: {"objective": own.objective, **result.metrics(own)} for own in result.models}
+        case CompareResult():
+            return pd.concat([result.scores(metric).add_suffix(f", {metric}") for metric in METRICS], axis=1)
+        case Recommendation():
+            return result.ranking[["expected", "low", "high"]]
+        case _:
+            return result.frame
+    return pd.DataFrame.from_dict(rows, "index")
+
+
+def _summary(result: Result) -> Table:
+    match result:
+        case ClassifyResult():
+            return classify_tables.summary_table(result)
+        case ClusterResult():
+            return cluster_tables.summary_table(result)
+        case Recommendation():
+            return ranking_table(result)
+    return score_table(result, DEFAULT_METRIC)
