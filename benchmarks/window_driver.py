@@ -40,7 +40,7 @@ class DrivenWindow(MainWindow):
         for tab, spec in ((tabs.cluster, "k-means"), (tabs.meta, ""), (tabs.classify, "naive-bayes")):
             tabs.go_to(tab)
             if spec:
-                tab.picker.set_models([ModelSpec.parse(spec)])  # type: ignore[attr-defined]
+                tab.picker.set_models([ModelSpec.parse(spec)])  # type: ignore[union-attr]
             yield f"Run {spec or 'Meta-learn'}", tab.run_bar.start.click
         for place, name in ((1, "Intervals"), (2, "ROC")):
             yield name, partial(tabs.classify.results.views.setCurrentIndex, place)
