@@ -67,6 +67,11 @@ def tooltip(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>" if text else ""
 
 
+def caption(text: str) -> str:
+    """For a tab, button or menu entry, where a lone & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
 def button(text: str, clicked: Callable[[], Any] | QMenu, style: str = "", tip: str = "") -> QPushButton:
     made = having(QPushButton(text, autoDefault=False), objectName=style, toolTip=tooltip(tip))
     if isinstance(clicked, QMenu):
@@ -78,7 +83,7 @@ def button(text: str, clicked: Callable[[], Any] | QMenu, style: str = "", tip: 
 
 
 def action(menu: QMenu, text: str, triggered: Callable[[], Any], tip: str = "") -> QAction:
-    made = menu.addAction(text.replace("&", "&&"))
+    made = menu.addAction(caption(text))
     made.triggered.connect(lambda: triggered())
     made.setToolTip(tooltip(tip))
     menu.setToolTipsVisible(True)
@@ -128,8 +133,8 @@ def scrolling(*items: Item, gap: int = 8) -> QScrollArea:
     return area
 
 
-def ask_open_path(parent: QWidget, title: str) -> str:
-    return QFileDialog.getOpenFileName(parent, title, str(working_folder()), TABLE_FILES)[0]
+def ask_open_path(parent: QWidget, title: str, kinds: str = TABLE_FILES) -> str:
+    return QFileDialog.getOpenFileName(parent, title, str(working_folder()), kinds)[0]
 
 
 def ask_save_path(parent: QWidget, name: str, kinds: dict[str, str]) -> Path | None:

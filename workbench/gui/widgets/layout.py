@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QTabWidget, QWidget
 
-from workbench.gui.widgets.basics import STRETCH, column, having, row
+from workbench.gui.widgets.basics import STRETCH, caption, column, having, row
 
 
 class SplitTab(QSplitter):
@@ -27,7 +27,7 @@ def pages(views: Mapping[str, QWidget]) -> QTabWidget:
 def add_page(tabs: QTabWidget, title: str, view: QWidget) -> None:
     page = QWidget()
     column(view, on=page).setContentsMargins(0, 6, 0, 0)
-    tabs.addTab(page, title.replace("&", "&&"))
+    tabs.addTab(page, caption(title))
 
 
 class Pills(QWidget):
@@ -37,7 +37,7 @@ class Pills(QWidget):
         super().__init__()
         self.bar, stack = having(QTabBar(expanding=False), objectName="pills"), QStackedWidget()
         for title, view in views.items():
-            self.bar.addTab(title)
+            self.bar.addTab(caption(title))
             stack.addWidget(view)
         self.bar.currentChanged.connect(stack.setCurrentIndex)
         column(row(self.bar, STRETCH, *controls), (stack, 1), on=self, gap=4)

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from workbench.gui.widgets.basics import OneLine, column
+from workbench.gui.widgets.basics import OneLine, caption, column
 from workbench.gui.widgets.grid import Grid, GridModel
 from workbench.gui.widgets.layout import pages
 from workbench.gui.widgets.notices import Notices
@@ -52,7 +52,7 @@ class ModelResults(QWidget):
     def offer(self, title: str, offered: bool, renamed: str = "") -> None:
         """Show or hide a view's tab."""
         self.views.setTabVisible(self._titles.index(title), offered)
-        self.views.setTabText(self._titles.index(title), renamed or title)
+        self.views.setTabText(self._titles.index(title), caption(renamed or title))
 
     def _summary_shown(self) -> None:
         grid = self.summary.grid

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from workbench.gui.widgets.basics import STRETCH, column, row
+from workbench.gui.widgets.basics import STRETCH, caption, column, row
 from workbench.gui.widgets.panels import ChartPanel, Panel, TablePanel, TextPanel
 from workbench.gui.widgets.tree import TreePanel
 from workbench.registry import CurveView, DendrogramView, TableView, TextView, TreeView, View
@@ -28,7 +28,10 @@ class ModelViews(QWidget):
 
     def set_views(self, views: Sequence[View], positive: str | None, otherwise: str) -> None:
         self._views, self._positive = views, positive
-        titles, before = [view.title for view in views], self.chooser.tabText(self.chooser.currentIndex())
+        titles, before = (
+            [caption(view.title) for view in views],
+            self.chooser.tabText(self.chooser.currentIndex()),
+        )
         with QSignalBlocker(self.chooser):
             while self.chooser.count():
                 self.chooser.removeTab(0)

@@ -12,6 +12,8 @@ from workbench.report.table import Table
 
 WIDTH = 6.7
 """Of the text, in inches."""
+SHRINK = 0.8
+"""Figures are drawn larger than they are shown, so that their letters match the tables'."""
 INDENT = "\N{EM SPACE}"
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -40,7 +42,7 @@ class Plot:
     label: str = ""
 
     def encoded(self, format: str) -> bytes:
-        return self.chart.encoded(format, (WIDTH, self.height))
+        return self.chart.encoded(format, (WIDTH / SHRINK, self.height / SHRINK))
 
 
 @dataclass(frozen=True)

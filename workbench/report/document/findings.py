@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
-
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
 from workbench.analyses.cluster import ClusterResult, Clusters
 from workbench.analyses.compare_result import CompareResult, ImportedScores
@@ -83,8 +81,8 @@ def _scores(result: ClassifyResult, brief: bool) -> Table:
     table = classify_tables.summary_table(result, titles=True, intervals=True)
     scores = table.frame.set_index("Model")
     frame = table.frame[MAIN_SCORES] if brief else labelled("Score", scores.columns, scores.T)
-    title = f"Performance on {result.data.name} by {result.analysis.validation}, with 95% intervals"
-    return replace(table, title=title, frame=frame)
+    note = f"{classify_tables.headline(result)}. {table.note}"
+    return replace(table, title="Performance, with 95% intervals", frame=frame, note=note)
 
 
 def _risks(result: ClassifyResult, label: int) -> Iterator[Part]:
@@ -113,9 +111,10 @@ def _classifier(result: ClassifyResult, model: ModelResult, request: Request) ->
         yield from _part(title, importance_chart, model, height=3.2)
     # What a model learned names the inputs' labels, and may describe each class.
     telling = model.configured.plugin.holds_rows or has_names(result.data) or has_tiny_class(result.data)
-    for view in model.views if request.rows or not telling else ():
-        if isinstance(view, TableView):
-            yield from _part(f"{title}, fitted on all rows", _view_table, view)
+    views = [view for view in model.views if isinstance(view, TableView)]
+    if views and (request.rows or not telling):
+        # Its tables restate one another, and the one with intervals, if any, is the last.
+        yield from _part(f"{title}, fitted on all rows", _view_table, views[-1])
 
 
 def _view_table(view: TableView) -> Table:
@@ -160,14 +159,14 @@ def _compared(result: Comparison, request: Request) -> Iterator[Part]:
     yield replace(score_table(result, metric, True, higher), title=title)
     if ranks := tests.ranks:
         yield rank_tables.rank_table(ranks)
-        yield Plot(critical_difference_chart(ranks), min(6, 1.4 + 0.13 * len(ranks.order)))
+        yield Plot(critical_difference_chart(ranks), min(6, 0.9 + 0.12 * len(ranks.order)))
         yield from [] if request.brief else [rank_tables.friedman_table(ranks)]
         yield from [rank_tables.control_table(ranks)] if control else []
     if tests.pairs and not request.brief:
-        frame: pd.DataFrame = tests.pairs.frame.sort_values("p", kind="stable")
-        yield capped(
-            replace(tests.pairs, title="Pairs of models, the clearest first", frame=frame), MOST_LINES
-        )
+        frame = tests.pairs.frame.sort_values("p", kind="stable")
+        frame = frame.drop(columns=["z", "Wilcoxon p"], errors="ignore")  # so that it fits the page
+        pairs = Table("Pairs of models, the clearest first", frame, tests.pairs.note, number_format=".3g")
+        yield capped(pairs, MOST_LINES)
     yield from (Text(notice, "notice") for notice in tests.notices)
 
 
@@ -176,7 +175,7 @@ def _recommended(result: Recommendation, request: Request) -> Iterator[Part]:
     ranking = meta_tables.ranking_table(result)
     yield replace(ranking, title="Expected balanced accuracy of each classifier")
     if not request.brief:
-        yield Plot(ranking_chart(result), min(7, 1 + 0.15 * len(result.ranking)))
+        yield Plot(ranking_chart(result), min(7, 0.8 + 0.13 * len(result.ranking)))
         yield meta_tables.measures_table(result.character, result.knowledge.characters)
         yield meta_tables.similar_table(result)
         yield meta_tables.record_table(result.knowledge.record)

@@ -9,6 +9,7 @@ from workbench.analyses.classify_result import ClassifyResult
 from workbench.analyses.cluster import ClusterResult
 from workbench.analyses.compare_result import CompareResult, ImportedScores
 from workbench.analyses.meta.recommend import Recommendation
+from workbench.data.schema import Kind
 from workbench.evaluation.scores import Tested
 from workbench.evaluation.validation import Method, Validation
 from workbench.evaluation.warm_up import with_parts
@@ -36,7 +37,7 @@ class References:
 def methods(result: Result, request: Request, references: References) -> str:
     match result:
         case ClassifyResult():
-            sentences = _classified(result, references)
+            sentences = _classified(result, request, references)
         case ClusterResult():
             sentences = _clustered(result, references)
         case Recommendation():
@@ -64,11 +65,12 @@ def score_name(metric: str) -> str:
     return title if title.isupper() else title.lower()
 
 
-def _classified(result: ClassifyResult, references: References) -> Iterator[str]:
+def _classified(result: ClassifyResult, request: Request, references: References) -> Iterator[str]:
     data, target = result.data, result.data.schema.target
     positive = f", with '{data.positive}' as the positive class" if data.positive else ""
-    yield f"The outcome was '{target.name if target else ''}'{positive}."
-    yield from _classifiers([model.configured for model in result.models], references)
+    if not request.brief:  # many runs then share one paragraph, and each one's table names its outcome
+        yield f"The outcome was '{target.name if target else ''}'{positive}."
+    yield from _classifiers(result, [model.configured for model in result.models], references)
     yield from _validation(result, result.analysis.validation, [result.tested])
     if len(result.tested.scored):
         yield (
@@ -83,9 +85,9 @@ def _clustered(result: ClusterResult, references: References) -> Iterator[str]:
     models = [model.configured for model in result.models]
     yield f"Rows were clustered on their inputs by {listed([_named(own, references) for own in models])}."
     yield from _steps(models, references, "")
-    yield from _encoding(models, "")
-    if target := result.data.schema.target:
-        yield f"'{target.name}' took no part in the clustering, and was only compared with the clusters."
+    yield from _encoding(result, models, "")
+    if result.data.schema.target:
+        yield "The outcome took no part in the clustering, and was only compared with the clusters."
 
 
 def _compared(
@@ -95,11 +97,12 @@ def _compared(
         best = "higher" if request.higher_is_better else "lower"
         yield f"Scores made elsewhere were read from {file_name(result.path)}; {best} is better."
     else:
-        yield from _classifiers(result.models, references)
+        yield from _classifiers(result, result.models, references)
         tested = [table.tested for table in result.tables if table.tested]
         yield from _validation(result, result.analysis.validation, tested)
         yield f"The models were compared on {score_name(request.metric)}."
-    if not getattr(result, "waiting", 0) and (result.scores(request.metric).count(axis=1) > 1).sum() > 1:
+    finished = isinstance(result, ImportedScores) or not result.waiting
+    if finished and (result.scores(request.metric).count(axis=1) > 1).sum() > 1:
         yield "Their ranks over the tables were tested by Friedman's test, and pairs with Holm's correction."
 
 
@@ -111,11 +114,11 @@ def _recommended(result: Recommendation) -> Iterator[str]:
     )
 
 
-def _classifiers(models: Sequence[Configured], references: References) -> Iterator[str]:
+def _classifiers(result: Result, models: Sequence[Configured], references: References) -> Iterator[str]:
     subject = "The classifiers were" if len(models) > 1 else "The classifier was"
     yield f"{subject} {listed([_named(model, references) for model in models])}."
     yield from _steps(models, references, ", fitted on each training part alone,")
-    yield from _encoding(models, " training")
+    yield from _encoding(result, models, " training")
     for model in models:
         if model.cells:
             yield _tuning(model)
@@ -159,16 +162,19 @@ def _steps(models: Sequence[Configured], references: References, how: str) -> It
     yield from _by_models(models, [chain and f"the preprocessing{how} was {chain}" for chain in chains])
 
 
-def _encoding(models: Sequence[Configured], part: str) -> Iterator[str]:
-    takes = [model.plugin.takes for model in models]
-    needs = {
-        "nominal inputs became indicators": not all(own.nominal for own in takes),
-        f"missing values were filled with the{part} mean or label shares": not all(
-            own.missing for own in takes
-        ),
-        f"numeric inputs were scaled by the{part} rows": any(own.scaling for own in takes),
-    }
-    if done := [what for what, needed in needs.items() if needed]:
+def _encoding(result: Result, models: Sequence[Configured], part: str) -> Iterator[str]:
+    takes, tables = [model.plugin.takes for model in models], tables_of(result)
+    kinds = {column.kind for data in tables for column in data.schema.inputs}
+    tables += [result.tested_data] if isinstance(result, ClassifyResult) else []
+    has_gaps = any(data.frame[column.name].hasnans for data in tables for column in data.schema.inputs)
+    done = []
+    if Kind.NOMINAL in kinds and not all(own.nominal for own in takes):
+        done.append("nominal inputs became indicators")
+    if has_gaps and not all(own.missing for own in takes):
+        done.append(f"missing values were filled with the{part} mean or label shares")
+    if kinds - {Kind.NOMINAL} and any(own.scaling for own in takes):
+        done.append("numeric inputs were scaled" + (part and f" on the{part} rows"))
+    if done:
         yield f"Where a model required it, {listed(done)}."
 
 

@@ -1,8 +1,6 @@
 """Who was studied: the flow of rows, and their characteristics by class."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -12,8 +10,6 @@ from workbench.data.edits import apply_edits, resolve
 from workbench.data.edits.rows import EDITS as ROW_EDITS
 from workbench.data.matrix import numbers, to_matrix
 from workbench.data.schema import Column, Kind
-from workbench.data.source import Source
-from workbench.errors import Refusal
 from workbench.report.document.blocks import INDENT
 from workbench.report.document.privacy import FEWEST_ROWS, edit_words, names_rows
 from workbench.report.table import UNDEFINED, Table
@@ -45,16 +41,17 @@ def flow_table(name: str, data: Dataset, rows: bool) -> Table:
         f"The rows have {count(data.frame[group.name].nunique(), 'distinct value')} of '{group.name}'."
         for group in data.schema.groups
     ]
-    if read is None:
-        notes.append("The original file is not at hand as it was, so the earlier counts are unknown.")
     if left[-1] != len(data):
-        notes.append(f"Clustering needs no class, and uses all {len(data):,} rows.")
+        notes.append(f"A clustering needs no class, and would use all {len(data):,} rows.")
     return Table(f"Flow of rows in {name}", frame, " ".join(notes), gap="")
 
 
 def characteristics_table(name: str, data: Dataset, rows: bool) -> Table:
     analysed, target, inputs = _analysed(data), data.schema.target, data.schema.inputs
-    groups, notes = [("All", analysed)], ["Percentages are of the known values; missing, of all."]
+    groups, notes = (
+        [("All", analysed)],
+        ["A label's percentage is of the known values. IQR: the first and third quartiles."],
+    )
     if target:
         codes = data.codes(target.name)
         classes = [(label, analysed & (codes == code)) for code, label in enumerate(target.labels)]
@@ -78,17 +75,27 @@ def overview_table(tables: dict[str, Dataset]) -> Table:
     lines = [
         (
             name,
-            _sizes(data)[0],
+            len(data.as_read),
             int(_analysed(data).sum()),
             len(data.schema.inputs),
             sum(map(bool, data.class_counts.values())),
+            data.schema.target and data.schema.target.name,
             data.positive,
             float(data.frame[[column.name for column in data.schema.inputs]].isna().to_numpy().mean()),
         )
         for name, data in tables.items()
     ]
-    header = ["Table", "Rows read", "Rows analysed", "Inputs", "Classes", "Positive class", "Missing"]
-    frame = pd.DataFrame(lines, columns=header).astype({"Rows read": "Int64"})
+    header = [
+        "Table",
+        "Rows read",
+        "Rows analysed",
+        "Inputs",
+        "Classes",
+        "Outcome",
+        "Positive class",
+        "Missing",
+    ]
+    frame = pd.DataFrame(lines, columns=header)
     return Table("The tables", frame, "Missing is the share of the inputs' cells.", number_format=".1%")
 
 
@@ -99,19 +106,13 @@ def _analysed(data: Dataset) -> np.ndarray:
     return (matrix.y >= 0) & (True if matrix.weights is None else matrix.weights != 0)
 
 
-def _sizes(data: Dataset) -> Sequence[int | None]:
+def _sizes(data: Dataset) -> list[int]:
     """The rows as read and after each row edit. A table keeps only the last, so the edits are replayed."""
-    selections = sum(map(selects_rows, data.edits))
-    if selections and data.origin:
-        with suppress(Refusal):
-            again = replace(Source.of(data), edits=()).load()
-            sizes = [len(again)]
-            for edit in data.edits:
-                again = apply_edits(again, edit)
-                sizes += [len(again)] * selects_rows(edit)
-            if again.frame.equals(data.frame):
-                return sizes
-    return [*[None] * selections, len(data)]
+    again, sizes = data.as_read, [len(data.as_read)]
+    for edit in data.edits if any(map(selects_rows, data.edits)) else ():
+        again = apply_edits(again, edit)
+        sizes += [len(again)] * selects_rows(edit)
+    return sizes
 
 
 def _lines(data: Dataset, column: Column, masks: list[np.ndarray], rows: bool) -> Iterator[list[str]]:

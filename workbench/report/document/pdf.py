@@ -35,7 +35,13 @@ def _style(size: float, font: str = SANS, colour: str = LIGHT.text, **more: Any)
     return ParagraphStyle("", fontName=font, fontSize=size, leading=size * 1.45, textColor=colour, **more)
 
 
-_BOXED = {"borderPadding": 4, "leftIndent": 4, "rightIndent": 4, "spaceBefore": 10, "spaceAfter": 10}
+_BOXED: dict[str, Any] = {
+    "borderPadding": 4,
+    "leftIndent": 4,
+    "rightIndent": 4,
+    "spaceBefore": 11,
+    "spaceAfter": 11,
+}
 STYLES = {
     "title": _style(18, BOLD),
     "byline": _style(8.5, colour=LIGHT.faint, spaceAfter=10),
@@ -75,15 +81,17 @@ def _flowables(block: Block, after_heading: bool) -> Iterator[Flowable]:
             caption = _paragraph(chart.title, "caption", label)
             yield KeepTogether([Spacer(0, 6), image, caption, _paragraph(chart.note, "note"), Spacer(0, 8)])
         case Grid():
-            for part, table in enumerate(fitted_tables(block, WIDTH * inch)):
-                caption = _paragraph("Further columns" if part else block.title, "caption", block.label)
-                whole = [Spacer(0, 4), caption, table]
+            tables = list(fitted_tables(block, WIDTH * inch))
+            for table in tables:
+                title = block.title if table is tables[0] else f"{block.title} (further columns)"
+                note = _paragraph(block.note if table is tables[-1] else "", "note")
+                whole = [Spacer(0, 4), _paragraph(title, "caption", block.label), table, note]
                 # A table that moved on whole would leave its heading behind.
                 if len(block.cells) <= SHORT_TABLE and not after_heading:
-                    yield KeepTogether([*whole, Spacer(0, 1)])
+                    yield KeepTogether(whole)
                 else:
                     yield from (CondPageBreak(1.3 * inch), *whole)
-            yield from (_paragraph(block.note, "note"), Spacer(0, 8))
+                yield Spacer(0, 8)
 
 
 def _paragraph(text: str, style: str, lead: str = "") -> Paragraph:

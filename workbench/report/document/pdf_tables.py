@@ -1,5 +1,6 @@
 """Fitting a table to the page: text wraps, and columns that still do not fit go into a further table."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,29 +11,31 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import LongTable
 
 from workbench.report.chart import short
-from workbench.report.document.blocks import Grid
+from workbench.report.document.blocks import INDENT, Grid
 from workbench.report.theme import LIGHT
 
 SANS, BOLD, MONO = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSansMono"
 for _font in (SANS, BOLD, MONO):
     registerFont(TTFont(_font, Path(matplotlib.get_data_path(), "fonts", "ttf", f"{_font}.ttf")))
 
-SIZE, PADDING = 7.2, 3.5
+SIZE, PADDING = 7.2, 4.5
 WIDEST_WORD = 110
+MOST_SLACK = 45
 WIDEST_UNWRAPPED = 85
 """In points. A column is never squeezed below this, or its longest cell."""
 MOST_LETTERS = 400
 """In a cell, so that a row fits a page."""
+_BREAK = re.compile(r" |(?<=_)")
 
 
 def fitted_tables(grid: Grid, room: float) -> Iterator[LongTable]:
     least, most = np.transpose([_needs(grid, column) for column in range(len(grid.numeric))]) + 2 * PADDING
-    for columns in _runs(least, room):
+    for columns in _runs(least, room, naming=2 if grid.numeric[1:2] == [False] else 1):
         low, high = least[columns], most[columns]
         if high.sum() > room:
             widths = low + (high - low) * (room - low.sum()) / (high - low).sum()
         else:
-            widths = high + (room - high.sum()) / len(columns)
+            widths = high + min(MOST_SLACK, (room - high.sum()) / len(columns))
         yield _table(grid, columns, widths)
 
 
@@ -41,20 +44,21 @@ def _needs(grid: Grid, column: int) -> tuple[float, float]:
     header, *cells = (row[column] for row in grid.cells)
     font = BOLD if grid.bold[1:, column].any() else SANS
     longest = max((stringWidth(cell, font, SIZE) for cell in set(cells)), default=0)
-    words = [stringWidth(word, BOLD, SIZE) for word in header.split(" ")]
+    words = [stringWidth(word, BOLD, SIZE) for word in _BREAK.split(header)]
     words += [stringWidth(word, font, SIZE) for cell in set(cells) for word in cell.split(" ")]
     least = max(min(max(words), WIDEST_WORD), min(longest, WIDEST_UNWRAPPED))
-    return least + 0.1, max(longest, stringWidth(header, BOLD, SIZE)) + 0.1
+    most = max(least, longest, min(stringWidth(header, BOLD, SIZE), WIDEST_WORD))
+    return least + 0.1, most + 0.1
 
 
-def _runs(widths: np.ndarray, room: float) -> list[list[int]]:
-    """The fewest even runs of columns that fit, each behind the first column."""
-    rest = np.arange(1, len(widths))
-    for parts in range(1, len(rest)):
-        runs = [[0, *run] for run in np.array_split(rest, parts)]
+def _runs(widths: np.ndarray, room: float, naming: int) -> list[list[int]]:
+    """The fewest even runs of columns that fit, each behind the first columns, which name the row."""
+    first, rest = np.split(np.arange(len(widths)), [naming])
+    for parts in range(1, max(len(rest), 1) + 1):
+        runs = [np.append(first, run).tolist() for run in np.array_split(rest, parts)]
         if all(widths[run].sum() <= room for run in runs):
-            return runs
-    return [[0, column] for column in rest] or [[0]]
+            break
+    return runs
 
 
 def _table(grid: Grid, columns: list[int], widths: np.ndarray) -> LongTable:
@@ -80,8 +84,10 @@ def _table(grid: Grid, columns: list[int], widths: np.ndarray) -> LongTable:
         ("LINEBELOW", (0, -1), (-1, -1), 0.8, LIGHT.text),
         *(("ALIGN", (x, 0), (x, -1), "RIGHT") for x, column in enumerate(columns) if grid.numeric[column]),
         *(("FONTNAME", (x, y), (x, y), BOLD) for y, x in np.argwhere(bold).tolist()),
+        # A line stays on the page of the indented line below it.
+        *(("NOSPLIT", (0, y - 1), (0, y)) for y, row in enumerate(cells) if row[0].startswith(INDENT)),
     ]
-    return LongTable(cells, widths.tolist(), style=style, repeatRows=1)
+    return LongTable(cells, widths.tolist(), style=style, repeatRows=1, hAlign="LEFT")
 
 
 def _wrapped(text: str, font: str, room: float) -> str:
@@ -90,7 +96,8 @@ def _wrapped(text: str, font: str, room: float) -> str:
     while len(text) > 1 and stringWidth(text, font, SIZE) > room:
         ends = np.cumsum([stringWidth(letter, font, SIZE) for letter in text])
         fitting = max(1, int(np.searchsorted(ends, room, "right")))
-        cut = space if (space := text.rfind(" ", 1, fitting + 1)) > 0 else fitting
+        space, underscore = text.rfind(" ", 1, fitting + 1), text.rfind("_", 1, fitting)
+        cut = space if space > 0 else underscore + 1 or fitting
         lines.append(text[:cut])
         text = text[cut:].lstrip(" ")
     return "\n".join([*lines, text])

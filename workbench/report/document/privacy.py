@@ -55,8 +55,8 @@ def notices(result: Result, rows: bool) -> list[str]:
     """A run's notices. What the reader said of a file may quote its cells, so it is only counted."""
     tables = [*tables_of(result), *([result.tested_data] if isinstance(result, ClassifyResult) else [])]
     if isinstance(result, CompareResult):
-        # The reason that a file could not be read names its folder, or quotes a line of it.
-        unread = "It could not be read."
+        # The reason that a file could not be read may name its folder, or quote a line of it.
+        unread = "It could not be read or classified."
         own = (replace(table, error=unread) if table.data is None else table for table in result.tables)
         result = replace(result, tables=tuple(own))
     quoting = () if rows else tuple(notice for data in tables for notice in data.notices)
