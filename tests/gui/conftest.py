@@ -1,9 +1,11 @@
 import gc
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
+from workbench.gui import projects
 from workbench.gui.jobs import Job
 from workbench.gui.window import MainWindow
 
@@ -75,6 +77,19 @@ class User:
         self.tick(*titles)
         self.click(self.classify.run_bar.start)
         return self.classify.results.result
+
+
+@pytest.fixture(autouse=True)
+def question(monkeypatch):
+    """Stands in for the question about unsaved work. It gives its `answers` in turn, and then discards."""
+    question = SimpleNamespace(answers=[], asked=0)
+
+    def answer(parent):
+        question.asked += 1
+        return projects.Answer[question.answers.pop(0) if question.answers else "Discard"]
+
+    monkeypatch.setattr(projects, "ask_to_save", answer)
+    return question
 
 
 @pytest.fixture

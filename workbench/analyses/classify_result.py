@@ -17,6 +17,7 @@ from workbench.evaluation.policy import Prediction
 from workbench.evaluation.scores import Scores, Tested
 from workbench.evaluation.training import Search
 from workbench.evaluation.trials import Trial
+from workbench.evaluation.validation import Method
 from workbench.glossary import METRICS
 from workbench.registry import Classifier, Configured, View
 from workbench.stats.intervals import intervals
@@ -60,6 +61,11 @@ class ClassifyResult:
     seconds: float
 
     @property
+    def test(self) -> Dataset | None:
+        """The test file's table, if there was one."""
+        return self.tested_data if self.analysis.validation.method is Method.TEST_FILE else None
+
+    @property
     def classes(self) -> list[str]:
         return list(self.data.class_counts)
 
@@ -92,6 +98,10 @@ def gather(
     if error := next((trial.error for trial in [*folds, last] if trial.error), None):
         return ModelResult(name, model, error=error, notices=(f"{name} failed. {error}",))
     predictions = [trial.prediction for trial in folds if trial.prediction]
+    prediction = Prediction(*map(np.concatenate, zip(*predictions, strict=True)))
+    if isinstance(model.plugin, Classifier) and model.plugin.baseline:
+        # Holding rows out makes their class the rarer, so with even classes each fold's majority is always wrong.
+        prediction.classes[:] = cohort.matrix.class_shares().argmax()
     drops = [trial.drops for trial in folds if trial.drops is not None]
     notices = []
     if cohort.matrix.weights is not None and not model.plugin.takes.weights:
@@ -101,7 +111,7 @@ def gather(
     result = ModelResult(
         name,
         model,
-        Scores(tested, Prediction(*map(np.concatenate, zip(*predictions, strict=True))), model.gives_risks),
+        Scores(tested, prediction, model.gives_risks),
         sum(trial.seconds for trial in folds),
         last.model,
         notices=tuple(notices),

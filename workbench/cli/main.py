@@ -68,7 +68,7 @@ def _open_window(words: list[str]) -> int:
         epilog=f"commands:\n{commands}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help="a table or a saved model to open")
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a table, a project or a saved model to open")
     parser.add_argument("--version", action="version", version=__version__)
     arguments, extra = parser.parse_known_args(words)
     if arguments.file and not Path(arguments.file).exists():

@@ -84,9 +84,11 @@ class Session(QObject):
         self.open_source(Source(path, options or ReadOptions(), edits), steps)
 
     def open_source(self, source: Source, steps: tuple[str, ...] = ()) -> None:
-        self._waiting.clear()
-        self._opening = source.path, source.options
-        self.job.call(_read, source, steps)
+        self._begin(source, partial(_read, source, steps))
+
+    def open_table(self, data: Dataset) -> None:
+        """Open a table that is at hand, whose file may be gone."""
+        self._begin(Source.of(data), partial(_at_hand, data))
 
     def edit(self, spec: str) -> None:
         self._change(partial(_edited, spec))
@@ -98,9 +100,17 @@ class Session(QObject):
         self._change(partial(replace, steps=tuple(steps)))
 
     def restore(self, state: State) -> None:
-        if state is not self.state:
+        if not self.has_table or state is not self.state:
             self._abandon()
             self._finished(state)
+
+    def reset(self, state: State | None) -> None:
+        """Begin anew, with nothing to undo."""
+        self._abandon()
+        self._past.clear()
+        self._future.clear()
+        self._past.extend([state] if state else [])
+        self.changed.emit()
 
     def undo(self) -> None:
         if self.job.running:
@@ -113,6 +123,11 @@ class Session(QObject):
         if self.can_redo and not self.job.running:
             self._past.append(self._future.pop())
             self.changed.emit()
+
+    def _begin(self, source: Source, opening: Callable[[], State]) -> None:
+        self._waiting.clear()
+        self._opening = source.path, source.options
+        self.job.call(opening)
 
     def _change(self, change: Callable[[State], State]) -> None:
         self._waiting.append(change)
@@ -152,6 +167,10 @@ def _read(source: Source, steps: tuple[str, ...]) -> State:
         except Refusal as refusal:
             data = data.with_notices(f"The edit '{describe_edit(spec)}' no longer applies. {refusal}")
     return State(as_read, profile(data), steps)
+
+
+def _at_hand(data: Dataset) -> State:
+    return State(data.as_read, profile(data))
 
 
 def _edited(spec: str, state: State) -> State:

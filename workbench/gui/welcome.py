@@ -32,7 +32,7 @@ class Welcome(QWidget):
         self.open_button = button("Open a table…", browse, "primary")
         self.compare_button = button("Compare many tables", compare)
         self.status = OneLine(
-            "or drop a file here: CSV, Excel, ARFF or KEEL. It stays on this computer.", "faint"
+            "or drop a file here: CSV, Excel, ARFF, KEEL or a project. It stays on this computer.", "faint"
         )
 
         recent = [

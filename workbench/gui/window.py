@@ -23,23 +23,25 @@ from workbench.folders import plugin_folder
 from workbench.gui.jobs import Job
 from workbench.gui.preferences import preferences, recent_files, remember_file, working_folder
 from workbench.gui.studies import add_studies_menu
-from workbench.gui.style import APPEARANCES, apply_appearance
+from workbench.gui.style import APPEARANCES, apply_appearance, unstyled
 from workbench.gui.welcome import Welcome
-from workbench.gui.widgets.basics import action, ask_open_path, button, column, having
+from workbench.gui.widgets.basics import TABLE_FILES, action, ask_open_path, button, column, having
 from workbench.gui.widgets.notices import ErrorBar
 from workbench.log import log_file
-from workbench.store.container import MODEL
+from workbench.store.container import MODEL, PROJECT, Container
 
 if TYPE_CHECKING:
+    from workbench.gui.projects import Projects
     from workbench.gui.workspace import Workspace
     from workbench.registry import Registry
 
 TITLE = "Clinical ML Workbench"
+TABLES_AND_PROJECTS = TABLE_FILES.replace("Tables (", f"Tables and projects (*.{PROJECT.ending} ")
 ROOMY = QSize(1440, 880)
 """The window's first size. On a smaller screen it is maximised."""
 HEAVY_MODULES = (
     "workbench.api",
-    "workbench.store.model_file",
+    "workbench.store.project_file",
     "workbench.report.predict_tables",
     "workbench.report.profile_charts",
     "workbench.report.risk_charts",
@@ -61,6 +63,7 @@ class MainWindow(QMainWindow):
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
         self.workspace: Workspace | None = None
+        self.projects: Projects | None = None
         self._registry: Registry | None = None
         self._wanted: Callable[[], None] | None = None
         self._retry = button("Reading options…", self._choose_reading, "quiet")
@@ -69,7 +72,8 @@ class MainWindow(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.setCentralWidget(body := QWidget())
-        column(self.errors, (self._pages, 1), on=body, gap=4).setContentsMargins(10, 0, 10, 10)
+        self._body = column(self.errors, (self._pages, 1), on=body, gap=4)
+        self._body.setContentsMargins(10, 0, 10, 10)
         self._add_menus()
 
         self._loading = Job(self)
@@ -78,12 +82,15 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(30, self, self._load)  # after the first paint
 
     def browse(self) -> None:
-        if path := ask_open_path(self, "Open a table"):
+        if path := ask_open_path(self, "Open a table or a project", TABLES_AND_PROJECTS):
+            self.open_file(path)
+
+    def browse_projects(self) -> None:
+        if path := self._ask_path(PROJECT):
             self.open_file(path)
 
     def browse_models(self) -> None:
-        kinds = f"Models (*.{MODEL.ending});;All files (*)"
-        if path := QFileDialog.getOpenFileName(self, "Open a model", str(working_folder()), kinds)[0]:
+        if path := self._ask_path(MODEL):
             self.open_model(path)
 
     def open_model(self, path: str) -> None:
@@ -101,7 +108,9 @@ class MainWindow(QMainWindow):
             self.open_model(path)
             return
         self.welcome.status.setText(f"Opening {Path(path).name}…")
-        if self.workspace:
+        if self.projects and PROJECT.claims(path):
+            self.projects.open(path)
+        elif self.workspace:
             self.workspace.session.open(path)
         else:
             self._wanted = partial(self.open_file, path)
@@ -127,18 +136,43 @@ class MainWindow(QMainWindow):
             self.open_file(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.projects:
+            if not self.projects.may_discard(self.close):
+                event.ignore()
+                return
+            self.projects.end()
         for job in self.findChildren(Job):
             job.close()
+
+    def _ask_path(self, of: Container) -> str:
+        kinds = f"{of.kind.capitalize()}s (*.{of.ending});;All files (*)"
+        return QFileDialog.getOpenFileName(self, f"Open a {of.kind}", str(working_folder()), kinds)[0]
 
     def _load(self) -> None:
         self._loading.call(_load_libraries)
 
     def _loaded(self, registry: "Registry") -> None:
+        import_module(
+            "workbench.gui.projects"
+        )  # and with it the tabs, in a turn of the event loop of its own
+        QTimer.singleShot(10, self, partial(self._build, registry))
+
+    def _build(self, registry: "Registry") -> None:
+        from workbench.gui.projects import Projects
         from workbench.gui.workspace import Workspace
 
         self._registry = registry
-        self.workspace = Workspace(registry, self.browse)
-        self._pages.addWidget(self.workspace)
+        with unstyled():
+            self.workspace = Workspace(registry, self.browse)
+            self._pages.addWidget(self.workspace)
+        self.projects = Projects(self.workspace)
+        self._body.insertWidget(1, self.projects)
+        self.projects.changed.connect(self._show_title)
+        self.projects.used.connect(self._remember)
+        self.projects.refused.connect(self.show_error)
+        for arrived in (self.projects.opened, self.workspace.adopted):
+            arrived.connect(self._leave_welcome)
+        self.projects.add_actions(self._file_menu, self._quit)
         self.workspace.add_actions(self._file_menu, self._quit, self._edit_menu)
         self.workspace.refused.connect(self.show_error)
         session = self.workspace.session
@@ -151,9 +185,19 @@ class MainWindow(QMainWindow):
 
     def _show_workspace(self) -> None:
         if self.workspace and self.workspace.session.has_table:
+            self._leave_welcome()
+
+    def _leave_welcome(self) -> None:
+        if self.workspace:
             self.errors.hide()
             self._pages.setCurrentWidget(self.workspace)
-            self.setWindowTitle(f"{self.workspace.session.state.data.name} – {TITLE}")
+
+    def _show_title(self) -> None:
+        if self.workspace and self.projects:
+            session, path = self.workspace.session, self.projects.path
+            name = path.name if path else session.state.data.name if session.has_table else ""
+            mark = "*" if self.projects.unsaved else ""
+            self.setWindowTitle(f"{name}{mark} – {TITLE}" if name else f"{TITLE}{mark}")
 
     def _remember(self, path: str) -> None:
         if Path(path).parent != resource("samples"):
@@ -168,6 +212,7 @@ class MainWindow(QMainWindow):
         self._file_menu = bar.addMenu("&File")
         opener = action(self._file_menu, "Open…", self.browse)
         opener.setShortcut(QKeySequence.StandardKey.Open)
+        action(self._file_menu, "Open a project…", self.browse_projects)
         action(self._file_menu, "Open a model…", self.browse_models)
         self._recent_menu = self._file_menu.addMenu("Open recent")
         self._recent_menu.aboutToShow.connect(self._list_recent)

@@ -1,6 +1,7 @@
 """The tabs, and above them the table's name, target and positive class, which all tabs share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
@@ -18,6 +19,8 @@ from workbench.gui.jobs import Job
 from workbench.gui.meta.tab import MetaLearnTab
 from workbench.gui.preprocess.reading import ReadingDialog
 from workbench.gui.preprocess.tab import PreprocessTab
+from workbench.gui.report_dialog import ReportDialog
+from workbench.gui.restoring import Restored, restore
 from workbench.gui.session import Session
 from workbench.gui.widgets.basics import (
     OneLine,
@@ -32,15 +35,21 @@ from workbench.gui.widgets.basics import (
     row,
     tooltip,
 )
+from workbench.gui.widgets.run_tab import RunTab
+from workbench.gui.widgets.runs import Run
 from workbench.gui.workers import WorkersDialog
 from workbench.registry import ModelSpec, Registry
 from workbench.report.profile_tables import overview
+from workbench.store.project import Project, Result
 
 NO_TARGET, NO_POSITIVE = "(none)", "(mean of classes)"
 
 
 class Workspace(QWidget):
     refused = Signal(str)
+    changed = Signal()
+    """Its `contents` may differ."""
+    adopted = Signal()
 
     def __init__(self, registry: Registry, browse: Callable[[], None]) -> None:
         super().__init__()
@@ -57,6 +66,22 @@ class Workspace(QWidget):
         self.cluster, self.compare = ClusterTab(self.session), CompareTab(self.session)
         self.meta = MetaLearnTab(self.session)
         self.meta.shortlisted.connect(self._cross_validate)
+        self._run_tabs: dict[str, RunTab] = {
+            "classify": self.classify,
+            "cluster": self.cluster,
+            "compare": self.compare,
+            "recommend": self.meta,
+        }
+        histories = (tab.history for tab in self._run_tabs.values())
+        for changed in (
+            self.session.changed,
+            self.compare.tables.changed,
+            *(own.changed for own in histories),
+        ):
+            changed.connect(self.changed)
+        self._adopting = Job(self)
+        self._adopting.finished.connect(self._adopt)
+        self._adopting.failed.connect(self.refused)
         self.tabs = having(QTabBar(expanding=False, usesScrollButtons=False), objectName="main")
         self._pages = QStackedWidget()
         pages = {
@@ -75,7 +100,7 @@ class Workspace(QWidget):
         self.session.opened.connect(self._leave_compare)
 
         self._name, self._size = OneLine(style="heading"), OneLine(style="faint")
-        self.target, self.positive = combo("Target", 14), combo("Positive class", 14)
+        self.target, self.positive = combo("Target", 11), combo("Positive class", 9)
         self.target.setToolTip(tooltip("The outcome that the models predict."))
         self.positive.setToolTip(
             tooltip("The class that counts as the event. Sensitivity and PPV refer to it.")
@@ -83,18 +108,87 @@ class Workspace(QWidget):
         self.target.activated.connect(self._choose_target)
         self.positive.activated.connect(self._choose_positive)
         self._busy = having(QProgressBar(maximum=0, textVisible=False), maximumWidth=70, visible=False)
-        for job in (self.session.job, self._saving):
-            job.running_changed.connect(self._show_busy_soon)
+        self._jobs: list[Job] = []
+        for job in (self.session.job, self._saving, self._adopting):
+            self.show_busy_during(job)
         choices = (label("Target", "faint"), self.target, label("Positive class", "faint"), self.positive)
         self._table_bar = QWidget()
         row(self._name, self._size, *choices, on=self._table_bar, gap=10)
-        top = row(self.tabs, None, self._busy, self._table_bar, button("Open…", browse), gap=10)
+        self.report_button = button("Report…", ReportDialog(self, self.all_runs).ask)
+        top = row(
+            self.tabs, None, self._busy, self._table_bar, self.report_button, button("Open…", browse), gap=10
+        )
         column(top, (self._pages, 1), on=self, gap=6)
 
     def go_to(self, page: QWidget) -> None:
         if self.session.has_table or page is self.compare:
             self.tabs.setCurrentIndex(self._pages.indexOf(page))
             self._show_what_applies()
+
+    @property
+    def contents(self) -> tuple[object, ...]:
+        """The table, Compare's tables and the runs. Any change to the work gives an unequal tuple."""
+        state = [self.session.state] if self.session.has_table else []
+        return (*state, *self.compare.tables.tables, *self._runs())
+
+    @property
+    def holds_work(self) -> bool:
+        """Whether there are edits, steps or runs."""
+        project = self._without_settings()
+        tables = [*project.compared, *([] if project.data is None else [project.data])]
+        return bool(project.runs or project.steps or any(data.edits for data in tables))
+
+    def all_runs(self) -> list[tuple[str, Result]]:
+        """Each with its title in the history: tab by tab, the oldest first."""
+        return [(run.title, run.result) for run in self._runs()]
+
+    def project(self) -> Project:
+        settings = {name: tab.saved() for name, tab in self._run_tabs.items()}
+        return replace(self._without_settings(), settings={**settings, "tab": self.tabs.currentIndex()})
+
+    def set_project(self, restored: Restored) -> None:
+        """Replace all the work."""
+        settings = restored.project.settings
+        self._adopting.stop()
+        for tab in self._run_tabs.values():
+            tab.clear()
+        self.session.reset(restored.state)
+        self.compare.tables.set_tables(restored.project.compared)
+        for name, tab in self._run_tabs.items():
+            tab.restore(settings.get(name, {}), [run for run in restored.runs if self._tab_of(run) is tab])
+        shown = self._pages.widget(settings.get("tab", 0)) if restored.state else self.compare
+        self.go_to(shown or self.preprocess)
+
+    def adopt(self, results: Sequence[Result], title: str) -> None:
+        """Add finished results to the histories. They are shown once their tables are profiled."""
+        self._adopting.call(
+            restore, Project(tuple((title, result) for result in results)), self.session.registry
+        )
+
+    def show_busy_during(self, job: Job) -> None:
+        self._jobs.append(job)
+        job.running_changed.connect(self._show_busy_soon)
+
+    def _adopt(self, restored: Restored) -> None:
+        if restored.state:
+            self.session.restore(restored.state)
+        for run in restored.runs:
+            self._tab_of(run).add_run(run)
+        if restored.runs:
+            self.go_to(self._tab_of(restored.runs[0]))
+            self.adopted.emit()
+
+    def _runs(self) -> list[Run]:
+        return [run for tab in self._run_tabs.values() for run in reversed(tab.history.runs)]
+
+    def _tab_of(self, run: Run) -> RunTab:
+        return self._run_tabs.get(run.result.analysis.kind, self.compare)  # which also shows imported scores
+
+    def _without_settings(self) -> Project:
+        data, steps = (
+            (self.session.state.data, self.session.state.steps) if self.session.has_table else (None, ())
+        )
+        return Project(tuple(self.all_runs()), data, steps, tuple(self.compare.tables.tables))
 
     def _cross_validate(self, specs: list[str]) -> None:
         self.classify.options.clear()
@@ -117,6 +211,7 @@ class Workspace(QWidget):
     def add_actions(self, file_menu: QMenu, before: QAction, edit_menu: QMenu) -> None:
         self._save = action(file_menu, "Save table as…", self.save_table)
         file_menu.insertAction(before, self._save)
+        file_menu.insertAction(before, action(file_menu, "Report…", self.report_button.click))
         file_menu.insertSeparator(before)
         self._undo, self._redo = (
             action(edit_menu, "Undo", self.session.undo),
@@ -124,10 +219,9 @@ class Workspace(QWidget):
         )
         edit_menu.addSeparator()
         action(edit_menu, "Workers…", lambda: WorkersDialog(self).open())
-        keys = QKeySequence.StandardKey
-        for entry, key in ((self._save, keys.SaveAs), (self._undo, keys.Undo), (self._redo, keys.Redo)):
-            entry.setShortcuts(key)
-            entry.setEnabled(False)
+        self._undo.setShortcuts(QKeySequence.StandardKey.Undo)
+        self._redo.setShortcuts(QKeySequence.StandardKey.Redo)
+        self._refresh()
 
     def save_table(self) -> None:
         data = self.session.state.data
@@ -139,6 +233,9 @@ class Workspace(QWidget):
         ReadingDialog(self, self.session, *self._unreadable).open()
 
     def _refresh(self) -> None:
+        self._save.setEnabled(self.session.has_table)
+        self._undo.setEnabled(self.session.can_undo)
+        self._redo.setEnabled(self.session.can_redo)
         if not self.session.has_table:
             return
         data = self.session.state.data
@@ -151,9 +248,6 @@ class Workspace(QWidget):
         unset = [NO_POSITIVE] if data.positive is None else []
         fill(self.positive, [*data.class_counts, *unset], data.positive or NO_POSITIVE)
         self.positive.setEnabled(target is not None)
-        self._save.setEnabled(True)
-        self._undo.setEnabled(self.session.can_undo)
-        self._redo.setEnabled(self.session.can_redo)
 
     def _choose_target(self) -> None:
         old, name = self.session.state.data.schema.target, self.target.currentText()
@@ -184,4 +278,4 @@ class Workspace(QWidget):
         QTimer.singleShot(200 if running else 0, self, self._show_busy)
 
     def _show_busy(self) -> None:
-        self._busy.setVisible(self.session.job.running or self._saving.running)
+        self._busy.setVisible(any(job.running for job in self._jobs))

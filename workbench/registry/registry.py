@@ -70,6 +70,14 @@ class Registry:
             plugin, self._settings(plugin, model.algorithm), model.spec, steps, model.options, grid, cells
         )
 
+    def accepts(self, kind: str, model: ModelSpec | str) -> bool:
+        """A saved SPEC may name a plugin, or a parameter, that is no longer here."""
+        try:
+            self.configure(kind, model)
+        except Refusal:
+            return False
+        return True
+
     def _settings(self, plugin: Plugin, spec: Spec) -> Settings:
         settings = settle(plugin.parameters, spec)
         for parameter in plugin.parameters:

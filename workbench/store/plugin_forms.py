@@ -74,7 +74,7 @@ class PluginForms:
             self.notices.append(
                 f"The fitted {state['name']} is not at hand: {_reason(error)}. {PREDICTIONS_KEPT}"
             )
-        return ModelResult(**state | {"model": model})
+        return from_state(cls, state | {"model": model})
 
     def _fitted(self, folder: str, configured: Configured) -> Model:
         if folder not in self._folders:

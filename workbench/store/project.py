@@ -12,7 +12,6 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits
 from workbench.engine import Control, Engine
 from workbench.errors import Refusal
-from workbench.evaluation.validation import Method
 from workbench.registry import Registry
 
 Result: TypeAlias = ClassifyResult | ClusterResult | CompareResult | ImportedScores | Recommendation
@@ -61,8 +60,7 @@ def _again(result: Result, registry: Registry, engine: Engine | None, control: C
 def _classified_again(
     result: ClassifyResult, registry: Registry, engine: Engine | None, control: Control | None
 ) -> ClassifyResult:
-    analysis, data = result.analysis, result.data
-    test = result.tested_data if analysis.validation.method is Method.TEST_FILE else None
+    analysis, data, test = result.analysis, result.data, result.test
     if data.positive is None or data.edits == analysis.source.edits:
         return analysis.run(registry, data, engine, control, test=test)
     # Its decision rules were fitted for one positive class, and it was then scored for another.

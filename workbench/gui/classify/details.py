@@ -146,5 +146,5 @@ def _importance(result: ClassifyResult, model: ModelResult, registry: Registry, 
         if spec is None:
             raise Refusal("The baseline uses no attribute.")
         analysis = replace(result.analysis, models=(spec,), importance=True)
-        (model,) = analysis.run(registry, result.data, control=control, final=False).models
+        (model,) = analysis.run(registry, result.data, control=control, final=False, test=result.test).models
     return classify_charts.importance_chart(model)

@@ -9,7 +9,7 @@ from workbench.gui.classify.results import Results
 from workbench.gui.session import Session
 from workbench.gui.widgets.options import OptionsBox
 from workbench.gui.widgets.picker import Picker
-from workbench.gui.widgets.run_tab import RunTab
+from workbench.gui.widgets.run_tab import RunTab, Saveable
 from workbench.gui.widgets.runs import Run
 from workbench.gui.widgets.validation import ValidationBox
 from workbench.gui.workers import chosen_engine
@@ -50,6 +50,9 @@ class ClassifyTab(RunTab):
         if not remarks and positive not in (None, run.result.data.positive):
             run.result = run.result.with_positive(positive)
         self.results.set_result(run.result, *remarks)
+
+    def controls(self) -> dict[str, Saveable]:
+        return {"models": self.picker, "options": self.options, "validation": self.validation}
 
     def set_analysis(self, analysis: Classify) -> None:
         self.picker.set_models(self.options.set_from(analysis.models))

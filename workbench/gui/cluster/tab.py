@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ from workbench.gui.cluster.results import Results
 from workbench.gui.session import Session
 from workbench.gui.widgets.basics import Item, having, label, row, tooltip
 from workbench.gui.widgets.picker import Picker
-from workbench.gui.widgets.run_tab import RunTab
+from workbench.gui.widgets.run_tab import RunTab, Saveable
 from workbench.gui.widgets.runs import Run
 from workbench.gui.workers import chosen_engine
 from workbench.registry import Clusterer
@@ -22,12 +22,18 @@ INVITATION = (
 )
 
 
+class SeedLine(QLineEdit):
+    def saved(self) -> dict[str, Any]:
+        return {"text": self.text()}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self.setText(saved.get("text", str(SEED.default)))
+
+
 class ClusterTab(RunTab):
     def __init__(self, session: Session) -> None:
         self.picker, self.results = Picker(session.registry, Clusterer.kind), Results(session.registry)
-        self.seed = having(
-            QLineEdit(str(SEED.default)), accessibleName=SEED.label, toolTip=tooltip(SEED.help)
-        )
+        self.seed = having(SeedLine(str(SEED.default)), accessibleName=SEED.label, toolTip=tooltip(SEED.help))
         settings: list[Item] = [(self.picker, 1), row(label(SEED.label, "faint"), self.seed)]
         super().__init__(session, settings, self.results, INVITATION)
         self.picker.changed.connect(self.check_readiness)
@@ -52,6 +58,9 @@ class ClusterTab(RunTab):
 
     def show_run(self, run: Run, *remarks: str) -> None:
         self.results.set_result(run.result, *remarks)
+
+    def controls(self) -> dict[str, Saveable]:
+        return {"models": self.picker, "seed": self.seed}
 
     def set_analysis(self, analysis: Cluster) -> None:
         self.picker.set_models(analysis.models)

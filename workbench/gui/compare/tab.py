@@ -17,7 +17,7 @@ from workbench.gui.session import Session
 from workbench.gui.widgets.basics import Item, ask_open_path
 from workbench.gui.widgets.options import OptionsBox
 from workbench.gui.widgets.picker import Picker
-from workbench.gui.widgets.run_tab import RunTab
+from workbench.gui.widgets.run_tab import RunTab, Saveable
 from workbench.gui.widgets.runs import Run
 from workbench.gui.widgets.validation import ValidationBox
 from workbench.gui.workers import chosen_engine
@@ -80,11 +80,19 @@ class CompareTab(RunTab):
     def show_run(self, run: Run, *remarks: str) -> None:
         self.results.set_result(run.result)
 
+    def controls(self) -> dict[str, Saveable]:
+        return {"models": self.picker, "options": self.options, "validation": self.validation}
+
     def set_analysis(self, analysis: Compare | ImportedScores) -> None:
         if isinstance(analysis, Compare) and (run := self.history.current):
             self.tables.set_tables([table.data for table in run.result.tables if table.data])
             self.picker.set_models(self.options.set_from(analysis.models))
             self.validation.set(analysis.validation, analysis.seed)
+
+    def clear(self) -> None:
+        self._so_far = []
+        self.tables.job.stop()
+        super().clear()
 
     def _watch(self, running: bool) -> None:
         self._watching.start() if running else self._watching.stop()

@@ -134,7 +134,7 @@ class TableList(QWidget):
         self.job.call(_edited, self.tables[self.list.currentRow()], edit)
 
     def _edit_in_preprocess(self) -> None:
-        self._session.open_source(Source.of(self.tables[self.list.currentRow()]))
+        self._session.open_table(self.tables[self.list.currentRow()])
 
 
 def _edited(data: Dataset, edit: str) -> tuple[list[Dataset], list[str]]:

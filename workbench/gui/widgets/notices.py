@@ -13,7 +13,7 @@ FOLDED = 2
 class Notices(QFrame):
     """The first few notices on a line each, and all of them in full on request."""
 
-    def __init__(self) -> None:
+    def __init__(self, *actions: QWidget) -> None:
         super().__init__()
         having(self, objectName="notice", visible=False)
         self.texts: list[str] = []
@@ -25,7 +25,7 @@ class Notices(QFrame):
         self._scroll.setFixedHeight(120)
         self._toggle = button("", self._flip, "quiet")
         lines = column(*self._lines, self._scroll, gap=2)
-        row((lines, 1), self._toggle, on=self).setContentsMargins(10, 4, 4, 4)
+        row((lines, 1), self._toggle, *actions, on=self).setContentsMargins(10, 4, 4, 4)
 
     def set(self, texts: Sequence[str]) -> None:
         self.texts = list(dict.fromkeys(texts))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -68,9 +69,15 @@ class OptionsBox(QWidget):
             for model in models
         ]
 
+    def saved(self) -> dict[str, Any]:
+        return {"tune": self.tune.isChecked(), "values": str(Spec("options", self._values))}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self.tune.setChecked(saved.get("tune", False))
+        self._submitted(saved.get("values", "options"))
+
     def clear(self) -> None:
-        self.tune.setChecked(False)
-        self._set({})
+        self.restore({})
 
     def _ask(self) -> None:
         help = "All of these are fixed on each fold's training rows. The search applies when Tune is ticked."

@@ -1,8 +1,9 @@
 """Ticking algorithms and setting their parameters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor
@@ -68,14 +69,30 @@ class Picker(QWidget):
                 raise Refusal(problem)
         return list({str(self._entries[n].model): self._entries[n].model for n in ticked}.values())
 
+    def saved(self) -> dict[str, Any]:
+        """An entry with a wrong value keeps its last acceptable one."""
+        ticks = [item.checkState() == CHECKED for item in self.list.entries()]
+        specs = [(str(entry.model.spec), entry.plugin.id) for entry in self._entries]
+        entries = [
+            [spec, ticked] for (spec, id), ticked in zip(specs, ticks, strict=True) if ticked or spec != id
+        ]
+        return {"entries": entries}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self._fill([(ModelSpec.parse(spec), ticked) for spec, ticked in saved.get("entries", [])])
+
     def set_models(self, models: Sequence[ModelSpec]) -> None:
+        self._fill([(model, True) for model in models])
+
+    def _fill(self, ticks: Sequence[tuple[ModelSpec, bool]]) -> None:
+        ticks = [tick for tick in ticks if self._registry.accepts(self._kind, tick[0])]
         with QSignalBlocker(self.list):
             self.list.clear()
             self._entries.clear()
             for plugin in self._registry.of_kind(self._kind):
-                own = [replace(model, typed="") for model in models if model.algorithm.id == plugin.id]
-                for model in own or [ModelSpec(Spec(plugin.id))]:
-                    self._insert(len(self._entries), Entry(plugin, model), ticked=bool(own))
+                own = [tick for tick in ticks if tick[0].algorithm.id == plugin.id]
+                for model, ticked in own or [(ModelSpec(Spec(plugin.id)), False)]:
+                    self._insert(len(self._entries), Entry(plugin, replace(model, typed="")), ticked)
         self._show(-1)
         self.search.clear()
         self.changed.emit()

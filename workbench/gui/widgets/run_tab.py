@@ -1,8 +1,8 @@
 """What the tabs that run an analysis share: Start and Stop, the history, and the place for results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -14,6 +14,13 @@ from workbench.gui.widgets.basics import Item, card, label
 from workbench.gui.widgets.layout import SplitTab
 from workbench.gui.widgets.notices import ErrorBar
 from workbench.gui.widgets.runs import History, Run, RunBar
+
+
+class Saveable(Protocol):
+    def saved(self) -> dict[str, Any]: ...
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        """Whatever is not given goes back to its default."""
 
 
 class RunTab(SplitTab):
@@ -58,8 +65,29 @@ class RunTab(SplitTab):
         """Put the settings as they were for this analysis."""
         raise NotImplementedError
 
+    def controls(self) -> Mapping[str, Saveable]:
+        """The controls whose values a project keeps, by their names in its file."""
+        return {}
+
+    def saved(self) -> dict[str, Any]:
+        values = {name: control.saved() for name, control in self.controls().items()}
+        return values | {"count": self.history.count, "shown": self.history.box.currentIndex()}
+
+    def restore(self, saved: Mapping[str, Any], runs: list[Run]) -> None:
+        for name, control in self.controls().items():
+            control.restore(saved.get(name, {}))
+        for run in runs:
+            run.title = run.title or self.title(run.result)
+        self.history.count = saved.get("count", len(runs))
+        self.history.set_runs(runs[::-1], saved.get("shown", 0))
+
+    def clear(self) -> None:
+        self.run_bar.job.stop()
+        self.errors.hide()
+        self.history.set_runs([])
+
     def add_run(self, run: Run) -> None:
-        self.history.add(run, self.title(run.result))
+        self.history.add(run, " · ".join(filter(None, [run.title, self.title(run.result)])))
         self.run_bar.status.setText(f"Finished in {run.result.seconds:.2f} s.")
 
     def check_readiness(self) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 
 from workbench.gui.jobs import Job
 from workbench.gui.session import State
-from workbench.gui.widgets.basics import OneLine, button, column, combo, row
+from workbench.gui.widgets.basics import OneLine, button, column, combo, fill, row
 
 
 class RunBar(QWidget):
@@ -53,21 +53,24 @@ class RunBar(QWidget):
         self.status.setText("Stopped.")
 
 
-@dataclass
+@dataclass(eq=False)
 class Run:
     result: Any
     state: State | None
     """The table and steps that it ran on."""
+    title: str = ""
 
 
 class History(QWidget):
     chosen = Signal()
     reapplied = Signal()
+    changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.runs: list[Run] = []
-        self._count = 0
+        self.count = 0
+        """Of all the runs so far, also those that were removed."""
         self.box = combo("Runs", 20)
         self.box.currentIndexChanged.connect(self.chosen)
         self.reapply = button(
@@ -84,19 +87,22 @@ class History(QWidget):
         return self.runs[self.box.currentIndex()] if self.runs else None
 
     def add(self, run: Run, title: str) -> None:
-        self._count += 1
-        self.runs.insert(0, run)
+        self.count += 1
+        run.title = f"Run {self.count} · {datetime.now():%H:%M} · {title}"
+        self.set_runs([run, *self.runs])
+
+    def set_runs(self, runs: list[Run], shown: int = 0) -> None:
+        """The newest comes first."""
+        self.runs = runs
+        fill(self.box, [run.title for run in runs])
         with QSignalBlocker(self.box):
-            self.box.insertItem(0, f"Run {self._count} · {datetime.now():%H:%M} · {title}")
-            self.box.setCurrentIndex(0)
+            self.box.setCurrentIndex(min(max(shown, 0), len(runs) - 1))
         self.chosen.emit()
+        self.changed.emit()
 
     def _copy(self) -> None:
         if self.current:
             QApplication.clipboard().setText(self.current.result.analysis.command())
 
     def _remove(self) -> None:
-        with QSignalBlocker(self.box):
-            del self.runs[self.box.currentIndex()]
-            self.box.removeItem(self.box.currentIndex())
-        self.chosen.emit()
+        self.set_runs([run for run in self.runs if run is not self.current], self.box.currentIndex())

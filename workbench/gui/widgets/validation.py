@@ -1,14 +1,27 @@
 """Choosing how models are validated."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.data.formats import excel
 from workbench.evaluation.validation import FOLDS, PERCENT, REPEATS, SEED, Method, Validation
-from workbench.gui.widgets.basics import ask_open_path, button, column, combo, having, label, row, tooltip
+from workbench.gui.widgets.basics import (
+    ask_open_path,
+    button,
+    caption,
+    column,
+    combo,
+    having,
+    label,
+    row,
+    tooltip,
+)
 from workbench.gui.widgets.grid import TIP
 
+CHOOSE = "Choose the file…"
 METHODS = {
     Method.K_FOLD: (
         "Cross-validation",
@@ -33,7 +46,7 @@ class ValidationBox(QWidget):
             self.method.setItemData(position, tooltip(help), TIP)
         self.method.currentIndexChanged.connect(self._show_what_applies)
         self.test_path: str | None = None
-        self._test = button("Choose the file…", self._choose_test)
+        self._test = button(CHOOSE, self._choose_test)
         self._sheet = QLineEdit(placeholderText="Sheet: auto")
         self.lines, self._cells = {}, {}
         for parameter in (FOLDS, PERCENT, REPEATS, SEED):
@@ -68,10 +81,25 @@ class ValidationBox(QWidget):
         self.set_test(validation.test or self.test_path)
         self._sheet.setText(validation.test_sheet or "")
 
+    def saved(self) -> dict[str, Any]:
+        typed = {parameter.name: line.text() for parameter, line in self.lines.items()}
+        method = self._methods[self.method.currentIndex()].value
+        return typed | {"method": method, "test": self.test_path, "sheet": self._sheet.text()}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self.test_path = None
+        self._test.setText(CHOOSE)
+        self._test.setToolTip("")
+        self.set_test(saved.get("test"))
+        self._sheet.setText(saved.get("sheet", ""))
+        self.method.setCurrentIndex(self._methods.index(saved.get("method", Method.K_FOLD)))
+        for parameter, line in self.lines.items():
+            line.setText(saved.get(parameter.name, str(parameter.default)))
+
     def set_test(self, path: str | None) -> None:
         if path:
             self.test_path = path
-            self._test.setText(Path(path).name[:32].replace("&", "&&"))
+            self._test.setText(caption(Path(path).name[:32]))
             self._test.setToolTip(tooltip(path))
             self._sheet.clear()
             self._show_what_applies()

@@ -1,0 +1,215 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from projects import assert_same
+from workbench.api import Validation, classify, open_table
+from workbench.bundled import resource
+from workbench.gui import projects, recovery
+from workbench.gui.preferences import recent_files
+from workbench.registry import ModelSpec
+from workbench.store.project_file import Project, load_project, save_project
+
+VERSION_1 = Path(__file__).parents[1] / "fixtures" / "version-1.wbproject"
+HEART = resource("samples", "heart-disease.arff")
+CRASH = """
+import os, shutil, sys
+from workbench.gui.recovery import Slot
+slot = Slot.new()
+shutil.copyfile(sys.argv[1], slot.file)
+os._exit(9)
+"""
+
+
+@pytest.fixture
+def path(tmp_path, monkeypatch):
+    """Where the user chooses to save."""
+    monkeypatch.setattr(projects, "ask_save_path", lambda *_: tmp_path / "work.wbproject")
+    return tmp_path / "work.wbproject"
+
+
+@pytest.fixture
+def copies(private_home, monkeypatch):
+    monkeypatch.setattr(recovery, "DELAY_MILLISECONDS", 0)
+    monkeypatch.setattr(recovery, "REST", 0)
+    return lambda: [file for file in private_home.glob("recovery/*/*.wbproject") if file.stat().st_size]
+
+
+def edit(user, spec="first:n=60"):
+    user.session.edit(spec)
+    user.wait()
+
+
+def save(user):
+    user.pick(user.window._file_menu, "Save project")
+
+
+def test_results_in_all_tabs_reopen_equal(start, path, tmp_path):
+    user, table = start(), Path(shutil.copy(HEART, tmp_path))
+    space = user.workspace
+    user.open(table)
+    edit(user)
+    user.session.set_steps(["scale"])
+    space.compare.tables.set_tables([user.data, open_table(HEART)])
+    space.cluster.seed.setText("4")
+    for tab, specs in (
+        (space.classify, ["c45", "knn:k=3"]),
+        (space.cluster, ["fcm"]),
+        (space.compare, ["lda"]),
+    ):
+        tab.picker.set_models(list(map(ModelSpec.parse, specs)))
+    space.classify.validation.set(Validation(folds=3), 9)
+    user.wait()
+    for title, tab in (
+        ("Classify", space.classify),
+        ("Cluster", space.cluster),
+        ("Compare", space.compare),
+        ("Meta-learn", space.meta),
+    ):
+        user.go_to(title)
+        user.click(tab.run_bar.start)
+    space.classify.options.restore({"tune": True, "values": "options:rule=balanced"})
+    assert user.window.windowTitle().startswith("heart-disease* ")
+    save(user)
+    assert user.window.windowTitle().startswith("work.wbproject ")
+    table.unlink()
+
+    later = start()
+    later.open(path)
+    assert len(later.workspace.all_runs()) == 4
+    assert_same(space.project(), later.workspace.project())
+    assert later.workspace.meta.isVisible()
+    assert not later.window.projects.unsaved
+    assert recent_files()[0] == str(path)
+    assert later.classify.results.notices.texts == space.classify.results.notices.texts
+    later.session.set_edits([])
+    later.wait()
+    assert len(later.data) == 297
+    assert later.window.windowTitle().startswith("work.wbproject* ")
+
+
+def test_version_1_opens_in_the_window(user):
+    user.open(VERSION_1)
+    assert user.classify.isVisible()
+    assert user.classify.options.tune.isChecked()
+    assert [str(model) for model in user.classify.picker.models()] == ["logistic"]
+    assert user.workspace.cluster.seed.text() == "7"
+    for title in ("Preprocess", "Cluster", "Compare", "Meta-learn"):
+        user.go_to(title)
+
+
+def test_a_project_without_an_open_table_replaces_one_with(user, path):
+    save_project(Project(compared=(open_table(HEART),)), path)
+    user.open(VERSION_1)
+    user.open(path)
+    assert user.workspace.compare.isVisible()
+    assert not user.session.has_table
+    assert not user.workspace.all_runs()
+    assert not user.classify.options.tune.isChecked()
+
+
+def test_steps_and_models_that_are_not_installed_are_left_out(user, path):
+    settings = {"classify": {"models": {"entries": [["lda:steps=[gone]", True], ["c45", True]]}}}
+    save_project(Project(data=open_table(HEART), steps=("gone", "scale"), settings=settings), path)
+    user.open(path)
+    assert user.session.state.steps == ("scale",)
+    assert [str(model) for model in user.classify.picker.models()] == ["c45"]
+    assert "'gone'" in user.window.projects.notices.texts[0]
+
+
+def test_a_merely_opened_table_closes_unasked(heart, question):
+    assert heart.window.close()
+    assert not question.asked
+
+
+def test_cancel_keeps_the_work(heart, question):
+    edit(heart)
+    question.answers = ["Cancel", "Cancel"]
+    assert not heart.window.close()
+    heart.open(VERSION_1)
+    assert (question.asked, len(heart.data)) == (2, 120)
+
+
+def test_save_then_close(heart, question, path):
+    edit(heart)
+    question.answers = ["Save"]
+    assert not heart.window.close()
+    heart.wait()
+    assert not heart.window.isVisible()
+    assert len(load_project(path, heart.session.registry).data) == 120
+
+
+def test_a_failed_save_keeps_the_window(heart, question, path):
+    edit(heart)
+    path.mkdir()
+    question.answers = ["Save"]
+    heart.window.close()
+    heart.wait()
+    assert heart.window.isVisible()
+    assert heart.window.projects.unsaved
+    assert "could not be saved" in heart.window.errors.message.text()
+
+
+def test_a_damaged_project_leaves_the_open_work(heart, path):
+    edit(heart)
+    path.write_bytes(VERSION_1.read_bytes()[:5000])
+    heart.open(path)
+    assert "is damaged" in heart.window.errors.message.text()
+    assert len(heart.data) == 120
+    assert heart.window.projects.unsaved
+
+
+def test_adopted_results_are_shown(user):
+    result = classify(open_table(HEART), ["lda"])
+    user.workspace.adopt([result], "A study")
+    user.wait()
+    assert user.classify.isVisible()
+    assert user.classify.results.result is result
+    assert "A study" in user.workspace.all_runs()[0][0]
+
+
+def test_each_window_keeps_a_private_copy_until_it_is_saved_or_closed(heart, start, copies, path, qtbot):
+    edit(heart)
+    qtbot.waitUntil(lambda: len(copies()) == 1)
+    if os.name == "posix":
+        assert [own.stat().st_mode & 0o077 for own in (copies()[0], copies()[0].parent)] == [0, 0]
+    other = start()
+    assert not other.window.projects.offer.isVisible()
+    other.open(HEART)
+    edit(other, "first:n=10")
+    qtbot.waitUntil(lambda: len(copies()) == 2)
+    other.window.close()
+    assert len(load_project(*copies(), heart.session.registry).data) == 120
+    save(heart)
+    qtbot.waitUntil(lambda: not copies())
+
+
+def test_work_is_offered_after_a_crash(start, copies):
+    subprocess.run([sys.executable, "-c", CRASH, VERSION_1], check=False)
+    unanswered, second = start(), start()
+    assert unanswered.window.projects.offer.isVisible()
+    assert not second.window.projects.offer.isVisible()
+    unanswered.window.close()
+
+    user = start()
+    user.wait()
+    user.click(user.window.projects.recover)
+    assert len(user.workspace.all_runs()) == 5
+    assert user.window.projects.unsaved
+    assert not user.window.projects.offer.isVisible()
+    assert len(copies()) == 1
+    user.window.close()
+    assert not copies()
+
+
+def test_the_copy_can_be_deleted(start, copies):
+    subprocess.run([sys.executable, "-c", CRASH, VERSION_1], check=False)
+    user = start()
+    user.wait()
+    user.click(user.window.projects.forget)
+    assert not copies()
+    assert not user.window.projects.offer.isVisible()
