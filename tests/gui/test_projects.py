@@ -95,6 +95,7 @@ def test_results_in_all_tabs_reopen_equal(start, path, tmp_path):
 def test_version_1_opens_in_the_window(user):
     user.open(VERSION_1)
     assert user.classify.isVisible()
+    assert user.window.height() == 720
     assert user.classify.options.tune.isChecked()
     assert [str(model) for model in user.classify.picker.models()] == ["logistic"]
     assert user.workspace.cluster.seed.text() == "7"

@@ -23,6 +23,7 @@ class Notices(QFrame):
         self._full.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._scroll = scrolling(self._full, STRETCH)
         self._scroll.setFixedHeight(120)
+        self._scroll.hide()  # or a tab that is filled before it is first seen asks for its room
         self._toggle = button("", self._flip, "quiet")
         lines = column(*self._lines, self._scroll, gap=2)
         row((lines, 1), self._toggle, *actions, on=self).setContentsMargins(10, 4, 4, 4)
