@@ -122,3 +122,8 @@ def test_weights_that_add_up_to_one_still_teach():
     data = table(patients(90).assign(w=1 / 90), edits=["role:column=w,role=weight"])
     result = classify(data, "logistic")
     assert result.metrics(result.models[0])["balanced_accuracy"] > 0.8
+
+
+def test_leaving_one_out_of_even_classes_does_not_make_the_baseline_easy_to_beat():
+    result = classify(table(noise(40, 3)), "lda", validation=Validation(Method.LEAVE_ONE_OUT))
+    assert result.metrics(result.baseline)["accuracy"] == 0.5

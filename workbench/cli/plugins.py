@@ -8,21 +8,28 @@ import pandas as pd
 
 from workbench.cli.output import Output
 from workbench.errors import Refusal
+from workbench.files import atomic_write
 from workbench.folders import plugin_folder
-from workbench.parameters import REQUIRED, Parameter
-from workbench.registry import Classifier, Clusterer, Plugin, Ranker, Registry, Step
+from workbench.parameters import REQUIRED
+from workbench.registry import Plugin, Registry
+from workbench.report.reference import KINDS, default_text, parameter_table, reference_page
 from workbench.report.table import Table
-from workbench.spec import value_text
 from workbench.wording import suggestion
 
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID", help="Explain this plugin's parameters.")
+    parser.add_argument(
+        "--manual", metavar="PATH", help="Write the manual's page of algorithms, in Markdown."
+    )
 
 
 def run(arguments: Namespace) -> Output:
     registry = Registry.discover()
-    kinds = {f"{kind.kind}s": registry.of_kind(kind.kind) for kind in (Classifier, Clusterer, Step, Ranker)}
+    kinds = {f"{kind}s": registry.of_kind(kind) for kind in KINDS}
+    if arguments.manual:
+        with atomic_write(arguments.manual) as stream:
+            stream.write(reference_page(registry).encode())
     if arguments.id:
         ids = [plugin.id for plugins in kinds.values() for plugin in plugins]
         if arguments.id not in ids:
@@ -39,7 +46,7 @@ def run(arguments: Namespace) -> Output:
     def blocks() -> Iterator[Table | str]:
         for kind, plugins in kinds.items():
             if arguments.id:
-                yield from map(_parameters, plugins)
+                yield from map(parameter_table, plugins)
             elif plugins:
                 rows = [
                     (plugin.id, plugin.title, plugin.unavailable or _defaults(plugin)) for plugin in plugins
@@ -69,15 +76,5 @@ def _record(plugin: Plugin) -> dict[str, Any]:
     return {**facts, "parameters": parameters}
 
 
-def _default(parameter: Parameter) -> str:
-    return "…" if parameter.default is REQUIRED else value_text(parameter.write(parameter.default))
-
-
 def _defaults(plugin: Plugin) -> str:
-    return ", ".join(f"{parameter.name}={_default(parameter)}" for parameter in plugin.parameters)
-
-
-def _parameters(plugin: Plugin) -> Table:
-    rows = [(each.name, _default(each), each.expects, each.help) for each in plugin.parameters]
-    frame = pd.DataFrame(rows, columns=["Parameter", "Default", "Takes", "Meaning"])
-    return Table(f"{plugin.title}. {plugin.help}", frame, plugin.citation)
+    return ", ".join(f"{parameter.name}={default_text(parameter)}" for parameter in plugin.parameters)

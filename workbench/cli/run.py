@@ -10,10 +10,10 @@ from workbench.analyses.study_run import StudyResult, run_study
 from workbench.bundled import studies
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
+from workbench.cli.report import add_report_options
 from workbench.cli.run_project import run_project
 from workbench.errors import Refusal
 from workbench.registry import Registry
-from workbench.report.document import report_format
 from workbench.report.study_document import write_study_report
 from workbench.report.study_tables import published_tables
 from workbench.report.table import Table
@@ -24,16 +24,12 @@ def declare(parser: ArgumentParser) -> None:
     what = f"One of {', '.join(studies())}; or a study's .json file; or a saved project."
     parser.add_argument("name", metavar="STUDY_OR_PROJECT", help=what)
     parser.add_argument("--data", metavar="FOLDER", type=Path, help="Where a study's tables are.")
-    parser.add_argument("--report", metavar="PATH", type=Path, help="Write a report as .html or .pdf.")
+    add_report_options(parser)
     options.add_engine_options(parser)
 
 
 def run(arguments: Namespace) -> Output:
     path = Path(arguments.name)
-    if report := arguments.report:  # a slip is better known before a long run
-        report_format(report)
-        if not report.parent.is_dir():
-            raise Refusal(f"There is no folder '{report.parent}' for the report.")
     if bundled := studies().get(arguments.name.lower()):
         return _study(bundled, arguments.data, arguments)
     if not path.is_file():
@@ -48,7 +44,7 @@ def _study(path: Path, folder: Path | None, arguments: Namespace) -> Output:
     with progress_bar(study.title) as control:
         result = run_study(study, folder, registry, options.chosen_engine(arguments), control)
     if arguments.report:
-        write_study_report(result, arguments.report)
+        write_study_report(result, arguments.report, arguments.report_rows)
 
     def blocks() -> Iterator[Table | str]:
         yield from filter(None, [study.title, study.citation, study.about])

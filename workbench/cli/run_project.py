@@ -38,7 +38,7 @@ def run_project(path: Path, arguments: Namespace) -> Output:
     with progress_bar("Repeating") as control:
         results = repeat(project, registry, options.chosen_engine(arguments), control)
     if arguments.report:
-        write_report(results, arguments.report, path.stem)
+        write_report(results, arguments.report, path.stem, arguments.report_rows)
     runs = [
         (title, again, _same(saved, again))
         for (title, saved), again in zip(project.runs, results, strict=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMenu, QProgressBar, QStackedWidget, QTabBar, QWidget
 
@@ -100,6 +100,8 @@ class Workspace(QWidget):
         self.session.opened.connect(self._leave_compare)
 
         self._name, self._size = OneLine(style="heading"), OneLine(style="faint")
+        for line in (self._name, self._size):
+            line.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.target, self.positive = combo("Target", 11), combo("Positive class", 9)
         self.target.setToolTip(tooltip("The outcome that the models predict."))
         self.positive.setToolTip(
@@ -113,7 +115,7 @@ class Workspace(QWidget):
             self.show_busy_during(job)
         choices = (label("Target", "faint"), self.target, label("Positive class", "faint"), self.positive)
         self._table_bar = QWidget()
-        row(self._name, self._size, *choices, on=self._table_bar, gap=10)
+        row(column(self._name, self._size, gap=0), *choices, on=self._table_bar, gap=10)
         self.report_button = button("Report…", ReportDialog(self, self.all_runs).ask)
         top = row(
             self.tabs, None, self._busy, self._table_bar, self.report_button, button("Open…", browse), gap=10

@@ -15,12 +15,12 @@ from workbench.report.table import Table
 from workbench.report.trees import TreeDrawing
 
 
-def write_study_report(result: StudyResult, path: str | Path) -> None:
+def write_study_report(result: StudyResult, path: str | Path, rows: bool = False) -> None:
     study = result.study
     words = filter(None, [study.citation, study.about, *result.notices])
     tables = [*published_tables(result), *replication_tables(result), sources_table(study, result.places)]
     preface: list[Table | Chart | str] = [*words, *tables, *tree_charts(result)]
-    write_report(result.results, path, study.title, preface=preface, metric=study.metric)
+    write_report(result.results, path, study.title, rows, preface=preface, metric=study.metric)
 
 
 def tree_charts(result: StudyResult) -> Iterator[Chart]:

@@ -2,19 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 from workbench.analyses.classify_result import ClassifyResult
 from workbench.analyses.cluster import ClusterResult
-from workbench.analyses.compare_result import CompareResult, ImportedScores
+from workbench.analyses.compare_result import CompareResult
 from workbench.analyses.meta.recommend import Recommendation
+from workbench.analyses.results import Result
 from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits
 from workbench.engine import Control, Engine
 from workbench.errors import Refusal
 from workbench.registry import Registry
-
-Result: TypeAlias = ClassifyResult | ClusterResult | CompareResult | ImportedScores | Recommendation
 
 
 @dataclass(frozen=True, eq=False)

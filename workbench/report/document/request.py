@@ -2,13 +2,9 @@
 
 from dataclasses import dataclass
 
-from workbench.analyses.classify_result import ClassifyResult
-from workbench.analyses.cluster import ClusterResult
 from workbench.analyses.compare_result import CompareResult, ImportedScores
-from workbench.analyses.meta.recommend import Recommendation
+from workbench.analyses.results import Result
 from workbench.data.dataset import Dataset
-
-Result = ClassifyResult | ClusterResult | CompareResult | ImportedScores | Recommendation
 
 
 @dataclass(frozen=True)
