@@ -1,5 +1,6 @@
 """Small pieces of English that messages share."""
 
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -23,6 +24,13 @@ def suggestion(wrong: str, names: Iterable[str]) -> str:
     if close := get_close_matches(wrong.casefold(), by_folded, n=1):
         return f"Did you mean '{by_folded[close[0]]}'?"
     return f"Choose from {quoted(by_folded.values(), 30)}." if by_folded else "There are none to choose from."
+
+
+def how_to_install(command: str) -> str:
+    """For an optional package. The frozen program has no pip, so nothing can be added to it."""
+    if getattr(sys, "frozen", False):
+        return f"Only the Python edition can add it. With Python, in the workbench's source folder, run: {command}"
+    return f"Install it with: {command}"
 
 
 def number_text(value: float) -> str:

@@ -9,6 +9,7 @@ from workbench.engine.control import Control, T, Task
 from workbench.engine.outcomes import Outcomes
 from workbench.engine.parcels import Packer
 from workbench.errors import Refusal
+from workbench.wording import how_to_install
 
 CLOSING_SECONDS = 2
 
@@ -22,7 +23,7 @@ class DaskEngine:
     def __init__(self, scheduler: str) -> None:
         self.address = full_address(scheduler)
         if find_spec("distributed") is None:
-            raise Refusal('Running on a cluster needs Dask. Install it with: pip install ".[cluster]"')
+            raise Refusal("Running on a cluster needs Dask. " + how_to_install('pip install ".[cluster]"'))
 
     def run(self, tasks: Sequence[Task[T]], control: Control) -> Iterator[tuple[int, T]]:
         if not tasks:

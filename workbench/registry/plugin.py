@@ -17,6 +17,7 @@ from workbench.parameters import Parameter, Settings
 from workbench.registry.model_spec import Options
 from workbench.registry.views import TableView, View
 from workbench.spec import Spec, Value
+from workbench.wording import how_to_install
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,7 +92,7 @@ class Plugin(Installed):
     def unavailable(self) -> str | None:
         """Why it cannot run here, if so."""
         if self.needs and find_spec(self.needs[0]) is None:
-            return f"{self.title} needs '{self.needs[0]}'. Install it with: {self.needs[1]}"
+            return f"{self.title} needs '{self.needs[0]}'. {how_to_install(self.needs[1])}"
         return None
 
     def reference(self) -> Callable[[], "Plugin"]:

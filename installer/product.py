@@ -1,0 +1,43 @@
+"""What every kind of package says about the program."""
+
+from dataclasses import dataclass
+from importlib.metadata import metadata
+from pathlib import Path
+
+from workbench.bundled import resource
+from workbench.folders import APPLICATION
+from workbench.gui.window import TITLE
+from workbench.store.container import MODEL, PROJECT
+
+__all__ = ["APPLICATION", "TITLE"]
+
+VERSION = metadata(APPLICATION)["Version"]
+SUMMARY = metadata(APPLICATION)["Summary"]
+COMMAND = "workbench"
+ICON = resource("icons", "app.svg")
+
+HERE = Path(__file__).resolve().parent
+BUILD = HERE.parent / "build"
+DIST = HERE.parent / "dist"
+PROGRAM = BUILD / "frozen" / APPLICATION
+NOTICES = BUILD / "THIRD-PARTY-NOTICES.txt"
+
+
+@dataclass(frozen=True)
+class FileType:
+    ending: str
+    title: str
+    mime: str
+    parent: str
+
+
+FILE_TYPES = (
+    FileType("arff", "ARFF table", "text/x-arff", "text/plain"),
+    FileType(PROJECT.ending, "Workbench project", "application/x-workbench-project", "application/zip"),
+    FileType(MODEL.ending, "Workbench model", "application/x-workbench-model", "application/zip"),
+)
+
+
+def size(path: Path) -> int:
+    """The bytes of a file, or of all that a folder holds."""
+    return sum(each.lstat().st_size for each in (path, *path.rglob("*")))
