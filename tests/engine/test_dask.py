@@ -169,3 +169,25 @@ def test_an_unreachable_scheduler(capsys, tmp_path, monkeypatch):
     assert f"{address} cannot be reached" in refusal(
         capsys, "cluster", path, "-m", "k-means", "--scheduler", address
     )
+
+
+def test_a_comparison_is_the_same_on_one_thread_two_and_the_cluster(running, capsys, tmp_path):
+    running.staff(2)
+    files = [saved(patients(50, seed), tmp_path / f"t{seed}.csv") for seed in range(3)]
+    words = [
+        "compare",
+        *files,
+        "-m",
+        "lda",
+        "-m",
+        "svm",
+        "-m",
+        "knn:rule=balanced",
+        "--metric",
+        "auc",
+        "--folds",
+        3,
+    ]
+    engines = (["--workers", 1], ["--workers", 2], ["--scheduler", running.address])
+    one, two, far = (answer(capsys, *words, *engine)["scores"] for engine in engines)
+    assert one == two == far
