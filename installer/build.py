@@ -8,9 +8,9 @@ import os
 import subprocess
 import sys
 import venv
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+from bootstrap import ALWAYS, ROOT, install_system_packages
+
 # An environment of its own, so that nothing else that is installed can end up in the program.
 VENV = ROOT / "build" / "venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -19,6 +19,8 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 def main(arguments: list[str]) -> int:
     if arguments not in ([], ["--fast"]):
         sys.exit(__doc__)
+    if sys.platform == "linux":
+        install_system_packages(ALWAYS)  # PyInstaller loads Qt to see what it needs
     if not PYTHON.exists():
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--no-compile", str(ROOT), "pyinstaller>=6.22"]

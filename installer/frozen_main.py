@@ -8,6 +8,8 @@ from workbench.cli.main import main
 
 # The frozen program is its own Python, so a plugin's worker processes start here too.
 multiprocessing.freeze_support()
+# joblib's cannot, so an estimator's `n_jobs` has to do without them.
+os.environ["JOBLIB_MULTIPROCESSING"] = "0"
 
 # A browser or a file manager that we open must load the system's libraries, not ours.
 if sys.platform == "linux":

@@ -1,0 +1,190 @@
+"""Installs the workbench in each way that a user can, and uses it from outside the checkout. For Debian and Ubuntu.
+
+sudo python installer/smoke_test.py [deb] [archive] [wheel] [git]
+
+`deb` and `archive` take what `build.py` left in `dist`, and need root, Xvfb and gio. They add a user and install
+the package, and remove both again.
+"""
+
+import json
+import os
+import pwd
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+PACKAGE = "clinical-ml-workbench"
+USER = "workbench-smoke"
+TABLE = "heart-disease.arff"
+SAVED = {
+    "curve.svg": b"<svg",
+    "curve.pdf": b"%PDF",
+    "report.html": b"<table",
+    "report.pdf": b"%PDF",
+    "work.wbproject": b"PK",
+}
+
+
+@dataclass
+class Home:
+    """A new home folder, whose PATH holds the `workbench` command and nothing else."""
+
+    folder: Path
+    user: pwd.struct_passwd | None = None
+
+    def furnish(self, program: Path) -> None:
+        plugins = self.folder / ".local/share" / PACKAGE / "plugins"
+        plugins.mkdir(parents=True)
+        shutil.copy(ROOT / "installer/smoke_plugin.py", plugins)
+        shutil.copy(ROOT / "resources/workbench_resources/samples" / TABLE, self.folder)
+        (self.folder / "bin").mkdir()
+        (self.folder / "bin/workbench").symlink_to(program)
+        if self.user:
+            run("chown", "-R", f"{self.user.pw_uid}:{self.user.pw_gid}", self.folder)
+
+    def run(self, *command: str | Path, within: str = ".", **variables: str) -> str:
+        environment = {"HOME": str(self.folder), "PATH": str(self.folder / "bin"), "LANG": "C.UTF-8"}
+        who: dict[str, Any] = {}
+        if self.user:
+            who = {"user": self.user.pw_uid, "group": self.user.pw_gid, "extra_groups": []}
+        done = subprocess.run(
+            command,
+            cwd=self.folder / within,
+            env=environment | variables,
+            capture_output=True,
+            text=True,
+            timeout=600,
+            **who,
+        )
+        assert done.returncode == 0, f"{command} gave {done.returncode}:\n{done.stdout}{done.stderr}"
+        return done.stdout
+
+
+def deb(folder: Path) -> None:
+    with installed(newest("*.deb")), new_user(folder) as home, screen() as display:
+        home.furnish(Path("/usr/bin/workbench"))
+        main_job(home)
+        cache_hits(home)
+        extras_are_explained(home)
+        print(home.run("workbench", TABLE, DISPLAY=display), end="")
+        for name, mark in SAVED.items():
+            assert mark in (folder / name).read_bytes(), name
+        shutil.copy(folder / "window.png", ROOT / "build/smoke-window.png")
+        home.run("workbench", "run", "work.wbproject")
+        for name in (TABLE, "work.wbproject", "model.wbmodel"):
+            opens_with_workbench(home, name)
+        log = (folder / ".local/share" / PACKAGE / "workbench.log").read_text()
+        assert "Traceback" not in log, log
+        assert "scikit-learn" in Path("/usr/share/doc", PACKAGE, "THIRD-PARTY-NOTICES.txt").read_text()
+    assert not Path("/opt", PACKAGE).exists()
+
+
+def archive(folder: Path) -> None:
+    run("tar", "--extract", "--file", newest("*.tar.xz"), "--directory", folder)
+    with new_user(folder) as home:
+        home.furnish(folder / PACKAGE / "workbench")
+        main_job(home)
+
+
+def wheel(folder: Path) -> None:
+    run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, ROOT)
+    with_pip(folder, str(next(folder.glob("*.whl"))))
+
+
+def git(folder: Path) -> None:
+    with_pip(folder, f"git+{ROOT.as_uri()}")
+
+
+def with_pip(folder: Path, requirement: str) -> None:
+    run(sys.executable, "-m", "venv", folder / "venv")
+    run(folder / "venv/bin/pip", "install", "--quiet", "--no-compile", requirement)
+    home = Home(folder)
+    home.furnish(folder / "venv/bin/workbench")
+    main_job(home)
+
+
+def main_job(home: Home) -> None:
+    models = ("-m", "logistic", "-m", "c45", "-m", "smoke")
+    result = json.loads(home.run("workbench", "classify", TABLE, *models, "--json"))
+    accuracies = [model["metrics"]["accuracy"]["value"] for model in result["results"]]
+    assert len(accuracies) == 3 and min(accuracies) > 0.7, accuracies
+    home.run("workbench", "classify", TABLE, "-m", "logistic", "--save-model", "model.wbmodel")
+    home.run("workbench", "predict", "model.wbmodel", TABLE)
+
+
+def cache_hits(home: Home) -> None:
+    """From another folder, so that a cache that goes by relative paths would miss."""
+    command = ("workbench", "classify", f"../{TABLE}", "-m", "c45")
+    said = home.run(*command, within="bin", NUMBA_DEBUG_CACHE="1")
+    assert "data loaded" in said and "data saved" not in said, said
+
+
+def extras_are_explained(home: Home) -> None:
+    assert "Python edition" in home.run("workbench", "classify", TABLE, "-m", "cnn")
+
+
+def opens_with_workbench(home: Home, name: str) -> None:
+    kind = home.run("/usr/bin/gio", "info", "--attributes=standard::content-type", name).split()[-1]
+    assert f"{PACKAGE}.desktop" in home.run("/usr/bin/gio", "mime", kind), f"{name} is {kind}"
+
+
+@contextmanager
+def installed(package: Path) -> Iterator[None]:
+    if Path("/opt", PACKAGE).exists():
+        sys.exit(f"{PACKAGE} is installed, and this test would remove it.")
+    run("apt-get", "install", "-qq", "--yes", package)
+    try:
+        yield
+    finally:
+        run("dpkg", "--purge", PACKAGE)
+
+
+@contextmanager
+def new_user(folder: Path) -> Iterator[Home]:
+    run("useradd", "--no-create-home", "--home-dir", folder, USER)
+    try:
+        yield Home(folder, pwd.getpwnam(USER))
+    finally:
+        run("userdel", USER)
+
+
+@contextmanager
+def screen() -> Iterator[str]:
+    """Xvfb picks a display number that is free."""
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1600x1000x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        assert server.stdout
+        try:
+            yield f":{int(server.stdout.readline())}"
+        finally:
+            server.terminate()
+
+
+def newest(pattern: str) -> Path:
+    found = max((ROOT / "dist").glob(pattern), key=os.path.getmtime, default=None)
+    return found or sys.exit("Run installer/build.py first.")
+
+
+def run(*command: str | Path) -> None:
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+
+def main(names: list[str]) -> None:
+    ways = {way.__name__: way for way in (deb, archive, wheel, git)}
+    if set(names) - set(ways):
+        sys.exit(__doc__)
+    for name in names or ways:
+        with tempfile.TemporaryDirectory(prefix="workbench-smoke-") as folder:
+            ways[name](Path(folder))
+        print(f"{name}: passed", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
