@@ -6,6 +6,10 @@ import logging
 class Refusal(Exception):
     """The request cannot be met. The message is for the user: it names the cause and, if it can, the fix."""
 
+    def __str__(self) -> str:
+        """It may quote half a character from a damaged file, which could not be printed."""
+        return super().__str__().encode(errors="backslashreplace").decode()
+
 
 class Stopped(Exception):
     """The user pressed Stop."""
@@ -19,6 +23,12 @@ def explain(error: BaseException) -> str:
         return "There is not enough memory for this."
     detail = str(error).strip().partition("\n")[0]
     return f"{detail} ({type(error).__name__})" if detail else type(error).__name__
+
+
+def unexpected(error: BaseException) -> str:
+    """A fault of ours as a sentence. Its traceback goes to the log."""
+    logging.getLogger(__name__).error("Unexpected error", exc_info=error)
+    return f"Something unexpected went wrong: {explain(error).removesuffix('.')}."
 
 
 def failure_reason(error: Exception) -> str:

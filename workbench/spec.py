@@ -108,7 +108,9 @@ class _Parser:
                 self.at = quoted.end()
                 continue
             depth += (char in "([") - (char in ")]")
-            if not 0 <= depth <= DEEPEST:
+            if depth > DEEPEST:
+                self._fail("its brackets are nested too deeply")
+            if depth < 0:
                 self._fail("its brackets do not match. Put the value in quotes")
             self.at += 1
         if depth:

@@ -11,11 +11,14 @@ from workbench.analyses.cluster import Cluster
 from workbench.analyses.compare import Compare
 from workbench.analyses.compare_result import DEFAULT_METRIC
 from workbench.bundled import resource
+from workbench.data.formats import limits
 from workbench.data.source import Source
+from workbench.declared import check_fields
 from workbench.errors import Refusal, explain
 from workbench.glossary import METRICS
 from workbench.wording import suggestion
 
+MOST_BYTES = 16_000_000
 Runnable = Classify | Cluster | Compare
 BLANKS: dict[str, Runnable] = {
     blank.kind: blank for blank in (Classify(Source(""), ()), Cluster(Source(""), ()), Compare((), ()))
@@ -144,6 +147,7 @@ class Study:
     @classmethod
     def load(cls, path: Path) -> "Study":
         try:
+            limits.check(path.stat().st_size, MOST_BYTES, "bytes")
             record = json.loads(path.read_bytes())
             study = cls(
                 record["title"],
@@ -154,11 +158,12 @@ class Study:
                 tuple(map(Part.from_json, record["analyses"])),
                 tuple(map(Published.from_json, record.get("published", []))),
             )
+            check_fields(study, deep=True)
             _chosen(METRICS, study.metric)
             for part in study.parts:
                 for source in part.sources:
                     _chosen(study.tables, source.path)
-        except (Refusal, OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        except Exception as error:  # whatever goes wrong in making sense of a file is the file's fault
             reason = f"It lacks {error}." if isinstance(error, KeyError) else explain(error)
             raise Refusal(f"'{path.name}' could not be read as a study. {reason}") from None
         return study

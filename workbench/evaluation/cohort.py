@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.data.copies import copied_rows
 from workbench.data.dataset import Dataset
+from workbench.data.edits.columns import MOST_CLASSES
 from workbench.data.groups import joined
 from workbench.data.matrix import Matrix, to_matrix
 from workbench.data.schema import Column
@@ -29,6 +30,10 @@ def cohort_of(data: Dataset) -> Cohort:
     if len(present := [label for label, rows in data.class_counts.items() if rows]) < 2:
         found = f"only the class {quoted(present)}" if present else "no values"
         raise Refusal(f"The target '{target.name}' has {found}. Classifying needs two classes or more.")
+    if len(target.labels) > MOST_CLASSES:  # a file can name its own target
+        raise Refusal(
+            f"'{target.name}' has {len(target.labels):,} labels, and the limit is {MOST_CLASSES:,} classes."
+        )
     if unused := [label for label, rows in data.class_counts.items() if not rows]:
         notices.append(f"No row has the declared class {quoted(unused)}, so it is never predicted.")
 

@@ -1,6 +1,5 @@
 """Work behind the window."""
 
-import logging
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.engine import Control, StopFlag
-from workbench.errors import Refusal, Stopped, explain
+from workbench.errors import Refusal, Stopped, unexpected
 
 POLL_MILLISECONDS = 10
 
@@ -99,10 +98,7 @@ def message_for(error: BaseException) -> str:
     """A refusal as it is. Anything else is a fault of ours, so its traceback goes to the log."""
     if isinstance(error, Refusal):
         return str(error)
-    logging.getLogger(__name__).error("Unexpected error", exc_info=error)
-    return (
-        f"Something unexpected went wrong: {explain(error)}. Your work is safe; Help › Log has the details."
-    )
+    return f"{unexpected(error)} Your work is safe; Help › Log has the details."
 
 
 def without_control(function: Callable[..., Any], arguments: tuple[Any, ...], control: Control) -> Any:

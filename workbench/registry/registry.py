@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cache, partial
 from typing import TypeVar
 
 from workbench.errors import Refusal
@@ -15,6 +17,8 @@ from workbench.spec import Spec
 from workbench.wording import quoted, suggestion
 
 P = TypeVar("P", bound=Plugin)
+DEEPEST = 4
+"""Of plugins inside plugins. Each level of a stack multiplies the fits by its folds."""
 
 
 class Registry:
@@ -48,27 +52,27 @@ class Registry:
     def notices(self) -> list[str]:
         return [f"The plugin {source} could not be loaded. {reason}" for source, reason in self.broken]
 
-    def configure(self, kind: str, model: ModelSpec | Spec | str) -> Configured:
-        """Check a SPEC against its plugin's declaration."""
+    def configure(self, kind: str, model: ModelSpec | Spec | str, depth: int = 0) -> Configured:
+        """Check a SPEC against its plugin's declaration. `depth` counts the plugins that it lies in."""
+        if depth > DEEPEST:
+            raise Refusal(f"'{model}' is nested more than {DEEPEST} deep in other models.")
         if not isinstance(model, ModelSpec):
             model = ModelSpec.parse(str(model))
         id, known = model.algorithm.id, self._plugins[kind]
         if id not in known:
             raise Refusal(f"There is no {kind} '{id}'. {suggestion(id, sorted(known))}")
         plugin = known[id]
-        steps = tuple(self.configure(Step.kind, step) for step in model.steps)
+        steps = tuple(self.configure(Step.kind, step, depth) for step in model.steps)
         if model.option_values and kind != Classifier.kind:
             raise Refusal(f"Only a classifier takes {quoted(model.option_values)}.")
         grid = tuning_grid(plugin.parameters, model)
+        # The cells of a grid share their members, or nested grids would multiply.
+        settings = partial(_settings, plugin, cache(partial(self.configure, depth=depth + 1)))
         cells = tuple(
-            Configured(
-                plugin, self._settings(plugin, Spec(id, {**model.algorithm.values, **cell})), Spec(id, cell)
-            )
+            Configured(plugin, settings(Spec(id, {**model.algorithm.values, **cell})), Spec(id, cell))
             for cell in distinct_cells(plugin.parameters, model.algorithm, grid)
         )
-        return Configured(
-            plugin, self._settings(plugin, model.algorithm), model.spec, steps, model.options, grid, cells
-        )
+        return Configured(plugin, settings(model.algorithm), model.spec, steps, model.options, grid, cells)
 
     def accepts(self, kind: str, model: ModelSpec | str) -> bool:
         """A saved SPEC may name a plugin, or a parameter, that is no longer here."""
@@ -77,15 +81,6 @@ class Registry:
         except Refusal:
             return False
         return True
-
-    def _settings(self, plugin: Plugin, spec: Spec) -> Settings:
-        settings = settle(plugin.parameters, spec)
-        for parameter in plugin.parameters:
-            if isinstance(parameter, PluginSpec):
-                texts = settings[parameter.name] if parameter.many else [settings[parameter.name]]
-                inner = tuple(self.configure(parameter.kind, text) for text in texts)
-                settings[parameter.name] = inner if parameter.many else inner[0]
-        return settings
 
     def baseline(self) -> Configured:
         plugin = next((plugin for plugin in self.all(Classifier) if plugin.baseline), None)
@@ -106,3 +101,13 @@ class Registry:
         if not isinstance(parameters, tuple | list) or not all(isinstance(p, Parameter) for p in parameters):
             return f"The parameters of '{plugin.id}' must be a tuple of declarations such as Integer(…)."
         return None
+
+
+def _settings(plugin: Plugin, configure: Callable[[str, str], Configured], spec: Spec) -> Settings:
+    settings = settle(plugin.parameters, spec)
+    for parameter in plugin.parameters:
+        if isinstance(parameter, PluginSpec):
+            texts = settings[parameter.name] if parameter.many else [settings[parameter.name]]
+            inner = tuple(configure(parameter.kind, text) for text in texts)
+            settings[parameter.name] = inner if parameter.many else inner[0]
+    return settings

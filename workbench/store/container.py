@@ -79,6 +79,8 @@ def damage_refused(path: str | Path) -> Iterator[None]:
         raise
     except PermissionError as error:
         raise Refusal(f"'{path}' could not be opened: {error.strerror}.") from error
+    except MemoryError as error:
+        raise Refusal(f"'{Path(path).name}' could not be opened. {explain(error)}") from error
     except Exception as error:
         raise Refusal(f"'{Path(path).name}' is damaged and cannot be used: {explain(error)}.") from error
 

@@ -14,6 +14,7 @@ from workbench.data.encoding import Encoder
 from workbench.data.matrix import Feature
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Role, Schema
+from workbench.declared import check_fields
 from workbench.errors import Refusal
 from workbench.evaluation.member import Member
 from workbench.evaluation.model import Model
@@ -56,9 +57,15 @@ def load_model(path: str | Path, registry: Registry) -> tuple[Predictor, list[st
     with damage_refused(path):
         plugins = tuple(_plugin(entry, registry, Path(path).name) for entry in header["plugins"])
         predictor = Predictor(**fitted_serialiser(plugins).load(parts), plugins=plugins)
+        check_fields(predictor)
         # Parts that do not fit together show now, and not on the first patient.
         if np.shape(predictor.predict_one({}).scores.prediction.probabilities) != (1, len(predictor.classes)):
             raise ValueError("its model and its classes do not agree")
+        if any(
+            own.kind is Kind.STRING or bool(own.labels) != (own.kind is Kind.NOMINAL)
+            for own in predictor.trained.inputs
+        ):
+            raise ValueError("its inputs' kinds and labels do not agree")
         then = header["libraries"] | {
             f"plugin {entry['id']}": entry["version"] for entry in header["plugins"]
         }

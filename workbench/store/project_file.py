@@ -7,8 +7,8 @@ from typing import get_args
 import numpy as np
 
 from workbench.analyses.classify import Classify
-from workbench.analyses.classify_result import ModelResult
-from workbench.analyses.cluster import Cluster, Clusters, Projection
+from workbench.analyses.classify_result import ClassifyResult, ModelResult
+from workbench.analyses.cluster import Cluster, ClusterResult, Clusters, Projection
 from workbench.analyses.compare import Compare
 from workbench.analyses.compare_result import TableResult
 from workbench.analyses.meta.knowledge import Knowledge
@@ -17,6 +17,7 @@ from workbench.data.dataset import Dataset, Origin
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.data.source import Source
+from workbench.declared import check_fields
 from workbench.evaluation.partition import Partition
 from workbench.evaluation.policy import Prediction
 from workbench.evaluation.scores import Scores, Tested
@@ -78,10 +79,38 @@ def load_project(path: str | Path, registry: Registry) -> Project:
         project = Project(**_serialiser(plugins).load(parts))
         if not all(isinstance(result, Result) for result in project.results):
             raise ValueError("one of its runs has no result")
+        check_fields(project)
+        for result in project.results:
+            _check_positions(result)
         notices = list(dict.fromkeys(plugins.notices))
         if project.runs and (changes := version_changes(header["libraries"], library_versions())):
             notices.append(f"The project was saved with {changes}. Repeating a run may give other numbers.")
     return replace(project, notices=tuple(notices))
+
+
+def _check_positions(result: Result) -> None:
+    """Scores are counted by these numbers, so a wild one would exhaust the memory."""
+
+    def check(positions: np.ndarray, entries: int, places: int) -> None:
+        if positions.shape != (entries,) or positions.dtype.kind not in "iu":
+            raise ValueError("a run does not fit its table")
+        if ((positions < -1) | (positions >= places)).any():
+            raise ValueError("a run points outside its table")
+
+    if isinstance(result, ClassifyResult):
+        tested, classes = result.tested, len(result.classes)
+        entries = len(tested.rows)
+        check(tested.rows, entries, len(result.tested_data.frame))
+        check(tested.fold, entries, entries)
+        check(tested.truth, entries, classes)
+        for scores in filter(None, (model.scores for model in (*result.models, result.baseline))):
+            check(scores.prediction.classes, entries, classes)
+            if scores.prediction.probabilities.shape != (entries, classes):
+                raise ValueError("a run does not fit its classes")
+    elif isinstance(result, ClusterResult):
+        rows = len(result.data.frame)
+        for partition in filter(None, (model.partition for model in result.models)):
+            check(partition.labels, rows, rows)
 
 
 def _serialiser(plugins: PluginForms) -> Serialiser:

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from workbench.declared import check_fields
+
 CONTENT = "content.json"
 State: TypeAlias = dict[str, Any]
 
@@ -50,12 +52,22 @@ def take_state(value: Any) -> State:
 def from_state(cls: Any, state: State) -> Any:
     restores = hasattr(cls, "__setstate__")
     if issubclass(cls, Enum | tuple) or (is_dataclass(cls) and not restores):
-        return cls(**state)  # a field that came after the file gets its default
+        made = cls(**state)  # a field that came after the file gets its default
+        if is_dataclass(made) and _is_core(cls):
+            check_fields(made)
+        return made
     if any(name.startswith("__") or callable(getattr(cls, name, None)) for name in state):
         raise ValueError(f"it would replace a method of {cls.__name__}")
     made = object.__new__(cls)
     made.__setstate__(state) if restores else vars(made).update(state)
     return made
+
+
+def _is_core(cls: type) -> bool:
+    """What plugins fill in may bend its types, and must open all the same."""
+    return cls.__module__.startswith("workbench.") and not cls.__module__.startswith(
+        "workbench.registry.views"
+    )
 
 
 @dataclass

@@ -27,6 +27,8 @@ class BoostedTrees:
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         sums = np.tile(self.baseline, (len(X), 1))
         for number, nodes in enumerate(self.trees):
+            if not 0 <= nodes["feature_idx"].min() <= nodes["feature_idx"].max() < X.shape[1]:
+                raise ValueError("a tree tests an input that the model lacks")
             at = np.zeros(len(X), np.intp)
             while len(rows := np.flatnonzero(nodes["is_leaf"][at] == 0)):
                 node = nodes[at[rows]]

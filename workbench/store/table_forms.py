@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from workbench.data.cells import column_of
 from workbench.data.dataset import Dataset
+from workbench.declared import check_fields
 from workbench.store.serialiser import Form, State, take_state
 
 
@@ -75,7 +77,12 @@ def _make_table(cls: type, state: State) -> Dataset:
     if state["unedited"] is not None:
         read = _rows(state["unedited"].frame, frame.index)
         frame = pd.concat([read[[name for name in names if name not in frame]], frame], axis=1)
-    return Dataset(**state | {"frame": frame[names]})
+    check_fields(data := Dataset(**state | {"frame": frame[names]}))
+    for column, (_, values) in zip(data.schema.columns, data.frame.items(), strict=True):
+        found = column_of(column.name, values)
+        if (found.kind, found.labels) != (column.kind, tuple(column.labels)):
+            raise ValueError(f"its column '{column.name}' is not as declared")
+    return data
 
 
 def _rows(frame: pd.DataFrame, rows: pd.Index) -> pd.DataFrame:

@@ -14,11 +14,11 @@ from workbench.data.formats.delimited import read_grid, write_delimited
 from workbench.data.formats.frames import read_frame
 from workbench.data.formats.layout import find_table
 from workbench.data.formats.like import conform
-from workbench.data.formats.text import guess_encoding, open_text
+from workbench.data.formats.text import check_cells, guess_encoding, open_text
 from workbench.data.options import ReadOptions
 from workbench.data.roles import guess_roles
 from workbench.data.schema import Schema
-from workbench.errors import Refusal
+from workbench.errors import Refusal, explain
 from workbench.files import atomic_write
 
 __all__ = ["SUFFIXES", "from_frame", "read_table", "tables_in", "write_table"]
@@ -40,8 +40,8 @@ def read_table(path: str | Path, options: ReadOptions = _GUESS_ALL, like: Schema
             dataset, used = _read_text(path, options, like)
     except OSError as error:
         raise Refusal(f"'{path}' could not be opened: {error.strerror or error}.") from error
-    except Refusal as refusal:
-        raise Refusal(f"'{path.name}' could not be read. {refusal}") from refusal
+    except (Refusal, MemoryError) as error:
+        raise Refusal(f"'{path.name}' could not be read. {explain(error)}") from error
     if like is not None:
         dataset = conform(dataset, like)
     return replace(dataset, origin=Origin(str(path), options, used, dataset.schema, sheets))
@@ -112,6 +112,7 @@ def _read_workbook(
 
 
 def _read_text(path: Path, options: ReadOptions, like: Schema | None) -> tuple[Dataset, ReadOptions]:
+    check_cells(path)
     encoding = options.encoding or guess_encoding(path)
     with open_text(path, encoding) as stream:
         is_arff = starts_like_arff(stream)

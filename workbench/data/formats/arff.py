@@ -17,6 +17,7 @@ from workbench.data.formats.blocks import as_fields, write_rows
 from workbench.data.formats.frames import Values, assemble, finite
 from workbench.data.roles import guess_roles, with_roles
 from workbench.data.schema import ROW_WEIGHT, Column, Kind, Role, Schema
+from workbench.declared import check_fields
 from workbench.errors import Refusal
 from workbench.wording import quoted
 
@@ -97,8 +98,9 @@ def _with_saved_roles(dataset: Dataset, comment: str | None) -> Dataset | None:
             )
             for column in dataset.schema.columns
         ]
-        schema = Schema(tuple(columns), saved["positive"] and str(saved["positive"]))
-    except (ValueError, LookupError, TypeError, AttributeError):
+        schema = Schema(tuple(columns), saved["positive"])
+        check_fields(schema)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
     return None if roles else with_roles(replace(dataset, schema=schema), {})
 

@@ -75,9 +75,8 @@ def read_header(stream: TextIO) -> Header:
         match keyword.lower():
             case "@attribute":
                 start = header.lines
-                while re.match(rf"({QUOTED}|[^'\"{{]+)\s*{{[^}}]*$", rest) and (line := read_line(stream)):
-                    header.lines += 1  # a long list of labels may be wrapped
-                    rest += " " + without_comment(line)
+                if re.match(rf"({QUOTED}|[^'\"{{]+)\s*{{[^}}]*$", rest):
+                    rest += _wrapped_labels(stream, header)
                 _declare(header, rest, start)
                 limits.check_shape(1, len(header.columns))
             case "@input" | "@inputs":
@@ -120,6 +119,22 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def _wrapped_labels(stream: TextIO, header: Header) -> str:
+    """The rest of a list of labels that goes on over more lines."""
+    start, size, lines = header.lines, 0, [""]
+    while "}" not in lines[-1]:
+        line = read_line(stream)
+        if not line or re.match(r"\s*@(attribute|data)\b", line, re.IGNORECASE):
+            raise Refusal(
+                f"The @attribute on line {start} opens a list of labels with {{ but does not close it."
+            )
+        header.lines += 1
+        size += len(line)
+        limits.check(size, limits.LINE_CHARACTERS, "characters or more in one list of labels")
+        lines.append(without_comment(line))
+    return " ".join(lines)
+
+
 def _unescape(escape: re.Match[str]) -> str:
     code = escape[1]
     if len(code) == 1:
@@ -136,6 +151,7 @@ def _declare(header: Header, text: str, line: int) -> None:
     labels: tuple[str, ...] = ()
     if declared.startswith("{") and declared.endswith("}"):
         kind, labels = Kind.NOMINAL, tuple(dict.fromkeys(map(unquote, split_values(declared[1:-1]))))
+        limits.check(len(labels), limits.LABELS, f"labels in '{name}'")
     elif word in ("numeric", "real", "integer"):
         kind = Kind.NUMERIC
     elif word == "string":

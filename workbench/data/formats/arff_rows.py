@@ -31,6 +31,7 @@ from workbench.wording import count, quoted
 _GAPS = ["?", "<null>"]
 _WEIGHT = re.compile(r"(?<=[\s,}])\{\s*([^\s{}']*)\s*\}$")
 _IRREGULAR = r"""(?m)[{ \t'"]|,,|^,|,\r?$|[^,\r\n]\x01|\x01[^,\r\n]"""
+_SPARSE_ROW = re.compile(r"(?<![^\r\n])[ \t]*\{")
 _SPARSE_ENTRY = re.compile(rf"\s*(\d{{1,9}})\s+({QUOTED}|[^,]*[^,\s])\s*(?:,|$)")
 
 
@@ -40,6 +41,7 @@ class _Misfit(Exception):
 
 def read_rows(stream: TextIO, header: Header) -> dict[str, pa.ChunkedArray]:
     """Each column's numbers, dates, strings or label positions, and the weights if any row has one."""
+    _check_sparse_size(stream, len(header.columns))
     parts: list[list[pa.Array]] = [[] for _ in header.columns]
     weights = []
     line, rows = header.lines + 1, 0
@@ -63,6 +65,17 @@ def read_rows(stream: TextIO, header: Header) -> dict[str, pa.ChunkedArray]:
     if any(stated.null_count < len(stated) for stated in weights):
         columns[ROW_WEIGHT] = pa.chunked_array(weights).fill_null(1.0)
     return columns
+
+
+def _check_sparse_size(stream: TextIO, width: int) -> None:
+    """A sparse row of a few bytes fills every column, so such rows are counted before any is made."""
+    start, rows = stream.tell(), 0
+    for block in read_blocks(stream):
+        if "{" not in block:
+            break
+        rows += len(_SPARSE_ROW.findall(block))
+        limits.check_shape(rows, width)
+    stream.seek(start)
 
 
 def _parse_regular(block: str, header: Header) -> list[pa.Array] | None:

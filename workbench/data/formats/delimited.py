@@ -49,7 +49,7 @@ def read_grid(stream: TextIO, options: ReadOptions, *, verbatim: bool = False) -
             part, lines = grid.from_columns(columns, line), len(columns[0])
         parts.append(part)
         line += lines
-        limits.check_shape(line, len(part.columns))
+        limits.check_shape(line - 1, len(part.columns))
     return grid.stack(parts), replace(options, separator=separator)
 
 

@@ -2,12 +2,14 @@
 
 import re
 import zipfile
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from workbench.data.formats import grid, limits
+from workbench.data.formats.extent import check_extent
 from workbench.data.formats.grid import PADDING, Grid
 from workbench.errors import Refusal
 from workbench.wording import number_text, suggestion
@@ -31,25 +33,32 @@ def read_sheet(path: Path, wanted: str | None) -> tuple[Grid, str, tuple[str, ..
                 unpacked = sum(member.file_size for member in archive.infolist())
             limits.check(unpacked, limits.UNPACKED_WORKBOOK_BYTES, "bytes when unpacked")
         with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
-            sheet = _first_table(book) if wanted is None else _named(book, wanted)
+            sheet = _first_table(path, book) if wanted is None else _named(path, book, wanted)
             return _cells(sheet), sheet.name, tuple(book.sheet_names)
     except PasswordError as error:
         raise Refusal("It is protected by a password. Save a copy without one.") from error
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise Refusal(f"It is damaged, too large or not a workbook ({error}).") from error
 
 
-def _named(book: CalamineWorkbook, wanted: str) -> CalamineSheet:
+def _load(path: Path, book: CalamineWorkbook, name: str) -> CalamineSheet:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            check_extent(archive, name)
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _named(path: Path, book: CalamineWorkbook, wanted: str) -> CalamineSheet:
     for name in book.sheet_names:
         if name.casefold() == wanted.casefold():
-            return book.get_sheet_by_name(name, load_merged_cells=False)
+            return _load(path, book, name)
     raise Refusal(f"It has no sheet '{wanted}'. {suggestion(wanted, book.sheet_names)}")
 
 
-def _first_table(book: CalamineWorkbook) -> CalamineSheet:
+def _first_table(path: Path, book: CalamineWorkbook) -> CalamineSheet:
     """Notes, code lists and summaries are small beside the data."""
     shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-    sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown or book.sheet_names]
+    sheets = [_load(path, book, name) for name in shown or book.sheet_names]
     if not sheets:
         raise Refusal("It has no sheets.")
     sizes = [sheet.height * max(sheet.width - 1, 0.01) for sheet in sheets]

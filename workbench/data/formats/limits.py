@@ -8,6 +8,7 @@ LINE_CHARACTERS = 16_000_000
 COLUMNS = 100_000
 CELLS = 500_000_000
 SHEET_CELLS = 50_000_000
+LABELS = 1_000_000
 
 
 def check(amount: int, limit: int, what: str) -> None:

@@ -15,6 +15,7 @@ from workbench.data.formats.grid import Grid
 from workbench.data.formats.spelling import undefuse
 from workbench.data.roles import with_roles
 from workbench.data.schema import Column, Kind, Role, Schema
+from workbench.declared import check_fields
 from workbench.files import atomic_write
 
 
@@ -31,7 +32,8 @@ def read_with_sidecar(grid: Grid, path: Path) -> Dataset | None:
     """The table exactly as it was saved, or None if the sidecar is damaged or no longer fits `grid`."""
     try:
         saved = json.loads(path_beside(path).read_bytes())
-        schema = Schema(tuple(map(_column, saved["columns"])), saved["positive"] and str(saved["positive"]))
+        schema = Schema(tuple(map(_column, saved["columns"])), saved["positive"])
+        check_fields(schema, deep=True)
         grid = grid.keep(grid.widths > 0)
         names = [undefuse(name or "") for name in grid.rows(0, 1)[0]]
         if names != schema.names or len(grid) < 2 or (grid.widths != len(names)).any():
@@ -40,7 +42,7 @@ def read_with_sidecar(grid: Grid, path: Path) -> Dataset | None:
             column.name: _values(cells[1:], column)
             for cells, column in zip(grid.columns, schema.columns, strict=True)
         }
-    except (OSError, ValueError, LookupError, TypeError):
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
         return None
     return with_roles(replace(assemble(path.stem, values), schema=schema), {})
 

@@ -47,6 +47,19 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
         raise Refusal(f"It is not {encoding} text throughout. {_NAME_IT}") from error
 
 
+def check_cells(path: Path) -> None:
+    """Count the cells of a very large file by its commonest separator, which takes no memory."""
+    if path.stat().st_size <= limits.CELLS:
+        return
+    with path.open("rb") as stream:
+        block, cells = stream.read(BLOCK), 0
+        separator = max(b",;|\t", key=block.count)
+        while separator in block:
+            cells += block.count(separator)
+            limits.check_shape(cells, 1)
+            block = stream.read(BLOCK)
+
+
 def read_blocks(stream: TextIO) -> Iterator[str]:
     """The rest of the file, in runs of whole lines."""
     while block := stream.read(BLOCK):
