@@ -7,7 +7,8 @@ import pytest
 from tables import answer, patients, refusal, saved
 from workbench.api import Validation, classify, open_table
 from workbench.cli.main import main
-from workbench.store.model_file import save_model
+from workbench.registry import Registry
+from workbench.store.model_file import load_model, save_model
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 PAIRS = json.loads((INPUTS / "pairs.json").read_bytes())
@@ -63,3 +64,24 @@ def test_outcomes_give_the_scores_of_a_test_file(tmp_path, capsys):
     assert accuracy["low"] < accuracy["value"] == expected["metrics"]["accuracy"]["value"]
     assert main(["predict", str(model), str(new)]) == 0
     assert "External validation" in capsys.readouterr().out
+
+
+def test_a_row_with_a_new_label_is_flagged(tmp_path, capsys):
+    frame = patients(80)
+    model = trained(saved(frame, tmp_path / "train.csv"), tmp_path)
+    new = saved(frame[:3].assign(ward=["east", "annex", None]), tmp_path / "new.csv")
+    assert answer(capsys, "predict", model, new)["outside"] == [None, "ward has a new label", None]
+
+
+def test_a_birthday_that_an_edit_names_is_not_saved(tmp_path):
+    frame = patients(80)
+    frame.insert(0, "born", pd.date_range("1950-03-01", periods=80, freq="37D").strftime("%Y-%m-%d"))
+    edits = [
+        "keep:column=born,test=is-not,values=[1950-03-01]",
+        "keep:column=born,test=below,values=[1957-01-01]",
+        "role:column=born,role=ignored",
+    ]
+    model = trained(saved(frame, tmp_path / "train.csv"), tmp_path, edits=edits)
+    kept = str(load_model(model, Registry.discover())[0].edits)
+    assert "1957-01-01" in kept
+    assert "1950-03-01" not in kept

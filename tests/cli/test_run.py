@@ -146,11 +146,13 @@ def test_a_faulty_study_is_refused(run, own, changes, reason):
     assert reason in run(own(**changes), status=2)
 
 
-def test_slips_are_explained(run, tmp_path):
+def test_slips_are_explained(run, tmp_path, capsys):
     assert all(name in run("kyfosis", status=2) for name in studies())
     assert "rpart" in run("kyphosis", status=2)
     assert "no folder" in run("tlbo", "--data", tmp_path / "absent", status=2)
-    assert "no folder" in run("tlbo", "--report", tmp_path / "absent" / "report.html", status=2)
+    with pytest.raises(SystemExit):
+        run("tlbo", "--report", tmp_path / "absent" / "report.html")
+    assert "no folder" in capsys.readouterr().err
     assert ".html or .pdf" in run("tlbo", "--report", tmp_path / "report.doc", status=2)
     run(HEPATITIS, status=2)
 

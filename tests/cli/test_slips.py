@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tables import answer, noise, patients, saved
+from tables import answer, noise, patients, refusal, saved
 
 
 def visits(name="patient_id"):
@@ -76,3 +76,33 @@ def test_a_diagnosis_among_the_inputs_is_not_the_target(capsys, tmp_path, last, 
     frame[last] = (frame.pop("outcome") == "ill").astype(int)
     found = answer(capsys, "describe", saved(frame, tmp_path / "a.csv"))
     assert (found["target"], found["positive"]) == (last, positive)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "describe FILE --save FILE",
+        "classify FILE -m lda --save-model FILE",
+        "cluster FILE -m kmeans -o FILE",
+        "compare FOLDER -m lda -o FILE",
+        "complexity FILE -o FILE",
+    ],
+)
+def test_no_command_writes_over_its_table(words, capsys, tmp_path):
+    path = saved(patients(60), tmp_path / "a.csv")
+    before, places = path.read_bytes(), {"FILE": path, "FOLDER": tmp_path}
+    assert "would replace" in refusal(capsys, *(places.get(word, word) for word in words.split()))
+    assert path.read_bytes() == before
+
+
+def test_a_sensitivity_beyond_the_few_events_is_called_so(capsys, tmp_path):
+    frame = patients(80).assign(outcome=["ill"] * 8 + ["well"] * 72)
+    words = ["classify", saved(frame, tmp_path / "a.csv"), "-m", "lda", "--sensitivity"]
+    assert "0.889 at best" in str(answer(capsys, *words, "0.95")["notices"])
+    assert "at best" not in str(answer(capsys, *words, "0.8")["notices"])
+
+
+def test_tuning_serves_the_decision_rule(capsys, tmp_path):
+    models = ["-m", "knn:tune=grid(k=[1,3])", "-m", "knn:tune=grid(k=[1,3]),rule=balanced"]
+    found = answer(capsys, "classify", saved(patients(60), tmp_path / "a.csv"), *models, "--folds", "2")
+    assert [own["tuning"]["metric"] for own in found["results"]] == ["accuracy", "balanced_accuracy"]

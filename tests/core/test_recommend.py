@@ -8,7 +8,8 @@ from tables import answer, noise, patients, saved, table
 from workbench.analyses.meta.families import families_of
 from workbench.analyses.meta.forecast import forecast, grades
 from workbench.analyses.meta.knowledge import Knowledge, own_file
-from workbench.analyses.meta.learning import add_comparison, leave_one_out, rebuild
+from workbench.analyses.meta.learning import add_comparison
+from workbench.analyses.meta.rebuild import leave_one_out, rebuild
 from workbench.analyses.meta.study_trees import study_tree
 from workbench.api import Registry, Validation, classify, compare, open_table, recommend
 from workbench.bundled import resource, samples
@@ -130,7 +131,7 @@ def test_users_add_their_own_runs_and_plugins():
 
 def test_the_knowledge_can_be_rebuilt(tmp_path, monkeypatch):
     recipe = Knowledge.load().recipe | {"classifiers": ["lda", "stac", "c45"], "folds": 2}
-    monkeypatch.setattr("workbench.analyses.meta.learning.shipped", lambda name: recipe)
+    monkeypatch.setattr("workbench.analyses.meta.rebuild.shipped", lambda name: recipe)
     (tmp_path / "corpus").mkdir()
     files = [saved(patients(40 + seed, seed), tmp_path / "corpus" / f"t{seed}.csv") for seed in range(6)]
     manifest = {

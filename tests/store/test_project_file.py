@@ -77,7 +77,7 @@ def whole(tmp_path_factory):
     project = of(
         Classify(source, mixed, ("scale",), 5, THREE, importance=True).run(REGISTRY, data),
         Classify(source, models("logistic"), validation=tested).run(REGISTRY, data),
-        ruled.with_positive("absent"),
+        ruled,
         Cluster(source, clusterers).run(REGISTRY, data),
         Compare((source, Source(str(folder / "none.csv"))), models("lda", "c45"), validation=THREE).run(
             REGISTRY

@@ -17,10 +17,13 @@ def anonymous(data: Dataset) -> tuple[Schema, tuple[str, ...], Schema]:
     first = {name.casefold(): name for name in as_read.names}
     private = {column.name for column in as_read.columns if _names_patients(column)}
     quoting: list[tuple[str, set[str | None]]] = []
+    exact: set[str] = set()
     for text in data.edits:
         edit, settings = resolve(text)
         named = {first.get(name.casefold()) for name in settings.get("columns", [settings.get("column", "")])}
         quoting.append((text, named if edit.id in QUOTING_EDITS else {None}))
+        if edit.id in QUOTING_EDITS and settings.get("test", "is") in ("is", "is-not"):
+            exact.add(text)
         if edit.id == "rename":
             first[settings["to"].strip().casefold()] = first.pop(settings["column"].casefold(), "")
         elif edit.id == "role" and settings["role"] in (Role.ID, Role.GROUP):
@@ -32,7 +35,10 @@ def anonymous(data: Dataset) -> tuple[Schema, tuple[str, ...], Schema]:
     used = data.schema.having(Role.INPUT, Role.TARGET)
     private |= {read_as(column) for column in data.schema.columns if _names_patients(column)}
     private -= set(map(read_as, used))
-    edits = tuple(text for text, named in quoting if named - private)
+    # One exact date or number of an unused column, such as a birthday, can name a patient. A bound cannot.
+    telling = {column.name for column in as_read.columns if column.kind is not Kind.NOMINAL}
+    telling -= set(map(read_as, used))
+    edits = tuple(text for text, named in quoting if named - private - (telling if text in exact else set()))
     return (
         _with_labels_of(as_read, set(map(read_as, used))),
         edits,

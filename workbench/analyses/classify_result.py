@@ -75,10 +75,10 @@ class ClassifyResult:
         return None if self.data.positive is None else self.classes.index(self.data.positive)
 
     def with_positive(self, label: str) -> "ClassifyResult":
-        """The same predictions, scored for another class. Tuning and decision rules stay as they were fitted."""
-        data = apply_edits(self.data, edit_spec("positive", label=label))
+        """The same predictions, scored for another class; unless a model was tuned or thresholded for this one."""
         if any(model.configured.options.depend_on_positive for model in self.models):
-            return replace(self, data=data)
+            return self
+        data = apply_edits(self.data, edit_spec("positive", label=label))
         return replace(self, data=data, analysis=replace(self.analysis, source=Source.of(data)))
 
     def metrics(self, model: ModelResult) -> dict[str, float]:
@@ -108,6 +108,13 @@ def gather(
         notices.append(f"{name} cannot use row weights, so every row weighed the same in it.")
     if model.options.search and not model.cells:
         notices.append(f"{name} has no settings to tune.")
+    if model.options.rule == "sensitivity":
+        events, aim = int((cohort.matrix.y == cohort.matrix.positive).sum()), model.options.sensitivity
+        if events / (events + 1) < aim - 1e-9:
+            notices.append(
+                f"With {events} rows of the positive class, {name} can expect a sensitivity of "
+                f"{events / (events + 1):.3f} at best, short of {aim:g}."
+            )
     result = ModelResult(
         name,
         model,

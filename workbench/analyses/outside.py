@@ -37,6 +37,17 @@ def unselected(data: Dataset, text: str) -> Flags:
     }
 
 
+def unseen_labels(data: Dataset, inputs: list[Column]) -> Flags:
+    """`data` is as it was read, before such labels become gaps."""
+    flags = Flags()
+    for column in inputs:
+        if column.kind is Kind.NOMINAL:
+            name = data.schema[column.name].name
+            cells = as_kind(data, name, Kind.NOMINAL).frame[name]
+            flags[f"{column.name} has a new label"] = (cells.notna() & ~cells.isin(column.labels)).to_numpy()
+    return flags
+
+
 def out_of_range(X: np.ndarray, inputs: list[Column], ranges: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
     for column, values, (low, high) in zip(inputs, X.T, ranges, strict=True):
         if column.kind is not Kind.NOMINAL:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from workbench.analyses.anonymous import anonymous
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
-from workbench.analyses.outside import Flags, out_of_range, unselected
+from workbench.analyses.outside import Flags, out_of_range, unseen_labels, unselected
 from workbench.data.dataset import Dataset
 from workbench.data.edits import resolve
 from workbench.data.edits.edit import typed
@@ -111,7 +111,8 @@ class Predictor:
         for text in self.edits:
             outside |= unselected(data, text)
             data = _replayed(data, text)
-        result = self._predict(conform(data, self.trained), outside)
+        conformed = conform(data, self.trained)
+        result = self._predict(conformed, outside | unseen_labels(data, self.trained.inputs))
         notices = outcome_notices(result.tested_data, result.tested)
         if flagged := sum(map(bool, result.reasons)):
             notices.append(

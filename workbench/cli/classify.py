@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.analyses.classify import Classify
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
+from workbench.analyses.compare_result import DEFAULT_METRIC
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
 from workbench.cli.report import add_report_options, report_if_asked
@@ -41,7 +42,10 @@ def declare(parser: ArgumentParser) -> None:
         "--threshold", type=float, metavar="P", help="Also give the confusion matrix at this threshold."
     )
     more.add_argument(
-        "--metric", choices=list(METRICS), default="accuracy", help="The score to compare models on."
+        "--metric",
+        choices=list(METRICS),
+        default=DEFAULT_METRIC,
+        help="To compare models on. Default: %(default)s.",
     )
     more.add_argument(
         "--show-model", action="store_true", help="Print what each model learned, such as odds ratios."
@@ -74,6 +78,8 @@ def run(arguments: Namespace) -> Output:
     notices = [*registry.notices, *options.unused_options(arguments, validation), *result.notices]
     if arguments.save_model:
         notices += save_model(result, result.models[0], arguments.save_model)
+    if arguments.report and (arguments.subgroups or arguments.threshold is not None):
+        notices.append("The tables of --subgroups and --threshold are printed, but are not in the report.")
     report_if_asked(arguments, result, metric=arguments.metric)
     return Output(lambda: _record(result, arguments), lambda: _blocks(result, arguments), notices)
 

@@ -92,7 +92,7 @@ def _record(result: ClusterResult, model: Clusters, asked: list[Table]) -> dict[
         "metrics": {
             name: {"value": value, "low": None, "high": None} for name, value in result.metrics(model).items()
         },
-        "confusion": matching and matching.confusion[:-1, :-1],
+        "confusion": matching and matching.confusion[:-1, : None if matching.confusion[:, -1].any() else -1],
         "tables": {table.title: {"rows": table.records(), "note": table.note} for table in asked},
         "error": model.error,
     }

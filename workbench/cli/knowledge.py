@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from workbench.analyses.meta.learning import rebuild
+from workbench.analyses.meta.rebuild import rebuild
 from workbench.bundled import resource
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar

@@ -1,7 +1,6 @@
 """Chooses the command, or opens the window."""
 
 import argparse
-import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -9,7 +8,8 @@ from importlib import import_module
 from pathlib import Path
 
 from workbench import __version__
-from workbench.errors import Refusal, explain
+from workbench.cli.overwriting import refuse_overwriting
+from workbench.errors import Refusal, unexpected
 from workbench.log import start_log
 
 COMMANDS = {
@@ -41,6 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     arguments = parser.parse_args(words[1:])
     try:
+        refuse_overwriting(arguments)
         print_output(command.run(arguments), arguments.json)
     except Refusal as refusal:
         print(refusal, file=sys.stderr)
@@ -53,8 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
-        logging.getLogger(__name__).exception("The command failed")
-        print(f"Something unexpected went wrong: {explain(error)}. See {log_file}.", file=sys.stderr)
+        print(f"{unexpected(error)} See {log_file}.", file=sys.stderr)
         return 1
     return 0
 

@@ -2,13 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from workbench.analyses.predict import Predictions, Predictor
 from workbench.cli.options import add_reading_options, read_options
 from workbench.cli.output import Output
-from workbench.errors import Refusal
 from workbench.registry import Registry
 from workbench.report import predict_tables as tables
 from workbench.report.classify_tables import confusion_table
@@ -26,8 +24,6 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Output:
     registry, output = Registry.discover(), arguments.output
-    if output and Path(output).resolve() in (Path(arguments.file).resolve(), Path(arguments.model).resolve()):
-        raise Refusal(f"The predictions would replace '{output}'. Give them another name.")
     predictor, notices = load_model(arguments.model, registry)
     result = predictor.predict_file(arguments.file, read_options(arguments))
     if output:

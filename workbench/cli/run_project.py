@@ -12,6 +12,7 @@ from workbench.analyses.classify_result import ClassifyResult
 from workbench.analyses.cluster import ClusterResult
 from workbench.analyses.compare_result import DEFAULT_METRIC, CompareResult
 from workbench.analyses.meta.recommend import Recommendation
+from workbench.analyses.results import Result
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
 from workbench.errors import Refusal
@@ -22,7 +23,6 @@ from workbench.report.compare_tables import score_table
 from workbench.report.document import write_report
 from workbench.report.meta_tables import ranking_table
 from workbench.report.table import Table
-from workbench.store.project import Result
 from workbench.store.project_file import load_project, repeat
 from workbench.wording import count
 

@@ -9,6 +9,7 @@ from sklearn.utils import Tags
 
 from workbench.data.matrix import Feature, Matrix
 from workbench.engine import StopFlag
+from workbench.errors import Refusal
 from workbench.evaluation.preparation import Preparer
 from workbench.evaluation.training import Trainer
 from workbench.registry import Configured, Context
@@ -27,6 +28,8 @@ class Member(ClassifierMixin, BaseEstimator):
     def fit(
         self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None, stop: StopFlag | None = None
     ) -> Self:
+        if self.configured.options.rule == "sensitivity":
+            raise Refusal("Set a target sensitivity on the whole ensemble, not on one of its members.")
         features = self.context.features or tuple(Feature(f"x{column}") for column in range(X.shape[1]))
         table = Matrix(X, features, y, self.context.classes, groups=groups)
         self.classes_ = np.unique(y)

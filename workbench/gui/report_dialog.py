@@ -11,6 +11,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
 
 from workbench.analyses.compare_result import DEFAULT_METRIC, ImportedScores
+from workbench.analyses.results import Result
 from workbench.glossary import METRICS
 from workbench.gui.jobs import Job
 from workbench.gui.preferences import working_folder
@@ -28,7 +29,6 @@ from workbench.gui.widgets.basics import (
 )
 from workbench.gui.widgets.checklist import CHECKED, Checklist
 from workbench.report.document import FORMATS, write_report
-from workbench.report.document.request import Result
 
 HELP = "The data, methods and results of the ticked runs, in one file."
 NO_RUNS = "There is nothing to report yet. Start a run in any tab, and come back."

@@ -7,11 +7,12 @@ from functools import cache
 from workbench.analyses.compare_result import CompareResult, ImportedScores
 from workbench.analyses.meta.recommend import Recommendation
 from workbench.analyses.profile import profile
+from workbench.analyses.results import Result
 from workbench.data.dataset import Dataset
 from workbench.gui.session import State
 from workbench.gui.widgets.runs import Run
 from workbench.registry import Registry, Step
-from workbench.store.project import Project, Result
+from workbench.store.project import Project
 from workbench.store.project_file import load_project
 
 

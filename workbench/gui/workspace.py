@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMenu, QProgressBar, QStackedWidget, QTabBar, QWidget
 
+from workbench.analyses.results import Result
 from workbench.data.edits import edit_spec
 from workbench.data.formats import write_table
 from workbench.data.options import ReadOptions
@@ -40,7 +41,7 @@ from workbench.gui.widgets.runs import Run
 from workbench.gui.workers import WorkersDialog
 from workbench.registry import ModelSpec, Registry
 from workbench.report.profile_tables import overview
-from workbench.store.project import Project, Result
+from workbench.store.project import Project
 
 NO_TARGET, NO_POSITIVE = "(none)", "(mean of classes)"
 

@@ -13,9 +13,9 @@ TUNE = Parameter("tune", "", "grid or random, with any values to try: grid(C=[1,
 TUNING = (
     Choice(
         "tune_by",
-        "accuracy",
-        "The score that tuning makes as high as it can.",
-        tuple(METRICS),
+        "auto",
+        "The score that tuning raises. 'auto' is accuracy, or balanced accuracy under another decision rule.",
+        ("auto", *METRICS),
         title="Tune for",
     ),
     Integer("draws", 20, "The combinations that a random search tries.", 1, 10_000),
@@ -47,7 +47,7 @@ class Options:
     """What any classifier can be asked for, beside its own parameters. `OPTIONS` declares them."""
 
     tune: str = TUNE.default
-    tune_by: str = TUNING[0].default
+    tune_by: str = "accuracy"
     draws: int = TUNING[1].default
     rule: str = DECIDING[0].default
     sensitivity: float = DECIDING[1].default
@@ -88,7 +88,10 @@ class ModelSpec:
 
     @property
     def options(self) -> Options:
-        return Options(**settle(OPTIONS, Spec(self.algorithm.id, self.option_values)))
+        values = dict(settle(OPTIONS, Spec(self.algorithm.id, self.option_values)))
+        if values["tune_by"] == "auto":  # tuning for accuracy would undo a rule that favours a rare class
+            values["tune_by"] = "accuracy" if values["rule"] == "probable" else "balanced_accuracy"
+        return Options(**values)
 
     def with_options(self, values: Mapping[str, Value]) -> "ModelSpec":
         """This model with these options too, where it has none of its own. It keeps its name."""

@@ -184,7 +184,7 @@ class Configured(LoadsCode):
 
     @property
     def title(self) -> str:
-        tuned = {"tune": "tuned"} if "tune" in self.spec.values else {}
+        tuned = {"tune": "tuned" if self.cells else "not tuned"}
         words = [
             tuned.get(key) or Spec("", {key: value}).arguments for key, value in self.spec.values.items()
         ]

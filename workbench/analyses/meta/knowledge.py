@@ -15,6 +15,7 @@ from workbench.files import atomic_write
 from workbench.folders import user_folder
 
 TABLES, EDITIONS, RECIPE, RECORD = "tables.csv", "editions.csv", "recipe.json", "record.json"
+METRIC = "balanced_accuracy"
 NAMES = ["family", "table"]
 SCORE = "score "
 """Before a classifier's SPEC, it heads the column of its balanced accuracies."""

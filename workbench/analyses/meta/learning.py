@@ -1,44 +1,28 @@
-"""Measuring knowledge: the shipped tables from public data, and the user's own from a comparison."""
+"""Adding the user's own comparison to the recommender's knowledge."""
 
-import json
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from workbench.analyses.compare import Compare, Kept
 from workbench.analyses.compare_result import CompareResult
-from workbench.analyses.meta import knowledge
 from workbench.analyses.meta.character import character_of
 from workbench.analyses.meta.families import edition_of, families_of
-from workbench.analyses.meta.forecast import forecast, uncertainty
 from workbench.analyses.meta.knowledge import (
-    NAMES,
+    METRIC,
     SCORE,
     Knowledge,
     own_file,
     read_frame,
-    shipped,
     write_frame,
 )
-from workbench.analyses.profile import sampled
-from workbench.data.dataset import Dataset
-from workbench.data.opening import open_table
-from workbench.data.source import Source
-from workbench.engine import Control, Engine
+from workbench.engine import Control
 from workbench.errors import Refusal
 from workbench.evaluation.cohort import cohort_of
-from workbench.evaluation.validation import Method, Validation
-from workbench.files import atomic_write
-from workbench.registry import ModelSpec, Registry
+from workbench.evaluation.validation import Method
+from workbench.registry import Registry
 from workbench.spec import Spec
 from workbench.wording import count
-
-METRIC = "balanced_accuracy"
-CLAIMED_COVERAGE = 0.9
 
 
 def add_comparison(result: CompareResult, registry: Registry, control: Control) -> str:
@@ -84,86 +68,3 @@ def add_comparison(result: CompareResult, registry: Registry, control: Control) 
     own_file().parent.mkdir(parents=True, exist_ok=True)
     write_frame(pd.DataFrame(rows.values()), own_file())
     return f"The scores on {count(len(scored), 'table')} were added to {own_file()}."
-
-
-def rebuild(
-    public: Path, into: Path, registry: Registry, engine: Engine, control: Control, kept: Kept | None
-) -> Mapping[str, Any]:
-    """Measure the shipped knowledge anew from the tables in `public`'s manifest. Returns the record."""
-    recipe, (largest, editions) = shipped(knowledge.RECIPE), _public_tables(public)
-    tables = [sampled(data, recipe["rows"]) for data in largest.values()]
-    models, sources = tuple(map(ModelSpec.parse, recipe["classifiers"])), tuple(map(Source.of, tables))
-    runs = [
-        Compare(sources, models, (), seed, Validation(folds=recipe["folds"])).run(
-            registry, tables, engine, control, kept
-        )
-        for seed in recipe["seeds"]
-    ]
-    scores = [run.scores(METRIC).reset_index(drop=True) for run in runs]
-    characters = pd.DataFrame(
-        [character_of(data, recipe["landmarkers"], registry, control).values for data in tables]
-    )
-    record = leave_one_out(characters, scores)
-
-    names = pd.DataFrame(zip(largest, (data.name for data in tables), strict=True), columns=NAMES)
-    write_frame(
-        pd.concat([names, characters, _mean(scores).round(4).add_prefix(SCORE)], axis=1),
-        into / knowledge.TABLES,
-    )
-    write_frame(editions, into / knowledge.EDITIONS)
-    with atomic_write(into / knowledge.RECORD) as stream:
-        stream.write(json.dumps(record, indent=2).encode() + b"\n")
-    return record
-
-
-def leave_one_out(characters: pd.DataFrame, runs: Sequence[pd.DataFrame]) -> dict[str, Any]:
-    """Each table is forecast from the others, and judged on single runs, as a user would see them."""
-    scores, others = _mean(runs), [characters.index != row for row in characters.index]
-    ours = pd.concat([forecast(characters[rest], scores[rest], characters[~rest]) for rest in others])
-    average = pd.DataFrame([scores[rest].mean() for rest in others])
-    errors = np.hstack([(ours - run).abs().div(uncertainty(characters), axis=0) for run in runs])
-    covered = [np.mean(errors[~rest] <= np.nanquantile(errors[rest], CLAIMED_COVERAGE)) for rest in others]
-    return {
-        "tables": len(characters),
-        "classifiers": scores.shape[1],
-        "recommender": _judged([(ours, run) for run in runs]),
-        "best on average": _judged([(average, run) for run in runs]),
-        "noise floor": _judged(list(zip(runs, [*runs[1:], runs[0]], strict=True))),
-        "claimed coverage": CLAIMED_COVERAGE,
-        "coverage": round(float(np.mean(covered)), 3),
-        "interval factor": round(float(np.nanquantile(errors, CLAIMED_COVERAGE)), 3),
-    }
-
-
-def _judged(pairs: Sequence[tuple[pd.DataFrame, pd.DataFrame]]) -> dict[str, float]:
-    """Regret is the best score less that of the first pick, or of the best of the first three."""
-    expected, actual = (np.vstack(frames) for frames in zip(*pairs, strict=True))
-    picked = np.take_along_axis(np.nan_to_num(actual), np.argsort(-np.nan_to_num(expected), axis=1), axis=1)
-    figures = {
-        "regret": picked.max(axis=1) - picked[:, 0],
-        "top-3 regret": picked.max(axis=1) - picked[:, :3].max(axis=1),
-        "mean absolute error": np.abs(expected - actual),
-    }
-    return {name: round(float(np.nanmean(values)), 4) for name, values in figures.items()}
-
-
-def _mean(runs: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    return pd.concat(runs).groupby(level=0).mean()
-
-
-def _public_tables(public: Path) -> tuple[dict[str, Dataset], pd.DataFrame]:
-    """Each family's largest table among the papers' and the corpus, and the editions of all."""
-    manifest, largest, editions = (
-        open_table(public / "MANIFEST.csv").frame.astype(str),
-        dict[str, Dataset](),
-        [],
-    )
-    for file, family, target in manifest[["file", "family", "class_column"]].itertuples(index=False):
-        try:
-            data = open_table(public / file, target)
-            editions.append({"family": family, "table": data.name, **edition_of(cohort_of(data).matrix)})
-        except Refusal:  # such as a table of sequences
-            continue
-        if Path(file).parent.name in ("papers", "corpus") and len(data) > len(largest.get(family, ())):
-            largest[family] = data
-    return largest, pd.DataFrame(editions)

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
+from workbench.analyses.compare_result import DEFAULT_METRIC
 from workbench.data.schema import Kind, Role
 from workbench.engine import Control
 from workbench.errors import Refusal
@@ -27,6 +28,7 @@ class ScoreViews(Pills):
     def __init__(self) -> None:
         self.column, self.compared = combo("Subgroups by", 16), combo("Score to compare", 16)
         self.compared.addItems([metric.title for metric in METRICS.values()])
+        self.compared.setCurrentText(METRICS[DEFAULT_METRIC].title)
         self.intervals, self.by_class, self.by_fold = TablePanel(), TablePanel(), TablePanel()
         self.subgroups, self.pairs = TablePanel(self.column), TablePanel(self.compared).with_note_on_top()
         super().__init__(

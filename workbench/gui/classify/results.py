@@ -61,6 +61,9 @@ class Results(ModelResults):
 
 def _summary(result: ClassifyResult, intervals: bool) -> Table:
     table = tables.summary_table(result, titles=True, intervals=intervals)
+    if intervals:  # the wide cells push later columns out of sight
+        first = ["Model", "Accuracy", "AUC", "Sensitivity", "Specificity"]
+        table = replace(table, frame=table.frame[[*first, *table.frame.columns.drop(first)]])
     return replace(table, note=f"{table.note} {tables.headline(result)}.")
 
 

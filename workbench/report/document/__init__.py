@@ -5,11 +5,12 @@ from importlib import import_module
 from pathlib import Path
 
 from workbench.analyses.compare_result import DEFAULT_METRIC
+from workbench.analyses.results import Result
 from workbench.errors import Refusal
 from workbench.files import atomic_write
 from workbench.report.chart import Chart
 from workbench.report.document.contents import contents
-from workbench.report.document.request import Request, Result
+from workbench.report.document.request import Request
 from workbench.report.table import Table
 
 FORMATS = {"html": "Web page", "pdf": "PDF"}

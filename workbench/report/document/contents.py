@@ -8,12 +8,13 @@ from datetime import date
 from pandas.util import hash_pandas_object
 
 from workbench.analyses.compare_result import DEFAULT_METRIC, CompareResult, ImportedScores
+from workbench.analyses.results import Result
 from workbench.data.dataset import Dataset
 from workbench.report.document import patients, privacy
 from workbench.report.document.blocks import Block, Heading, Part, Text, numbered
 from workbench.report.document.findings import findings
 from workbench.report.document.methods import References, listed, methods, software
-from workbench.report.document.request import Request, Result, tables_of
+from workbench.report.document.request import Request, tables_of
 from workbench.wording import count, distinct_names
 
 MOST_RUNS_IN_FULL = 8

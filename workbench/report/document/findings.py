@@ -9,6 +9,7 @@ from workbench.analyses.classify_result import ClassifyResult, ModelResult
 from workbench.analyses.cluster import ClusterResult, Clusters
 from workbench.analyses.compare_result import CompareResult, ImportedScores
 from workbench.analyses.meta.recommend import Recommendation
+from workbench.analyses.results import Result
 from workbench.errors import Refusal
 from workbench.registry import TableView
 from workbench.report import (
@@ -26,7 +27,7 @@ from workbench.report.compare_tables import Comparison, score_table, tests_of
 from workbench.report.document.blocks import Part, Plot, Text, capped
 from workbench.report.document.methods import score_name
 from workbench.report.document.privacy import FEWEST_ROWS, has_names, has_tiny_class
-from workbench.report.document.request import Request, Result
+from workbench.report.document.request import Request
 from workbench.report.meta_charts import ranking_chart
 from workbench.report.rank_charts import critical_difference_chart
 from workbench.report.risk_charts import calibration_chart, decision_chart

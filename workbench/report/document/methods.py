@@ -9,6 +9,7 @@ from workbench.analyses.classify_result import ClassifyResult
 from workbench.analyses.cluster import ClusterResult
 from workbench.analyses.compare_result import CompareResult, ImportedScores
 from workbench.analyses.meta.recommend import Recommendation
+from workbench.analyses.results import Result
 from workbench.data.schema import Kind
 from workbench.evaluation.scores import Tested
 from workbench.evaluation.validation import Method, Validation
@@ -16,7 +17,7 @@ from workbench.evaluation.warm_up import with_parts
 from workbench.glossary import METRICS
 from workbench.registry import Configured
 from workbench.report.document.privacy import file_name
-from workbench.report.document.request import Request, Result, tables_of
+from workbench.report.document.request import Request, tables_of
 from workbench.spec import value_text
 from workbench.stats.bootstrap import DRAWS
 from workbench.wording import count, quoted
@@ -195,7 +196,7 @@ def _decisions(model: Configured) -> str:
     rule = {
         "probable": "the most probable class was predicted",
         "balanced": "the class with the highest risk relative to its training share was predicted",
-        "sensitivity": f"the threshold was the highest that reached a sensitivity of {options.sensitivity:g} "
+        "sensitivity": f"the threshold aimed at a sensitivity of {options.sensitivity:g} "
         f"on {options.inner_folds} inner folds",
     }[options.rule]
     recalibrated = f"risks were recalibrated by Platt's scaling on {options.inner_folds} inner folds, and "

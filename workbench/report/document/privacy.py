@@ -6,11 +6,12 @@ from pathlib import PureWindowsPath
 from workbench.analyses.anonymous import QUOTING_EDITS, anonymous
 from workbench.analyses.classify_result import ClassifyResult
 from workbench.analyses.compare_result import CompareResult, ImportedScores
+from workbench.analyses.results import Result
 from workbench.data.dataset import Dataset
 from workbench.data.edits import describe_edit, resolve
 from workbench.data.schema import Column
 from workbench.data.source import Source
-from workbench.report.document.request import Result, tables_of
+from workbench.report.document.request import tables_of
 from workbench.wording import count
 
 FEWEST_ROWS = 5
