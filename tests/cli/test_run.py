@@ -150,10 +150,10 @@ def test_slips_are_explained(run, tmp_path, capsys):
     assert all(name in run("kyfosis", status=2) for name in studies())
     assert "rpart" in run("kyphosis", status=2)
     assert "no folder" in run("tlbo", "--data", tmp_path / "absent", status=2)
-    with pytest.raises(SystemExit):
-        run("tlbo", "--report", tmp_path / "absent" / "report.html")
-    assert "no folder" in capsys.readouterr().err
-    assert ".html or .pdf" in run("tlbo", "--report", tmp_path / "report.doc", status=2)
+    for report, cause in {"absent/report.html": "no folder", "report.doc": ".html or .pdf"}.items():
+        with pytest.raises(SystemExit):
+            run("tlbo", "--report", tmp_path / report)
+        assert cause in capsys.readouterr().err
     run(HEPATITIS, status=2)
 
 
