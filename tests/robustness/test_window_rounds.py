@@ -159,6 +159,8 @@ def test_random_rounds(start, tmp_path, inputs, caplog):
             print(number, rests[-1], len(user.results))
             assert len(user.results) <= 2 * len(user.tabs)  # a hidden view may keep the last that it showed
     assert [record.getMessage() for record in caplog.records if record.exc_info] == []
-    (threads, _, megabytes), (threads_after, _, megabytes_after) = rests[len(rests) // 2 - 1], rests[-1]
-    assert threads_after <= threads
-    assert megabytes_after < megabytes + 150
+    threads, widgets, megabytes = zip(rests[len(rests) // 2 - 1], rests[-1], strict=True)
+    assert threads[1] <= threads[0]
+    assert widgets[1] < 1.2 * widgets[0]
+    if ROUNDS > 100:  # until then libraries are still being loaded
+        assert megabytes[1] < megabytes[0] + 150
