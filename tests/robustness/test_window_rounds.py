@@ -1,12 +1,12 @@
 """A restless user. `WORKBENCH_THOROUGH=1` makes 200 rounds of it."""
 
+import ctypes
 import gc
 import os
 import random
 import sys
 import threading
 import weakref
-from pathlib import Path
 
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QTabWidget
@@ -131,8 +131,22 @@ class Restless:
         self.user.wait()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
-        pages = int(Path("/proc/self/statm").read_text().split()[1]) if sys.platform == "linux" else 0
-        return threading.active_count(), len(QApplication.allWidgets()), pages * 4096 >> 20
+        return threading.active_count(), len(QApplication.allWidgets()), megabytes_held()
+
+
+class Heap(ctypes.Structure):
+    _fields_ = [("counts", ctypes.c_size_t * 10)]
+
+
+def megabytes_held():
+    """What glibc has given out. The resident size also counts freed memory, which it keeps for reuse."""
+    ask = getattr(ctypes.CDLL(None), "mallinfo2", None) if sys.platform == "linux" else None
+    if ask is None:
+        return 0
+    ask.restype = Heap
+    heap = ask()
+    mapped, in_arenas = heap.counts[4], heap.counts[7]
+    return (mapped + in_arenas) >> 20
 
 
 def is_ours(thread):
@@ -163,4 +177,4 @@ def test_random_rounds(start, tmp_path, inputs, caplog):
     assert threads[1] <= threads[0]
     assert widgets[1] < 1.2 * widgets[0]
     if ROUNDS > 100:  # until then libraries are still being loaded
-        assert megabytes[1] < megabytes[0] + 150
+        assert min(held for *_, held in rests[-3:]) < megabytes[0] + 40
