@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
@@ -24,7 +25,8 @@ def _pools() -> ThreadpoolController:
 class _BlasLimit:
     """One BLAS thread while any run is under way.
 
-    The limit is process-wide: the first run sets it and the last one lifts it.
+    The limit is process-wide: the first run sets it and the last one lifts it. threadpoolctl heeds only the
+    thread that set it, and those runs may be on different threads, so a keeper thread does both.
     """
 
     def __init__(self) -> None:
@@ -35,14 +37,18 @@ class _BlasLimit:
         with self._lock:
             self._runs += 1
             if self._runs == 1:
-                self._limit = _pools().limit(limits=1, user_api="blas")
+                limit, self._keeper, self._held = _pools().limit, ThreadPoolExecutor(1), ExitStack()
+                self._keeper.submit(
+                    lambda: self._held.enter_context(limit(limits=1, user_api="blas"))
+                ).result()
         try:
             yield
         finally:
             with self._lock:
                 self._runs -= 1
                 if not self._runs:
-                    self._limit.restore_original_limits()
+                    with self._keeper:
+                        self._keeper.submit(self._held.close)
 
 
 BLAS = _BlasLimit()
