@@ -10,8 +10,8 @@ from networks import NetworkContract, rows
 from tables import patients, table
 from workbench.api import classify
 from workbench.engine import StopFlag
-from workbench.errors import Refusal
 from workbench.engine.kernels import stop_byte
+from workbench.errors import Refusal
 from workbench_plugins.estimators.mlp import MultilayerPerceptron
 from workbench_plugins.estimators.mlp_rows import train_by_rows
 

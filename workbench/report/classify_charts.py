@@ -5,6 +5,7 @@ from math import prod
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -17,7 +18,7 @@ from workbench.glossary import METRICS
 from workbench.registry import CurveView
 from workbench.report.chart import Chart, heat_map, short
 from workbench.report.classify_tables import importance_table, shown_models
-from workbench.report.theme import NEUTRAL_COLOUR, model_colour
+from workbench.report.theme import MODEL_COLOURS, NEUTRAL_COLOUR, model_colour
 from workbench.report.tuning import search_of
 from workbench.spec import value_text
 
@@ -119,7 +120,12 @@ def curve_chart(view: CurveView) -> Chart:
 
 def legend_beside(axes: Axes) -> None:
     lines = [line for line in axes.get_lines() if not str(line.get_label()).startswith("_child")]
-    axes.legend(lines, [str(line.get_label()) for line in lines], loc="upper left", bbox_to_anchor=(1.02, 1))
+    labels, size = [str(line.get_label()) for line in lines], rcParams["font.size"]
+    # A legend taller than the plot would shrink it, so a long one takes smaller type and then columns.
+    height, rows = 72 * (axes.figure.bbox.height / axes.figure.dpi - 0.6), "\n".join(labels).count("\n") + 1
+    size = max(0.7 * size, min(size, height / (1.6 * rows)))
+    columns = min(3, int(np.ceil(1.6 * rows * size / max(height, 1) - 1e-9)))
+    axes.legend(lines, labels, loc="upper left", bbox_to_anchor=(1.02, 1), fontsize=size, ncols=columns)
 
 
 def _events(result: ClassifyResult, label: int) -> np.ndarray:
@@ -136,7 +142,8 @@ def _events(result: ClassifyResult, label: int) -> np.ndarray:
 def model_lines(result: ClassifyResult) -> Iterator[tuple[str, Scores, dict[str, Any]]]:
     for position, model in enumerate(shown_models(result, titles=True)):
         if model.scores:
-            style = {"color": model_colour(position), "linewidth": 1.8}
+            dashes = ("-", ":", "--")[position // len(MODEL_COLOURS) % 3]  # for colours that come round again
+            style = {"color": model_colour(position), "linestyle": dashes, "linewidth": 1.8}
             if position == len(result.models):
                 style = {"color": NEUTRAL_COLOUR, "linestyle": "--", "linewidth": 1, "zorder": 1}
             yield short(model.name, 44), model.scores, style
