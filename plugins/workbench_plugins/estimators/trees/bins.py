@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.kernels import array, kernel
+
 GAP = 255
 """The bin of an unknown value. The bins below it are in order."""
 
@@ -19,7 +21,8 @@ class Binned(NamedTuple):
 def binned(X: np.ndarray, label_counts: np.ndarray) -> Binned:
     bins, (lowest, highest) = np.empty(X.shape[::-1], np.uint8), np.zeros((2, X.shape[1], GAP + 1))
     numeric, few = label_counts == 0, (label_counts > 0) & (label_counts <= GAP)
-    bins[numeric], lowest[numeric], highest[numeric] = _numbers(X.T[numeric])
+    numbers = np.ascontiguousarray(X.T[numeric])
+    bins[numeric], lowest[numeric], highest[numeric] = _numbers(numbers, np.sort(numbers))
     bins[few], lowest[few] = np.fmin(X.T[few], GAP), np.arange(GAP + 1)
     for column in np.flatnonzero(label_counts > GAP):
         values, sizes = X[:, column], np.bincount(X[~np.isnan(X[:, column]), column].astype(np.intp))
@@ -30,17 +33,30 @@ def binned(X: np.ndarray, label_counts: np.ndarray) -> Binned:
     return Binned(bins, lowest, highest)
 
 
-def _numbers(columns: np.ndarray) -> Binned:
-    """Each distinct value has a bin of its own if that fits. Else bins hold equally many distinct values."""
-    bins, (lowest, highest) = np.empty(columns.shape, np.uint8), np.zeros((2, len(columns), GAP + 1))
-    order = np.argsort(np.fmin(columns, np.inf), axis=1)  # numpy sorts far quicker without NaN
-    ordered = np.take_along_axis(columns, order, axis=1)
-    starts = ~np.isnan(ordered)
-    starts[:, 1:] &= ordered[:, 1:] != ordered[:, :-1]
-    level = np.cumsum(starts, axis=1) - 1
-    own = np.where(np.isnan(ordered), GAP, level * GAP // np.maximum(level[:, -1:] + 1, GAP))
-    np.put_along_axis(bins, order, own, axis=1)
-    for edges, changes in ((lowest, np.diff(own, prepend=-1)), (highest, np.diff(own, append=-1))):
-        places, rows = np.nonzero(changes)
-        edges[places, own[places, rows]] = ordered[places, rows]
-    return Binned(bins, lowest, highest)
+_TABLE = array(np.float64, 2)
+
+
+@kernel(_TABLE, _TABLE)
+def _numbers(columns: np.ndarray, ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each distinct value has a bin of its own if that fits. Else bins hold equally many distinct values.
+
+    `ordered` is `columns` with each one sorted, gaps last, which numpy does far quicker than numba.
+    """
+    bins = np.empty(columns.shape, np.uint8)
+    lowest, highest = np.zeros((len(columns), GAP + 1)), np.full((len(columns), GAP + 1), np.inf)
+    distinct = np.empty(columns.shape[1] + 1)
+    for column in range(len(columns)):
+        levels, last = 0, np.nan
+        for value in ordered[column]:
+            distinct[levels] = value
+            levels, last = levels + (value != last and not np.isnan(value)), value
+        for bin in range(min(levels, GAP)):
+            span = max(levels, GAP)
+            lowest[column, bin] = distinct[-(-bin * span // GAP)]
+            highest[column, bin] = distinct[((bin + 1) * span - 1) // GAP]
+        for row, value in enumerate(columns[column]):
+            bin = 0
+            for step in (128, 64, 32, 16, 8, 4, 2, 1):
+                bin += step * (highest[column, bin + step - 1] < value)
+            bins[column, row] = GAP if np.isnan(value) else bin
+    return bins, lowest, highest

@@ -88,10 +88,16 @@ def _best_cut(
     marks: np.ndarray,
 ) -> Cut:
     """`counts` is all zeros before and after, but for the node's class weights in its last row."""
+    small = end - start < 2 * GAP
     for at in range(np.uint64(start), np.uint64(end)):
         bin = bins[column, samples[at]["row"]]
         counts[bin, samples[at]["label"]] += samples[at]["weight"]
-        marks[bin >> 6] |= ONE << np.uint64(bin & 63)
+        if small:
+            marks[bin >> 6] |= ONE << np.uint64(bin & 63)
+    if not small:  # there are fewer bins to look at than rows
+        for bin in range(GAP + 1):
+            for label in range(classes):
+                marks[bin >> 6] |= np.uint64(counts[bin, label] > 0) << np.uint64(bin & 63)
     has_gaps = marks[3] >> np.uint64(63) != 0
     marks[3] &= ~(ONE << np.uint64(63))
 
