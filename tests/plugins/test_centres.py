@@ -60,10 +60,19 @@ def test_fcm_agrees_with_scikit_fuzzy_from_the_same_start(seed, k, m):
     X, memberships = rng.random((300, 3)) + rng.integers(0, 3, (300, 1)), rng.dirichlet(np.ones(k), 300).T
     start = memberships**m @ X / (memberships**m).sum(axis=1, keepdims=True)
     centres, theirs, _, distances, *_ = skfuzzy.cmeans(X.T, k, m, 0, 26, init=memberships)
-    ours = Space(X, m).settle(start, tolerance=-1, most=25)
+    ours = Space(X, m).settle(start, tolerance=-1, most=25, leaps=False)
     np.testing.assert_allclose(ours.centres, centres, atol=1e-7)
     np.testing.assert_allclose(Space(X, m).memberships(ours.centres), theirs.T, atol=1e-7)
     assert ours.objective == pytest.approx((theirs**m * distances**2).sum())
+
+
+@pytest.mark.parametrize("k", [2, 3, 5])
+def test_leaps_reach_the_optimum_of_overlapping_clusters_in_fewer_steps(k):
+    rng = np.random.default_rng(k)
+    X = rng.normal(size=(600, 3)) + rng.normal(0, 0.7, (k, 3))[np.arange(600) % k]
+    plain, leaping = (Space(X, 2).settle(X[:k], 1e-9, 20_000, leaps) for leaps in (False, True))
+    np.testing.assert_allclose(leaping.centres, plain.centres, atol=1e-5)
+    assert 2 * leaping.iterations < plain.iterations  # an iteration that leaps takes two steps
 
 
 def test_a_row_on_a_centre_belongs_to_it_wholly():

@@ -53,7 +53,8 @@ class FuzzyCMeans(CentreClusterer):
     """Bezdek's fuzzy c-means: minimises Σ uᵐ d² over the memberships u, where m is the `fuzziness`.
 
     It keeps the best of `starts` runs, or runs once from the centres `init`. A run ends when no membership
-    changes by more than `tolerance`.
+    changes by more than `tolerance`. Slow runs are extrapolated, which now and then finds another optimum; a run
+    from `init` takes Bezdek's steps only.
     """
 
     def __init__(
@@ -74,7 +75,7 @@ class FuzzyCMeans(CentreClusterer):
 
     def _search(self, space: Space, rng: np.random.Generator) -> Settled:
         if self.init is not None:
-            return space.settle(np.asarray(self.init), self.tolerance)
+            return space.settle(np.asarray(self.init), self.tolerance, leaps=False)
         return space.starts(self.n_clusters, self.starts, rng, self.tolerance)[0]
 
 

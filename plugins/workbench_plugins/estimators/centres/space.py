@@ -7,7 +7,10 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.cluster import kmeans_plusplus
 
 from workbench.engine import StopFlag
-from workbench_plugins.estimators.centres.steps import step
+from workbench_plugins.estimators.centres.steps import HARD, step
+
+CREEPING = 0.01
+"""Once no fuzzy membership changes by more, the centres move slowly enough to be extrapolated."""
 
 
 class Settled(NamedTuple):
@@ -38,15 +41,35 @@ class Space:
         self.step(centres)
         return self._memberships.T.copy()
 
-    def settle(self, centres: np.ndarray, tolerance: float = 2e-5, most: int = 300) -> Settled:
+    def settle(
+        self, centres: np.ndarray, tolerance: float = 2e-5, most: int = 300, leaps: bool = True
+    ) -> Settled:
         """Alternate memberships and centres until no membership changes by more than `tolerance`."""
         objective, following, _ = self.step(centres)
         for iteration in range(1, most + 1):  # noqa: B007
-            centres = following
+            earlier, centres = centres, following
             objective, following, change = self.step(centres)
             if change <= tolerance:
                 break
+            if leaps and self.fuzziness != HARD and change < CREEPING:
+                centres, objective, following = self._leap(earlier, centres, following, objective)
         return Settled(objective, centres, iteration)
+
+    def _leap(
+        self, first: np.ndarray, second: np.ndarray, third: np.ndarray, objective: float
+    ) -> tuple[np.ndarray, float, np.ndarray]:
+        """Skip to where three successive centres are heading, by SQUAREM (Varadhan and Roland, 2008).
+
+        If that is worse than `objective`, which is `second`'s, go on from `third`. Returns the centres, their
+        objective and the next centres.
+        """
+        move, bend = second - first, third - 2 * second + first
+        length = np.clip(np.linalg.norm(move) / (np.linalg.norm(bend) + 1e-300), 1, 100)
+        for centres in (first + 2 * length * move + length**2 * bend, third):
+            found, following, _ = self.step(centres)
+            if found <= objective:
+                break
+        return centres, found, following
 
     def starts(self, k: int, count: int, rng: np.random.Generator, tolerance: float = 2e-5) -> list[Settled]:
         """Runs from k-means++ starts, best first."""
