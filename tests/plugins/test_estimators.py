@@ -3,6 +3,7 @@ from statistics import NormalDist, fmean, pvariance
 
 import numpy as np
 import pytest
+from imblearn.over_sampling import SMOTENC
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -125,6 +126,27 @@ def test_smote_evens_the_classes_with_plausible_rows():
     assert np.bincount(y).tolist() == [40, 40] and np.array_equal(X[:60], matrix.X)
     assert (new >= rare.min(axis=0) - 1e-9).all() and (new <= rare.max(axis=0) + 1e-9).all()
     assert (new[:, 2:] % 1 == 0).all()
+
+
+def test_smote_on_mixed_columns_equals_the_plain_library():
+    matrix = to_matrix(table(patients()))
+    X = matrix.X / [*matrix.X[:, :2].std(axis=0), 1, 1]
+    ours = MixedSmote(5, (0, 0, 3, 2), 0).fit_resample(X, matrix.y)[0]
+    np.testing.assert_allclose(ours, SMOTENC([2, 3], random_state=0).fit_resample(X, matrix.y)[0])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_columns_information_gain_does_not_depend_on_the_others(seed):
+    rng = np.random.default_rng(seed)
+    y = rng.integers(3, size=80)
+    X = (rng.normal(size=(80, 12)) + y[:, None] * rng.random(12) * 2).round(seed % 3)
+    X[:, 0], X[:, 1], X[:, 2] = (y + (rng.random(80) < 0.3)) % 3, 7, np.nan
+    X[rng.random(X.shape) < 0.1] = np.nan
+    counts = [3] + [0] * 11
+    together = InformationGain(counts).fit(X, y).feature_importances_
+    alone = [InformationGain([counts[at]]).fit(X[:, [at]], y).feature_importances_[0] for at in range(12)]
+    np.testing.assert_allclose(together, alone, atol=1e-13)
+    assert together[0] > 0.2 and together[1] == together[2] == 0
 
 
 def test_coefficients_give_the_risks_from_the_data_in_its_own_units():

@@ -39,7 +39,7 @@ class Discretizer(TransformerMixin, MixedEstimator):
 
     def _cuts(self, values: np.ndarray, y: np.ndarray) -> np.ndarray:
         if self.method == "mdl":
-            levels, counts = counts_by_value(values, y)
+            levels, (counts,) = np.unique(values[~np.isnan(values)]), counts_by_value(values[None], y)
             positions = np.array(mdl_cuts(counts), dtype=np.intp)
             return (levels[positions - 1] + levels[positions]) / 2
         values, shares = values[~np.isnan(values)], np.arange(1, self.bins) / self.bins

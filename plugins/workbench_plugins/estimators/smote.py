@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from imblearn.over_sampling import SMOTE, SMOTEN, SMOTENC
 from sklearn.base import BaseEstimator
+from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import OneHotEncoder
 
 
 class MixedSmote(BaseEstimator):
@@ -43,4 +45,25 @@ class MixedSmote(BaseEstimator):
 def _sampler(nominal: np.ndarray, settings: dict[str, Any]) -> Any:
     if nominal.all():
         return SMOTEN(**settings)
-    return SMOTENC(np.flatnonzero(nominal).tolist(), **settings) if nominal.any() else SMOTE(**settings)
+    if not nominal.any():
+        return SMOTE(**settings)
+    neighbours = _DenseNeighbours(n_neighbors=settings["k_neighbors"] + 1)  # a row is its own nearest
+    return SMOTENC(
+        np.flatnonzero(nominal).tolist(),
+        categorical_encoder=_DenseDecoder(),
+        **settings | {"k_neighbors": neighbours},
+    )
+
+
+# SMOTENC hands these two helpers sparse matrices, on which they are several times slower.
+class _DenseNeighbours(NearestNeighbors):
+    def fit(self, X: Any, y: Any = None) -> Any:
+        return super().fit(X.toarray())
+
+    def kneighbors(self, X: Any, **options: Any) -> Any:
+        return super().kneighbors(X.toarray(), **options)
+
+
+class _DenseDecoder(OneHotEncoder):
+    def inverse_transform(self, X: Any) -> np.ndarray:
+        return super().inverse_transform(X.astype(np.uint8).toarray())
