@@ -122,3 +122,10 @@ def test_readable_output(words, said, path, capsys):
 )
 def test_refusal_is_a_plain_message(words, said, path, capsys):
     assert said in refusal(capsys, "classify", path, "-m", "logistic", *words)
+
+
+def test_a_run_is_refused_only_if_every_model_fails(path, capsys):
+    failing = ["classify", path, "-m", "stac:decimals=15"]
+    assert "too large to code" in refusal(capsys, *failing)
+    results = answer(capsys, *failing, "-m", "logistic")["results"]
+    assert [bool(result["error"]) for result in results] == [True, False]

@@ -75,6 +75,8 @@ def run(arguments: Namespace) -> Output:
     with progress_bar("Classifying") as control:
         analysis = replace(analysis, source=Source.of(data))
         result = analysis.run(registry, data, engine, control)
+    if all(model.error for model in result.models):
+        raise Refusal(" ".join(notice for model in result.models for notice in model.notices))
     notices = [*registry.notices, *options.unused_options(arguments, validation), *result.notices]
     if arguments.save_model:
         notices += save_model(result, result.models[0], arguments.save_model)
