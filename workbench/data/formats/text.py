@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TextIO
 
 import charset_normalizer
+import numpy as np
 
 from workbench.data.formats import limits
 from workbench.errors import Refusal
@@ -73,7 +74,7 @@ def read_line(stream: TextIO) -> str:
 
 
 def count_lines(block: str) -> int:
-    ends = block.count("\n")
+    ends = int(np.count_nonzero(np.frombuffer(block.encode(), np.uint8) == ord("\n")))  # str.count is slower
     if "\r" in block:
         ends += block.count("\r") - block.count("\r\n")
     return ends + (not block.endswith(("\n", "\r")))
