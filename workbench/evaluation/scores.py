@@ -31,6 +31,10 @@ class Tested:
     def scored(self) -> np.ndarray:
         return np.flatnonzero(self.truth >= 0)
 
+    def row_count(self, entries: np.ndarray | slice = slice(None)) -> int:
+        """How many different rows the entries are. `np.unique` would hold the GIL for long on many."""
+        return int(np.count_nonzero(np.bincount(self.rows[entries])))
+
     @cached_property
     def folds(self) -> list[np.ndarray]:
         """The scored entries of each fold."""

@@ -45,7 +45,7 @@ class Collector(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         gc.disable()
-        timer = QTimer(self, interval=500)
+        timer = QTimer(self, interval=100)
         timer.timeout.connect(self._collect)
         timer.start()
 

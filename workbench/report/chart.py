@@ -60,6 +60,9 @@ class Chart:
             figure = Figure(inches, dpi, layout="constrained")
             self.draw(figure)
             yield figure
+            # A figure is thousands of reference cycles, and the window would stall to collect them.
+            for part in [*figure.findobj(), figure.canvas]:
+                vars(part).clear()
 
 
 def short(text: str, most: int = 24) -> str:

@@ -28,7 +28,7 @@ def shown_models(result: ClassifyResult, titles: bool = False) -> list[ModelResu
 def headline(result: ClassifyResult) -> str:
     """What was tested, and how."""
     target, analysis = result.data.schema.target, result.analysis
-    rows = count(len(np.unique(result.tested.rows)), "row")
+    rows = count(result.tested.row_count(), "row")
     parts = [
         f"Predicting {target.name if target else ''} in {result.data.name}",
         f"{analysis.validation}{by_groups(result.data)}",

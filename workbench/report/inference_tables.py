@@ -173,9 +173,9 @@ def _in_sentence(title: str) -> str:
 
 def _subgroup(scores: Scores, positive: int | None) -> dict[str, object]:
     tested, values, ends = scores.tested, scores.overall(positive), intervals(scores, positive)
-    row: dict[str, object] = {"Rows": len(np.unique(tested.rows[tested.scored]))}
+    row: dict[str, object] = {"Rows": tested.row_count(tested.scored)}
     if positive is not None:
-        row["Events"] = len(np.unique(tested.rows[tested.truth == positive]))
+        row["Events"] = tested.row_count(tested.truth == positive)
     for name in SUBGROUP_METRICS:
         row[METRICS[name].title] = values[name]
         if name in SUBGROUP_INTERVALS:
