@@ -14,12 +14,14 @@ from workbench.cli.main import main
 
 THREE = ("Naive Bayes", "Logistic regression", "Support vector machine")
 PLUGIN = """
+import pathlib
 import threading
 from sklearn.dummy import DummyClassifier
 from workbench.registry import Classifier
 
 class Stuck(DummyClassifier):
     def fit(self, X, y):
+        pathlib.Path(__file__).with_name("began").touch()
         threading.Event().wait(600)
 
 def fail(settings, context):
@@ -159,12 +161,12 @@ def test_a_failing_plugin_gives_a_notice_and_the_rest_runs(awkward_plugins, hear
     assert any("out of <b>order</b>" in text for text in heart.classify.results.notices.texts)
 
 
-def test_stop_frees_the_window_from_a_fit_that_never_ends(awkward_plugins, heart):
+def test_stop_frees_the_window_from_a_fit_that_never_ends(awkward_plugins, heart, private_home):
     heart.go_to("Classify")
     heart.tick("Stuck")
     bar = heart.classify.run_bar
     heart.click(bar.start, wait=False)
-    heart.qtbot.waitSignal(bar.job.progressed, timeout=60_000).wait()
+    heart.qtbot.waitUntil((private_home / "plugins" / "began").exists, timeout=60_000)
     heart.click(bar.stop, wait=False)
     assert bar.start.isEnabled()
 

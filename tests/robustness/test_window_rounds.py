@@ -27,6 +27,7 @@ class Restless:
     def __init__(self, start, files, rng):
         self._start, self.files, self.rng = start, files, rng
         self.results = weakref.WeakSet()
+        self._earlier_threads = set(threading.enumerate())  # another test may have abandoned a fit
         self._enter()
 
     def _enter(self):
@@ -123,15 +124,17 @@ class Restless:
             assert space.classify.results.result is run.result
 
     def at_rest(self):
-        """Threads, widgets and megabytes, once the histories are emptied."""
+        """Widgets and megabytes, once the histories are emptied and every new thread has ended."""
         self.user.wait()
         for tab in self.tabs:
             tab.history.set_runs([])
-        self.user.qtbot.waitUntil(lambda: not any(map(is_ours, threading.enumerate())), timeout=120_000)
+        self.user.qtbot.waitUntil(
+            lambda: set(threading.enumerate()) <= self._earlier_threads, timeout=120_000
+        )
         self.user.wait()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
-        return threading.active_count(), len(QApplication.allWidgets()), megabytes_held()
+        return len(QApplication.allWidgets()), megabytes_held()
 
 
 class Heap(ctypes.Structure):
@@ -147,10 +150,6 @@ def megabytes_held():
     heap = ask()
     mapped, in_arenas = heap.counts[4], heap.counts[7]
     return (mapped + in_arenas) >> 20
-
-
-def is_ours(thread):
-    return thread.name.startswith("workbench")
 
 
 def test_random_rounds(start, tmp_path, inputs, caplog):
@@ -172,9 +171,9 @@ def test_random_rounds(start, tmp_path, inputs, caplog):
             rests.append(user.at_rest())
             print(number, rests[-1], len(user.results))
             assert len(user.results) <= 2 * len(user.tabs)  # a hidden view may keep the last that it showed
+    user.user.window.close()  # or a timer could start work that outlives the interpreter
     assert [record.getMessage() for record in caplog.records if record.exc_info] == []
-    threads, widgets, megabytes = zip(rests[len(rests) // 2 - 1], rests[-1], strict=True)
-    assert threads[1] <= threads[0]
+    widgets, megabytes = zip(rests[len(rests) // 2 - 1], rests[-1], strict=True)
     assert widgets[1] < 1.2 * widgets[0]
     if ROUNDS > 100:  # until then libraries are still being loaded
         assert min(held for *_, held in rests[-3:]) < megabytes[0] + 40
