@@ -7,6 +7,7 @@ from datetime import date
 
 from pandas.util import hash_pandas_object
 
+from workbench.analyses.cluster import ClusterResult
 from workbench.analyses.compare_result import DEFAULT_METRIC, CompareResult, ImportedScores
 from workbench.analyses.results import Result
 from workbench.data.dataset import Dataset
@@ -56,11 +57,12 @@ def _data(results: Sequence[Result], request: Request) -> Iterator[Part]:
         alone = {_identity(own[0]) for own in map(tables_of, results) if len(own) == 1}
         described = {name: data for name, data in tables.items() if _identity(data) in alone}
         described = described if len(described) <= MOST_TABLES_IN_FULL else {}
+    clustered = {_identity(result.data) for result in results if isinstance(result, ClusterResult)}
     for name, data in tables.items():
         if edits := [privacy.edit_words(data, edit, request.rows) for edit in data.edits]:
             yield Text(f"{'; '.join(edits)}.", lead=f"Edits to {name}, in order.")
         if name in described:
-            yield patients.flow_table(name, data, request.rows)
+            yield patients.flow_table(name, data, request.rows, _identity(data) in clustered)
             yield patients.characteristics_table(name, data, request.rows)
 
 

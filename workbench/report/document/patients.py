@@ -24,7 +24,7 @@ def selects_rows(edit: str) -> bool:
     return resolve(edit)[0] in ROW_EDITS
 
 
-def flow_table(name: str, data: Dataset, rows: bool) -> Table:
+def flow_table(name: str, data: Dataset, rows: bool, clustered: bool) -> Table:
     read, *after = _sizes(data)
     edits = [edit_words(data, edit, rows) for edit in data.edits if selects_rows(edit)]
     stages = [("As read", read), *zip(edits, after, strict=True)]
@@ -41,8 +41,8 @@ def flow_table(name: str, data: Dataset, rows: bool) -> Table:
         f"The rows have {count(data.frame[group.name].nunique(), 'distinct value')} of '{group.name}'."
         for group in data.schema.groups
     ]
-    if left[-1] != len(data):
-        notes.append(f"A clustering needs no class, and would use all {len(data):,} rows.")
+    if clustered and left[-1] != len(data):
+        notes.append(f"Clustering needs no class, and uses all {len(data):,} rows.")
     return Table(f"Flow of rows in {name}", frame, " ".join(notes), gap="")
 
 
