@@ -11,7 +11,7 @@ def warm_up(models: Sequence[Configured], control: Control) -> None:
     for configured in with_parts(models):
         control.stop.check()
         if configured.plugin.compiled:
-            control.progress(0, 0, f"Compiling {configured.plugin.title}, needed only once…")
+            control.progress(0, 0, f"Compiling {configured.plugin.title}, just once…")
         configured.load_code()
 
 

@@ -15,6 +15,8 @@ from workbench.gui.widgets.layout import SplitTab
 from workbench.gui.widgets.notices import ErrorBar
 from workbench.gui.widgets.runs import History, Run, RunBar
 
+WAITING = "Working…\nSome models are compiled the first time that they are used, which takes some seconds."
+
 
 class Saveable(Protocol):
     def saved(self) -> dict[str, Any]: ...
@@ -31,7 +33,7 @@ class RunTab(SplitTab):
         super().__init__()
         self.session, self._results = session, results
         self.run_bar, self.errors, self.history = RunBar(self), ErrorBar(), History()
-        self._invitation = label(invitation, "faint")
+        self._idle_text, self._invitation = invitation, label(invitation, "faint")
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.set_sides(
             card(*settings, self.run_bar, gap=6),
@@ -40,6 +42,7 @@ class RunTab(SplitTab):
         self.run_bar.start_pressed.connect(self._start)
         self.run_bar.job.finished.connect(self.add_run)
         self.run_bar.job.failed.connect(self.errors.set)
+        self.run_bar.job.running_changed.connect(self._invite)
         self.history.chosen.connect(self._refresh)
         self.history.reapplied.connect(self._reapply)
         session.changed.connect(self._refresh)
@@ -110,6 +113,9 @@ class RunTab(SplitTab):
             self.begin(self.work())
         except Refusal as refusal:
             self.errors.set(str(refusal))
+
+    def _invite(self, running: bool) -> None:
+        self._invitation.setText(WAITING if running else self._idle_text)
 
     def _refresh(self) -> None:
         run = self.history.current
