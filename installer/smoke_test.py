@@ -49,7 +49,7 @@ class Home:
         if self.user:
             run("chown", "-R", f"{self.user.pw_uid}:{self.user.pw_gid}", self.folder)
 
-    def run(self, *command: str | Path, within: str = ".", **variables: str) -> str:
+    def run(self, *command: str | Path, within: str = ".", status: int = 0, **variables: str) -> str:
         environment = {"HOME": str(self.folder), "PATH": str(self.folder / "bin"), "LANG": "C.UTF-8"}
         who: dict[str, Any] = {}
         if self.user:
@@ -63,8 +63,8 @@ class Home:
             timeout=600,
             **who,
         )
-        assert done.returncode == 0, f"{command} gave {done.returncode}:\n{done.stdout}{done.stderr}"
-        return done.stdout
+        assert done.returncode == status, f"{command} gave {done.returncode}:\n{done.stdout}{done.stderr}"
+        return done.stderr if status else done.stdout
 
 
 def deb(folder: Path) -> None:
@@ -127,7 +127,7 @@ def cache_hits(home: Home) -> None:
 
 
 def extras_are_explained(home: Home) -> None:
-    assert "Python edition" in home.run("workbench", "classify", TABLE, "-m", "cnn")
+    assert "Python edition" in home.run("workbench", "classify", TABLE, "-m", "cnn", status=2)
 
 
 def opens_with_workbench(home: Home, name: str) -> None:
