@@ -129,3 +129,16 @@ def test_a_run_is_refused_only_if_every_model_fails(path, capsys):
     assert "too large to code" in refusal(capsys, *failing)
     results = answer(capsys, *failing, "-m", "logistic")["results"]
     assert [bool(result["error"]) for result in results] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "words", [["describe"], ["classify", "-m", "logistic"], ["compare", "-m", "logistic", "-m", "lda"]]
+)
+def test_a_leak_is_told_before_how_the_file_was_read(words, tmp_path, capsys):
+    frame = patients()
+    frame.insert(0, "discharge", frame["outcome"].map({"ill": "ward", "well": "home"}))
+    path = tmp_path / "leaky.csv"
+    path.write_text(f"An audit\n\n{frame.to_csv(index=False)}")
+    notices = answer(capsys, words[0], path, *words[1:])["notices"]
+    leak, title = ([word in notice for notice in notices].index(True) for word in ("discharge", "An audit"))
+    assert leak < title

@@ -41,13 +41,13 @@ def table_notices(data: Dataset, matrix: Matrix) -> list[str]:
         ],
         "Declared classes with no rows": [label for label, rows in data.class_counts.items() if not rows],
     }
-    notices += [f"{finding}: {quoted(found)}." for finding, found in listed.items() if len(found)]
-    return [*leak_notices(data, matrix), *notices]
+    return notices + [f"{finding}: {quoted(found)}." for finding, found in listed.items() if len(found)]
 
 
 def leak_notices(data: Dataset, matrix: Matrix) -> list[str]:
     """What bears on whether a score can be believed."""
-    notices = [
+    notices = giveaway_notices(matrix)
+    notices += [
         f"'{group.name}' is a group, with {count(data.frame[group.name].nunique(), 'value')} in "
         f"{count(len(data), 'row')}: rows that share a value stay in one fold."
         for group in data.schema.groups
@@ -59,7 +59,7 @@ def leak_notices(data: Dataset, matrix: Matrix) -> list[str]:
             "The classes are exactly even and the last rows are all of one class, as when SMOTE has been applied "
             "to a file. If so, no score on it can be trusted: open the original, and add the SMOTE step here."
         )
-    return notices + giveaway_notices(matrix)
+    return notices
 
 
 def giveaway_notices(matrix: Matrix) -> list[str]:

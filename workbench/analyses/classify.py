@@ -78,13 +78,15 @@ class Classify(Analysis):
             gather(name, model, own[: folds or 1], own[-1], tested, cohort)
             for name, model, own in zip(names, models, trials, strict=True)
         )
-        notices = [*data.notices, *cohort.notices, *leak_notices(data, cohort.matrix), *fold_notices]
-        notices += [*outcome_notices(test, tested), *shared_rows_notices(data, test)] if test else []
+        # The window shows only the first few, so what casts doubt on the scores comes first.
+        notices = leak_notices(data, cohort.matrix)
+        notices += [*shared_rows_notices(data, test), *outcome_notices(test, tested)] if test else []
+        notices += [notice for result in results for notice in result.notices]
         if not tested.ranked:
             notices.append(
                 "AUC and its curves are withheld: rows that are tested one at a time cannot be ranked."
             )
-        notices += [notice for result in results for notice in result.notices]
+        notices += [*cohort.notices, *fold_notices, *data.notices]
         return ClassifyResult(
             self, data, test or data, tested, tuple(results), baseline, tuple(notices), perf_counter() - start
         )

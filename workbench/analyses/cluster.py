@@ -125,7 +125,7 @@ class Cluster(Analysis):
         done = dict((engine or ThreadEngine()).run(tasks, control))
         results = tuple(done[position] for position in range(len(tasks)))
         notices += [notice for result in results for notice in result.notices]
-        return ClusterResult(self, data, results, (*data.notices, *notices), perf_counter() - start)
+        return ClusterResult(self, data, results, (*notices, *data.notices), perf_counter() - start)
 
 
 def _clusters(name: str, model: Configured, seed: int, matrix: Matrix, stop: StopFlag) -> Clusters:

@@ -144,7 +144,7 @@ class _Row:
             self.table, self.digest = TableResult(name, (), error=str(refusal)), ""
             return
         self._tested = tested_folds(self.cohort, self.splits, analysis.validation)
-        notices = [*data.notices, *self.cohort.notices, *leak_notices(data, self.cohort.matrix), *notices]
+        notices = [*leak_notices(data, self.cohort.matrix), *self.cohort.notices, *notices, *data.notices]
         self.table, self.digest = (
             TableResult(name, (), data, self._tested, tuple(notices)),
             digest(self.cohort.matrix),

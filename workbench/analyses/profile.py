@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from workbench.analyses.checks import table_notices
+from workbench.analyses.checks import leak_notices, table_notices
 from workbench.data.dataset import Dataset
 from workbench.data.matrix import Matrix, numbers, to_matrix
 from workbench.data.schema import Column, Kind, Role, Schema
@@ -51,7 +51,7 @@ def profile(data: Dataset) -> Profile:
     matrix = to_matrix(data)
     shade = np.where(matrix.y < 0, len(matrix.classes), matrix.y)
     columns = tuple(_column(data, column, shade, len(matrix.classes) + 1) for column in data.schema.columns)
-    return Profile(data, columns, (*data.notices, *table_notices(data, matrix)))
+    return Profile(data, columns, (*leak_notices(data, matrix), *data.notices, *table_notices(data, matrix)))
 
 
 def _column(data: Dataset, column: Column, shade: np.ndarray, shades: int) -> ColumnProfile:

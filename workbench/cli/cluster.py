@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> Output:
     with progress_bar("Clustering") as control:
         result = replace(analysis, source=Source.of(data)).run(registry, data, engine, control)
         if all(model.error for model in result.models):
-            raise Refusal(result.notices[-1])
+            raise Refusal(" ".join(notice for model in result.models for notice in model.notices))
         extras: dict[Clusters, list[Table]] = {model: [] for model in result.models}
         for model, asked in extras.items():
             if arguments.sweep:

@@ -101,7 +101,7 @@ class Recommend:
         ranking = pd.DataFrame(columns).sort_values("expected", ascending=False, kind="stable")
         distances, is_unlike = _distances(known, ours)
 
-        notices = [*data.notices, *leak_notices(data, matrix), *found.notices]
+        notices = [*leak_notices(data, matrix), *found.notices]
         if is_unlike:
             notices.insert(
                 0, "This table is unlike any of the known ones, so trust the ranking and its intervals less."
@@ -123,7 +123,7 @@ class Recommend:
             ranking,
             usual,
             distances,
-            tuple(notices),
+            (*notices, *data.notices),
             perf_counter() - start,
         )
 
