@@ -1,4 +1,4 @@
-"""The multilayer perceptron beside each peer with that peer's settings, and default against default.
+"""The multilayer perceptron beside each peer with that peer's settings.
 
 On the large table a peer would take from minutes to an hour, so there both sides run fewer epochs.
 """

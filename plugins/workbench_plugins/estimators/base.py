@@ -20,7 +20,8 @@ class MixedEstimator(BaseEstimator):
     def _training_data(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
         """`X` as floats, and `y` as positions in `classes_`."""
         if _is_plain(X) and isinstance(y, np.ndarray) and y.dtype.kind == "i" and y.shape == X.shape[:1]:
-            validate_data(self, X, skip_check_array=True)
+            self.n_features_in_ = X.shape[1]
+            vars(self).pop("feature_names_in_", None)
         else:
             X, y = validate_data(self, X, y, dtype=np.float64, order="C", ensure_all_finite="allow-nan")
             check_classification_targets(y)
@@ -33,10 +34,11 @@ class MixedEstimator(BaseEstimator):
 
     def _new_data(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        checks = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan"}
-        return self._known_labels(
-            validate_data(self, X, reset=False, skip_check_array=_is_plain(X), **checks)
-        )
+        if not (_is_plain(X) and X.shape[1] == self.n_features_in_) or hasattr(self, "feature_names_in_"):
+            X = validate_data(
+                self, X, reset=False, dtype=np.float64, order="C", ensure_all_finite="allow-nan"
+            )
+        return self._known_labels(X)
 
     def _known_labels(self, X: np.ndarray) -> np.ndarray:
         """A position that is no label's counts as a gap."""
