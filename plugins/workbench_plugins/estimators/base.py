@@ -21,7 +21,7 @@ class MixedEstimator(BaseEstimator):
         """`X` as floats, and `y` as positions in `classes_`."""
         if _is_plain(X) and isinstance(y, np.ndarray) and y.dtype.kind == "i" and y.shape == X.shape[:1]:
             self.n_features_in_ = X.shape[1]
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
         else:
             X, y = validate_data(self, X, y, dtype=np.float64, order="C", ensure_all_finite="allow-nan")
             check_classification_targets(y)
