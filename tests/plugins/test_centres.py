@@ -1,6 +1,7 @@
 """Fuzzy c-means and TLBO."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import skfuzzy
 from hypothesis import given
@@ -73,6 +74,13 @@ def test_leaps_reach_the_optimum_of_overlapping_clusters_in_fewer_steps(k):
     plain, leaping = (Space(X, 2).settle(X[:k], 1e-9, 20_000, leaps) for leaps in (False, True))
     np.testing.assert_allclose(leaping.centres, plain.centres, atol=1e-5)
     assert 2 * leaping.iterations < plain.iterations  # an iteration that leaps takes two steps
+
+
+@pytest.mark.parametrize("id", ["fcm", "tlbo-fcm"])
+def test_centres_that_coincide_are_pointed_out(id):
+    data = open_table(pd.DataFrame(np.random.default_rng(0).random((200, 12))).add_prefix("x"))
+    usual, lower = cluster(data, [id, f"{id}:m=1.2"]).models
+    assert "coincide" in usual.notices[0] and not lower.notices
 
 
 def test_a_row_on_a_centre_belongs_to_it_wholly():

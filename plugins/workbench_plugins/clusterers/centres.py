@@ -14,6 +14,8 @@ from workbench_plugins.tlbo_settings import (
     search_parameters,
 )
 
+SAME_CENTRE = 0.01
+"""A distance, on columns that run from 0 to 1."""
 STARTS = Integer(
     "starts", None, "Runs to keep the best of; auto is 10, and fewer above 10,000 rows.", 1, 1000
 )
@@ -53,8 +55,25 @@ def published_procedure(table: Matrix, settings: Settings, seed: int, stop: Stop
     return replicate(table, settings.get(FUZZINESS.name, 1.0), seed, stop)
 
 
+def merged_centres(fitted: Any, context: Context) -> list[str]:
+    """Fuzzy centres fall together when clusters overlap, and more readily the more columns there are."""
+    from scipy.spatial.distance import pdist
+
+    if fitted.fuzziness == 1 or pdist(fitted.cluster_centers_).min(initial=1) > SAME_CENTRE:
+        return []
+    return [
+        "some centres coincide, so their clusters are not really apart. Try a lower fuzziness, such as 1.2, "
+        "or fewer clusters."
+    ]
+
+
 ours = partial(
-    Clusterer, takes=TAKES, count=K.name, objective=lambda fitted: fitted.objective_, compiled=True
+    Clusterer,
+    takes=TAKES,
+    notices=merged_centres,
+    count=K.name,
+    objective=lambda fitted: fitted.objective_,
+    compiled=True,
 )
 tlbo = partial(ours, citation=CITATION, make=make_tlbo, views=convergence, replicate=published_procedure)
 
