@@ -10,7 +10,7 @@ from workbench.analyses.classify import Classify
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
 from workbench.analyses.compare_result import DEFAULT_METRIC
 from workbench.cli import options
-from workbench.cli.output import Output, progress_bar
+from workbench.cli.output import Output, progress_bar, refuse_if_all_failed
 from workbench.cli.report import add_report_options, report_if_asked
 from workbench.data.source import Source
 from workbench.errors import Refusal
@@ -75,8 +75,7 @@ def run(arguments: Namespace) -> Output:
     with progress_bar("Classifying") as control:
         analysis = replace(analysis, source=Source.of(data))
         result = analysis.run(registry, data, engine, control)
-    if all(model.error for model in result.models):
-        raise Refusal(" ".join(notice for model in result.models for notice in model.notices))
+    refuse_if_all_failed(result.models)
     notices = [*registry.notices, *options.unused_options(arguments, validation), *result.notices]
     if arguments.save_model:
         notices += save_model(result, result.models[0], arguments.save_model)

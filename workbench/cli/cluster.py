@@ -8,7 +8,7 @@ from typing import Any
 from workbench.analyses.cluster import Cluster, ClusterResult, Clusters
 from workbench.analyses.cluster_extras import LARGEST_K, replication, sweep
 from workbench.cli import options
-from workbench.cli.output import Output, progress_bar
+from workbench.cli.output import Output, progress_bar, refuse_if_all_failed
 from workbench.cli.report import add_report_options, report_if_asked
 from workbench.data.source import Source
 from workbench.errors import Refusal
@@ -48,8 +48,7 @@ def run(arguments: Namespace) -> Output:
 
     with progress_bar("Clustering") as control:
         result = replace(analysis, source=Source.of(data)).run(registry, data, engine, control)
-        if all(model.error for model in result.models):
-            raise Refusal(" ".join(notice for model in result.models for notice in model.notices))
+        refuse_if_all_failed(result.models)
         extras: dict[Clusters, list[Table]] = {model: [] for model in result.models}
         for model, asked in extras.items():
             if arguments.sweep:

@@ -18,6 +18,7 @@ from rich.progress import Progress
 from rich.text import Text
 
 from workbench.engine import Control
+from workbench.errors import Refusal
 from workbench.report.table import Table
 
 _CONTROL_CODES = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -30,6 +31,12 @@ class Output:
     record: Callable[[], dict[str, Any]]
     blocks: Callable[[], Iterable[Table | str]]
     notices: Sequence[str] = ()
+
+
+def refuse_if_all_failed(models: Sequence[Any]) -> None:
+    """With nothing to print but failures, status 0 would mislead a script."""
+    if all(model.error for model in models):
+        raise Refusal(" ".join(notice for model in models for notice in model.notices))
 
 
 def print_output(output: Output, as_json: bool) -> None:
