@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import cache
 
 from pandas.util import hash_pandas_object
 
@@ -47,28 +48,25 @@ def contents(results: Sequence[Result], preface: Sequence[Part], request: Reques
 
 
 def _data(results: Sequence[Result], request: Request) -> Iterator[Part]:
-    tables = _distinct([data for result in results for data in tables_of(result)])
+    identity = cache(_identity)  # it hashes every cell
+    found = list({identity(data): data for result in results for data in tables_of(result)}.values())
+    tables = dict(zip(distinct_names(data.name for data in found), found, strict=True))
     if not tables:
         return
     yield Heading("Data")
     described = tables
     if len(tables) > MOST_TABLES_IN_FULL:
         yield patients.overview_table(tables)
-        alone = {_identity(own[0]) for own in map(tables_of, results) if len(own) == 1}
-        described = {name: data for name, data in tables.items() if _identity(data) in alone}
+        alone = {identity(own[0]) for own in map(tables_of, results) if len(own) == 1}
+        described = {name: data for name, data in tables.items() if identity(data) in alone}
         described = described if len(described) <= MOST_TABLES_IN_FULL else {}
-    clustered = {_identity(result.data) for result in results if isinstance(result, ClusterResult)}
+    clustered = {identity(result.data) for result in results if isinstance(result, ClusterResult)}
     for name, data in tables.items():
         if edits := [privacy.edit_words(data, edit, request.rows) for edit in data.edits]:
             yield Text(f"{'; '.join(edits)}.", lead=f"Edits to {name}, in order.")
         if name in described:
-            yield patients.flow_table(name, data, request.rows, _identity(data) in clustered)
+            yield patients.flow_table(name, data, request.rows, identity(data) in clustered)
             yield patients.characteristics_table(name, data, request.rows)
-
-
-def _distinct(tables: Sequence[Dataset]) -> dict[str, Dataset]:
-    found = list({_identity(data): data for data in dict.fromkeys(tables)}.values())
-    return dict(zip(distinct_names(data.name for data in found), found, strict=True))
 
 
 def _identity(data: Dataset) -> tuple[object, ...]:
