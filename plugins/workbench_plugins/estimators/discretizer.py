@@ -38,13 +38,14 @@ class Discretizer(TransformerMixin, MixedEstimator):
         return X
 
     def _cuts(self, values: np.ndarray, y: np.ndarray) -> np.ndarray:
-        if self.method == "mdl":
-            levels, (counts,) = np.unique(values[~np.isnan(values)]), counts_by_value(values[None], y)
-            positions = np.array(mdl_cuts(counts), dtype=np.intp)
-            return (levels[positions - 1] + levels[positions]) / 2
-        values, shares = values[~np.isnan(values)], np.arange(1, self.bins) / self.bins
+        known = ~np.isnan(values)
+        values, shares = values[known], np.arange(1, self.bins) / self.bins
         if not len(values):
             return values
+        if self.method == "mdl":
+            levels, (counts,) = np.unique(values), counts_by_value(values[None], y[known])
+            positions = np.array(mdl_cuts(counts), dtype=np.intp)
+            return (levels[positions - 1] + levels[positions]) / 2
         cuts = (
             np.quantile(values, shares)
             if self.method == "frequency"

@@ -50,12 +50,12 @@ def _numbers(columns: np.ndarray, ordered: np.ndarray) -> tuple[np.ndarray, np.n
         for value in ordered[column]:
             distinct[levels] = value
             levels, last = levels + (value != last and not np.isnan(value)), value
+        span = max(levels, GAP)
         for bin in range(min(levels, GAP)):
-            span = max(levels, GAP)
             lowest[column, bin] = distinct[-(-bin * span // GAP)]
             highest[column, bin] = distinct[((bin + 1) * span - 1) // GAP]
         for row, value in enumerate(columns[column]):
-            bin = 0
+            bin = 0  # a binary search, which ends before the unused bins as their tops are infinite
             for step in (128, 64, 32, 16, 8, 4, 2, 1):
                 bin += step * (highest[column, bin + step - 1] < value)
             bins[column, row] = GAP if np.isnan(value) else bin
