@@ -35,7 +35,7 @@ class Results(QWidget):
             "primary",
         )
         self.ranking, self.chart, both = TablePanel(), ChartPanel(), QWidget()
-        row((self.ranking, 4), (self.chart, 5), on=both, gap=16)
+        row((self.ranking, 1), (self.chart, 1), on=both, gap=16)
         self.measures, self.similar, self.record, self.trees = (
             TablePanel(grid=ProseGrid()),
             TablePanel(),
