@@ -123,7 +123,7 @@ def test_the_file_names_no_patient(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b'"version": 1,\n "model"', b'"version": 2,\n "model"', "newer release"),
+        (b'"version": 2,\n "model"', b'"version": 3,\n "model"', "newer release"),
         (b'"kind": "model"', b'"kind": "project"', "not a model"),
         (b'"id": "naive-bayes"', b'"id": "gone"', "plugin 'gone', which is not installed"),
         (b"workbench_plugins.NaiveBayes", b"this.NaiveBayes", "not an allowed type"),

@@ -223,7 +223,7 @@ def rewrite(path, name, change):
         ),
         (
             lambda path: rewrite(
-                path, "header.json", lambda part: json.dumps(json.loads(part) | {"version": 2})
+                path, "header.json", lambda part: json.dumps(json.loads(part) | {"version": 3})
             ),
             "newer",
         ),

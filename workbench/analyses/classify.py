@@ -9,14 +9,13 @@ import numpy as np
 from workbench.analyses.analysis import Analysis
 from workbench.analyses.checks import leak_notices, shared_rows_notices
 from workbench.analyses.classify_result import ClassifyResult, gather
-from workbench.analyses.predict import options_for_new_file, outcome_notices, tested_new
+from workbench.analyses.predict import outcome_notices, read_test_file
+from workbench.analyses.tested import tested_folds, tested_new
 from workbench.data.dataset import Dataset
 from workbench.data.matrix import Matrix, to_matrix
-from workbench.data.new_rows import read_new_rows
 from workbench.engine import Control, Engine, ThreadEngine
-from workbench.evaluation.cohort import Cohort, cohort_of
+from workbench.evaluation.cohort import cohort_of
 from workbench.evaluation.folds import Split
-from workbench.evaluation.scores import Tested
 from workbench.evaluation.trials import FoldWork, run_trials
 from workbench.evaluation.validation import Method, Validation
 from workbench.evaluation.warm_up import warm_up
@@ -57,7 +56,8 @@ class Classify(Analysis):
         control = control or Control()
         warm_up(models, control)
         data = self.source.load() if data is None else data
-        test = self._read_test(data) if test is None else test
+        if test is None and self.validation.method is Method.TEST_FILE and self.validation.test:
+            test = read_test_file(data, self.validation.test, self.validation.test_sheet)
 
         start = perf_counter()
         cohort = cohort_of(data)
@@ -90,22 +90,3 @@ class Classify(Analysis):
         return ClassifyResult(
             self, data, test or data, tested, tuple(results), baseline, tuple(notices), perf_counter() - start
         )
-
-    def _read_test(self, data: Dataset) -> Dataset | None:
-        if self.validation.method is not Method.TEST_FILE or not self.validation.test:
-            return None
-        as_read = data.origin.schema if data.origin else data.schema
-        options = replace(options_for_new_file(data), sheet=self.validation.test_sheet)
-        return read_new_rows(self.validation.test, as_read, data.edits, data.schema, options)
-
-
-def tested_folds(cohort: Cohort, splits: list[Split], validation: Validation) -> Tested:
-    rows, sizes = np.concatenate([split.test for split in splits]), [len(split.test) for split in splits]
-    return Tested(
-        cohort.rows[rows],
-        np.repeat(np.arange(len(splits)), sizes),
-        np.repeat([split.repeat for split in splits], sizes),
-        cohort.matrix.y[rows],
-        None if cohort.matrix.groups is None else cohort.matrix.groups[rows],
-        ranked=validation.method is not Method.LEAVE_ONE_OUT and max(sizes) > 1,
-    )

@@ -11,9 +11,9 @@ from typing import Any
 from workbench import __version__
 from workbench.analyses.analysis import configure_models, model_arguments
 from workbench.analyses.checks import leak_notices
-from workbench.analyses.classify import tested_folds
 from workbench.analyses.classify_result import ModelResult, gather
 from workbench.analyses.compare_result import CompareResult, TableResult
+from workbench.analyses.tested import tested_folds
 from workbench.data.dataset import Dataset
 from workbench.data.fingerprints import digest, likeness
 from workbench.data.source import Source

@@ -10,12 +10,13 @@ import pandas as pd
 from workbench.analyses.anonymous import anonymous
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
 from workbench.analyses.outside import Flags, out_of_range, unseen_labels, unselected
+from workbench.analyses.tested import tested_new
 from workbench.data.dataset import Dataset
 from workbench.data.edits import resolve
 from workbench.data.edits.edit import typed
 from workbench.data.formats import read_table
 from workbench.data.matrix import to_matrix
-from workbench.data.new_rows import conform
+from workbench.data.new_rows import conform, read_new_rows
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.errors import Refusal
@@ -151,9 +152,11 @@ def options_for_new_file(data: Dataset) -> ReadOptions:
     return replace(data.origin.asked if data.origin else _NOTHING_SAID, sheet=None, skip=None, separator=None)
 
 
-def tested_new(test: Dataset) -> Tested:
-    zeros, matrix = np.zeros(len(test), np.intp), to_matrix(test, [])
-    return Tested(np.arange(len(test)), zeros, zeros, matrix.y, matrix.groups)
+def read_test_file(data: Dataset, path: str, sheet: str | None) -> Dataset:
+    """The patients of a test file, read as the training table was."""
+    as_read = data.origin.schema if data.origin else data.schema
+    options = replace(options_for_new_file(data), sheet=sheet)
+    return read_new_rows(path, as_read, data.edits, data.schema, options)
 
 
 def outcome_notices(test: Dataset, tested: Tested) -> list[str]:

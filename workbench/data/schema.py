@@ -23,6 +23,7 @@ class Role(StrEnum):
     TARGET = "target"
     ID = "id"
     GROUP = "group"
+    TIME = "time"
     WEIGHT = "weight"
     IGNORED = "ignored"
 

@@ -66,8 +66,8 @@ class Container:
                 yield archive, header
 
 
-MODEL = Container("model", 1, "wbmodel")
-PROJECT = Container("project", 1, "wbproject")
+MODEL = Container("model", 2, "wbmodel")
+PROJECT = Container("project", 2, "wbproject")
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from workbench.analyses.compare_result import TableResult
 from workbench.analyses.meta.knowledge import Knowledge
 from workbench.analyses.meta.recommend import Recommend
 from workbench.data.dataset import Dataset, Origin
+from workbench.data.notices import Fix, Notice
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.data.source import Source
@@ -36,6 +37,7 @@ from workbench.store.table_forms import TABLE_FORMS
 __all__ = ["Project", "load_project", "repeat", "save_project"]
 
 _FORMS = TABLE_FORMS | {
+    Notice: Form(lambda notice: {"text": str(notice), **vars(notice)}, lambda cls, state: Notice(**state)),
     Spec: Form(lambda spec: {"text": str(spec)}, lambda cls, state: Spec.parse(state["text"])),
     ModelSpec: Form(
         lambda model: {"text": str(model.spec), "typed": model.typed},
@@ -44,7 +46,7 @@ _FORMS = TABLE_FORMS | {
 }
 _TYPES = (
     *(*_FORMS, *KINDS, *VIEWS, *get_args(Result)),
-    *(Origin, ReadOptions, Schema, Column, Kind, Role, Source),
+    *(Origin, ReadOptions, Schema, Column, Kind, Role, Source, Fix),
     *(Classify, Cluster, Compare, Recommend, Validation, Method, Configured, Options),
     *(
         ModelResult,

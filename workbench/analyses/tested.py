@@ -1,0 +1,27 @@
+"""Which rows a run predicts, and what their true classes are."""
+
+import numpy as np
+
+from workbench.data.dataset import Dataset
+from workbench.data.matrix import to_matrix
+from workbench.evaluation.cohort import Cohort
+from workbench.evaluation.folds import Split
+from workbench.evaluation.scores import Tested
+from workbench.evaluation.validation import Method, Validation
+
+
+def tested_folds(cohort: Cohort, splits: list[Split], validation: Validation) -> Tested:
+    rows, sizes = np.concatenate([split.test for split in splits]), [len(split.test) for split in splits]
+    return Tested(
+        cohort.rows[rows],
+        np.repeat(np.arange(len(splits)), sizes),
+        np.repeat([split.repeat for split in splits], sizes),
+        cohort.matrix.y[rows],
+        None if cohort.matrix.groups is None else cohort.matrix.groups[rows],
+        ranked=validation.method is not Method.LEAVE_ONE_OUT and max(sizes) > 1,
+    )
+
+
+def tested_new(test: Dataset) -> Tested:
+    zeros, matrix = np.zeros(len(test), np.intp), to_matrix(test, [])
+    return Tested(np.arange(len(test)), zeros, zeros, matrix.y, matrix.groups)
