@@ -7,6 +7,7 @@ from dataclasses import dataclass
 class Metric:
     title: str
     help: str
+    higher_is_better: bool = True
 
 
 METRICS = {
@@ -27,6 +28,16 @@ METRICS = {
         "The chance that a patient with the class scores higher than one without: 0.5 is a coin toss. "
         "It is averaged within folds.",
     ),
+    "brier": Metric(
+        "Brier",
+        "The mean squared gap between risk and outcome. Lower is better, and 0 is perfect.",
+        higher_is_better=False,
+    ),
+    "log_loss": Metric(
+        "Log loss",
+        "The mean of −ln(the risk given to the true class), which punishes confident mistakes. Lower is better.",
+        higher_is_better=False,
+    ),
 }
 
 CLUSTER_METRICS = {
@@ -35,7 +46,9 @@ CLUSTER_METRICS = {
         "How much nearer rows are to their own cluster than to the next: 1 is best, 0 is no structure.",
     ),
     "davies_bouldin": Metric(
-        "Davies-Bouldin", "The clusters' spread against the distance between them. Lower is better."
+        "Davies-Bouldin",
+        "The clusters' spread against the distance between them. Lower is better.",
+        higher_is_better=False,
     ),
     "partition_coefficient": Metric("Partition coefficient", "How crisp the memberships are, from 1/k to 1."),
     "accuracy": Metric("Accuracy", "The share of rows whose cluster is the one matched with their class."),

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import softmax
 from scipy.stats import binomtest, bootstrap
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.proportion import proportion_confint
@@ -9,11 +10,14 @@ from workbench.evaluation.policy import Prediction
 from workbench.glossary import METRICS
 from workbench.stats.intervals import intervals, proportions, wilson
 
+HIGHER_IS_BETTER = [name for name, metric in METRICS.items() if metric.higher_is_better]
+
 
 def scored(rows, classes=2, signal=1.5, folds=1, visits=1, repeats=1, seed=0):
     """Every visit and repeat of a patient is an exact copy, and so adds nothing."""
     truth = np.arange(rows) % classes
     chances = np.random.default_rng(seed).normal(size=(rows, classes)) + signal * np.eye(classes)[truth]
+    chances = softmax(chances, axis=1)
     row = np.tile(np.arange(rows * visits), repeats)
     patient, repeat = row // visits, np.arange(repeats).repeat(rows * visits)
     fold = patient // classes % folds + folds * repeat
@@ -62,7 +66,7 @@ def test_auc_agrees_with_delong(folds):
 def test_ten_of_ten_is_not_certain(design, positive):
     found = intervals(scored(10, signal=50, **design), positive)
     assert list(found) == list(METRICS)
-    assert all(low < 0.9 and high == pytest.approx(1) for low, high in found.values())
+    assert all(low < 0.9 and high == pytest.approx(1) for low, high in map(found.get, HIGHER_IS_BETTER))
 
 
 def test_ten_of_ten_events_alone_are_not_certain():

@@ -3,9 +3,11 @@
 import numpy as np
 
 
-def confusion_matrix(truth: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:
-    """A row for each true class and a column for each predicted one."""
-    return np.bincount(truth * classes + predicted, minlength=classes**2).reshape(classes, classes)
+def confusion_matrix(
+    truth: np.ndarray, predicted: np.ndarray, classes: int, weights: np.ndarray | None = None
+) -> np.ndarray:
+    """Counts, or summed weights, with a row for each true class and a column for each predicted one."""
+    return np.bincount(truth * classes + predicted, weights, classes**2).reshape(classes, classes)
 
 
 def class_scores(confusion: np.ndarray) -> dict[str, np.ndarray]:

@@ -22,7 +22,7 @@ def score_table(
 ) -> Table:
     """With each table's best score in bold, and below, each model's wins."""
     scores = result.scores(metric, titles)
-    signed = (scores if higher_is_better else -scores).round(10)
+    signed = (scores if _higher_wins(result, metric, higher_is_better) else -scores).round(10)
     best = signed.eq(signed.max(axis=1), axis=0) & (scores.shape[1] > 1)
     wins = pd.DataFrame([best.sum().tolist()], ["Wins"], scores.columns).astype(object)
     frame = pd.concat([scores.astype(object), wins])
@@ -70,7 +70,12 @@ def tests_of(
         if isinstance(result, CompareResult) and len(scored) == 1 and (only := result.classified(scored[0])):
             pairs = paired_table(only, metric, titles)
             return Tests(f"On {only.data.name} alone: {pairs.note}", pairs=pairs)
-        ranks = rank_tests(scores, control, higher_is_better)
+        ranks = rank_tests(scores, control, _higher_wins(result, metric, higher_is_better))
     except Refusal as refusal:
         return Tests(str(refusal))
     return Tests(rank_tables.verdict(ranks), tuple(ranks.notices), ranks, rank_tables.pairs_table(ranks))
+
+
+def _higher_wins(result: Comparison, metric: str, if_imported: bool) -> bool:
+    """Whether the higher score is the better. Only of imported scores does the user have to say so."""
+    return if_imported if isinstance(result, ImportedScores) else METRICS[metric].higher_is_better

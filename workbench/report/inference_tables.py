@@ -13,7 +13,7 @@ from workbench.report.classify_tables import HELP, shown_models
 from workbench.report.table import Table, labelled
 from workbench.stats.calibration import calibration
 from workbench.stats.intervals import intervals, proportions
-from workbench.stats.paired import PairedTests, paired_tests
+from workbench.stats.paired import Pair, PairedTests, paired_tests
 from workbench.wording import count, distinct_names, quoted, suggestion
 
 LEVEL = 0.05
@@ -157,14 +157,17 @@ def _verdict(tests: PairedTests) -> str:
         return (
             f"On these data, {len(clear)} of {len(tests.pairs)} pairs differ at the 5% level: see Adjusted p."
         )
-    leads = [
-        " scored higher than ".join(
-            (pair.first, pair.second) if pair.difference > 0 else (pair.second, pair.first)
-        )
-        for pair in clear
-    ]
+    leads = [_lead(pair, METRICS[tests.metric].higher_is_better) for pair in clear]
     rest = " No other difference is clear." if len(clear) < len(tests.pairs) else ""
     return f"On these data, and beyond chance at the 5% level: {'; '.join(leads)}.{rest}"
+
+
+def _lead(pair: Pair, higher_is_better: bool) -> str:
+    """Words that name the better model of the pair first."""
+    better, worse = pair.first, pair.second
+    if (pair.difference > 0) != higher_is_better:
+        better, worse = worse, better
+    return f"{better} scored {'higher' if higher_is_better else 'better (lower)'} than {worse}"
 
 
 def _in_sentence(title: str) -> str:

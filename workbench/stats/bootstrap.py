@@ -58,6 +58,13 @@ class PatientBootstrap:
             for name in lows[0]
         }
 
+    def loss_ends(self, name: str) -> tuple[float, float]:
+        """The interval of a mean loss, which must be defined."""
+        losses = self.scores.losses(name, self.scores.tested.scored)
+        total = self.weights @ np.bincount(self.bundle)
+        means = self.weights @ np.bincount(self.bundle, losses) / total
+        return _ends(means, means)
+
     def auc_ends(self) -> tuple[float, float]:
         """The interval of the AUC, which must be defined.
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from workbench.evaluation.losses import LOSSES
 from workbench.evaluation.scores import Scores
 from workbench.glossary import METRICS
 from workbench.stats.bootstrap import PatientBootstrap, patients
@@ -21,6 +22,8 @@ def intervals(scores: Scores, positive: int | None) -> dict[str, tuple[float, fl
             continue
         if name in plain:
             low, high = wilson(*plain[name], corrected=len(scores.tested.folds) > 1)
+        elif name in LOSSES:
+            low, high = bootstrap.loss_ends(name)
         else:
             low, high = bootstrap.auc_ends() if name == "auc" else ends[name]
         found[name] = (float(min(low, value)), float(max(high, value)))

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.analyses.classify_result import ClassifyResult
+from workbench.glossary import METRICS
 from workbench.gui.classify.confusion import ConfusionView
 from workbench.gui.classify.details import CurveViews, ImportanceView, ScoreViews, TuningView
 from workbench.gui.predict.view import PredictView
@@ -18,6 +19,8 @@ from workbench.registry import Registry
 from workbench.report import classify_tables as tables
 from workbench.report.table import Table
 from workbench.report.theme import NEUTRAL_COLOUR, model_colour
+
+LOWER_IS_BETTER = [metric.title for metric in METRICS.values() if not metric.higher_is_better]
 
 
 class Results(ModelResults):
@@ -72,7 +75,8 @@ class ScoreCells(GridModel):
 
     def set_table(self, table: Table) -> None:
         models = table.frame.iloc[:-1, 1:]
-        self._best = (models == models.max()).to_numpy() & (len(models) > 1 and table.is_numeric(1))
+        best = models.max().where(~models.columns.isin(LOWER_IS_BETTER), models.min())
+        self._best = (models == best).to_numpy() & (len(models) > 1 and table.is_numeric(1))
         self._dots = [_dot(colour) for colour in [*map(model_colour, range(len(models))), NEUTRAL_COLOUR]]
         super().set_table(table)
 
