@@ -137,7 +137,7 @@ def test_evening_the_classes_shifts_decisions_but_not_risks(spec):
 
 @pytest.mark.parametrize(
     "spec",
-    ["svm:kernel=linear,balanced=true", "random-forest:trees=30,steps=[oversample]", "adaboost:trees=10"],
+    ["svm:kernel=linear,balanced=true", "naive-bayes:steps=[discretize(bins=60)]", "adaboost:trees=10"],
 )
 def test_recalibration_gives_risks(spec):
     result = classify(rare_events(1500), [f"{spec},calibrate=true", spec], validation=Validation(folds=3))

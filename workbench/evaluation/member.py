@@ -34,7 +34,7 @@ class Member(ClassifierMixin, BaseEstimator):
         table = Matrix(X, features, y, self.context.classes, groups=groups)
         self.classes_ = np.unique(y)
         fold = Preparer(table, X[:0], self.context.seed, stop or StopFlag())
-        self.model_ = Trainer(fold).train(self.configured)[0]
+        self.model_ = Trainer(fold, corrects=False).train(self.configured)[0]
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:

@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 from scipy.special import softmax
 
+from workbench.data.matrix import Matrix
+from workbench.evaluation.correction import row_shares
 from workbench.evaluation.policy import Policy, Prediction
 from workbench.evaluation.preparation import Preparer, dense
-from workbench.registry import Classifier, Configured, Context
+from workbench.registry import Configured, Context
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,8 +20,10 @@ class Model:
     """`None` if the training rows had only one class."""
     context: Context
     shares: np.ndarray
-    """The class shares that the estimator was fitted to, after any resampling or class weights."""
+    """The class shares that the estimator was meant to learn, after any resampling or class weights."""
     policy: Policy
+    learns_correction: bool = False
+    """As in `Configured`."""
 
     def predict(self, X: np.ndarray) -> Prediction:
         return self.policy.apply(self.scores(self.prepare(X)))
@@ -41,17 +45,26 @@ class Model:
 
 
 def fit_model(fold: Preparer, model: Configured) -> tuple[Model, np.ndarray]:
-    """The model as its settings stand, fitted on the fold's training rows; and the test rows prepared for it."""
+    """The model fitted on the fold's training rows, with its scores as they come; and the prepared test rows."""
     prepared = fold.suited(fold.after(model.steps), model.plugin.takes)
-    train, estimator = prepared.train, None
-    context, shares = fold.context(train), train.class_shares()
+    train = prepared.train
+    context = fold.context(train)
+    shares = _learned_shares(model, train)
+    estimator = None
     if np.count_nonzero(shares) > 1:
         estimator = model.make(context)
         estimator.fit(train.X, train.y, **fold.fit_arguments(model.plugin.takes, train))
-    if isinstance(model.plugin, Classifier) and model.plugin.evens_classes(model.settings):
-        shares = (shares > 0) / np.count_nonzero(shares)
-    policy = Policy.undoing(shares, fold.original.train.class_shares())
-    return Model(prepared.stages, estimator, context, shares, policy), prepared.test
+    policy = Policy(np.zeros(len(shares)))
+    return Model(prepared.stages, estimator, context, shares, policy, model.learns_correction), prepared.test
+
+
+def _learned_shares(model: Configured, train: Matrix) -> np.ndarray:
+    if model.evens_classes:
+        present = train.class_shares() > 0
+        return present / present.sum()
+    if model.plugin.takes.weights and not model.balances:
+        return train.class_shares()
+    return row_shares(train)
 
 
 def class_scores(estimator: Any, X: np.ndarray) -> np.ndarray:

@@ -12,6 +12,8 @@ from workbench.errors import Refusal
 
 NEVER = -700.0
 """The log-odds of a class that training lacked."""
+LEAST_SLOPE = 0.01
+"""Scores that seem to tell nothing give nearly equal risks, but the patients keep their order."""
 
 
 class Prediction(NamedTuple):
@@ -35,8 +37,12 @@ class Policy:
 
     @classmethod
     def undoing(cls, fitted: np.ndarray, real: np.ndarray) -> "Policy":
-        """Evening out the classes is meant to shift decisions. Bayes' rule undoes its shift of the risks."""
+        """The policy that moves risks from the `fitted` class shares to the `real` ones by Bayes' rule."""
         return cls(np.log(np.divide(real, fitted, out=np.ones(len(real)), where=(fitted > 0) & (real > 0))))
+
+    @property
+    def is_recalibrated(self) -> bool:
+        return self.floor > 0
 
     def apply(self, scores: np.ndarray) -> Prediction:
         risks = scores
@@ -48,41 +54,74 @@ class Policy:
             return Prediction(decide(risks, self.label, self.threshold), risks)
         return Prediction((scores if self.favour is None else risks * self.favour).argmax(axis=1), risks)
 
-    def balanced(self, shares: np.ndarray) -> "Policy":
-        return replace(self, favour=np.divide(1, shares, out=np.zeros(len(shares)), where=shares > 0))
+    def favouring(self, wanted: np.ndarray, real: np.ndarray) -> "Policy":
+        """This policy, deciding as if the classes had the `wanted` shares. The risks stay as they are."""
+        return replace(self, favour=np.divide(wanted, real, out=np.zeros(len(real)), where=real > 0))
 
     def reaching(self, sensitivity: float, scores: np.ndarray, table: Matrix) -> "Policy":
-        """With the highest threshold that finds that share of the events, given their out-of-fold `scores`."""
+        """This policy with the highest threshold that finds that share of the events' weight.
+
+        `scores` are out of fold. A new event falls below the k-th lowest of n with a chance of k / (n + 1).
+        """
         if table.positive is None:
             raise Refusal("A target sensitivity needs a positive class. Choose one.")
-        risks = np.sort(self.apply(scores).probabilities[table.y == table.positive, table.positive])
-        # A new event falls below the k-th lowest of n with a chance of k / (n + 1).
-        missed = int((1 - sensitivity) * (len(risks) + 1) + 1e-9)
-        threshold = float(risks[max(missed - 1, 0)]) if len(risks) else np.inf
-        return replace(self, label=table.positive, threshold=threshold)
+        events = table.y == table.positive
+        if not events.any():
+            return replace(self, label=table.positive, threshold=np.inf)
+        risks = self.apply(scores).probabilities[events, table.positive]
+        order = np.argsort(risks)
+        weights = _weights(table)[events][order]
+        chance_below = np.cumsum(weights) / (weights.sum() + weights.mean())
+        missed = np.count_nonzero(chance_below <= 1 - sensitivity + 1e-12)
+        threshold = risks[order[max(missed - 1, 0)]]
+        return replace(self, label=table.positive, threshold=float(threshold))
 
 
 def recalibrated(scores: np.ndarray, table: Matrix) -> Policy:
-    """The slope and offsets that fit the out-of-fold `scores` best. For two classes this is Platt's scaling."""
+    """The policy whose slope and offsets fit the out-of-fold `scores` best, by weighted maximum likelihood.
+
+    For two classes this is Platt's scaling. Each class's mean risk on these rows equals its share.
+    """
     shares = table.class_shares()
-    present, weights = shares > 0, np.ones(len(table)) if table.weights is None else table.weights
+    present = shares > 0
     floor = min(0.01, shares[present].min() / 10)  # a vote of 0 must not count as infinitely sure
-    logs, outcomes = np.log(scores[:, present] + floor), (table.y[:, None] == np.flatnonzero(present)) * 1.0
-    # Platt's softened outcomes keep the slope finite where the classes do not overlap.
-    doubt = 1 / (outcomes @ outcomes.sum(axis=0) + 2)[:, None]
-    outcomes = outcomes * (1 - doubt) + (1 - outcomes) * doubt / max(outcomes.shape[1] - 1, 1)
-    weights = weights[:, None] / weights.sum()
+    logs = np.log(scores[:, present] + floor)
+    outcomes = _softened(table.y[:, None] == np.flatnonzero(present), shares[present])
+    weights = _weights(table)[:, None]
+    weights = weights / weights.sum()
+    # Centring parts the slope from the offsets, so the search needs few steps.
+    centre = (weights * logs).sum(axis=0)
+    logs = logs - centre
 
     def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
         fitted = log_softmax(values[0] * logs + values[1:], axis=1)
         errors = weights * (np.exp(fitted) - outcomes)
-        return -(weights * outcomes * fitted).sum(), np.append((errors * logs).sum(), errors.sum(axis=0))
+        gradient = np.append((errors * logs).sum(), errors.sum(axis=0))
+        return -(weights * outcomes * fitted).sum(), gradient
 
-    bounds = [(1e-3, None)] + [(None, None)] * logs.shape[1]  # the order of the patients is kept
-    best = minimize(loss, np.eye(len(bounds))[0], jac=True, method="L-BFGS-B", bounds=bounds).x
+    start = np.append(1.0, np.log(shares[present]))
+    bounds = [(LEAST_SLOPE, None)] + [(None, None)] * logs.shape[1]
+    precision = {"ftol": 1e-12, "gtol": 1e-7}
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=precision).x
+    slope = float(best[0])
     offsets = np.full(len(shares), NEVER)
-    offsets[present] = best[1:]
-    return Policy(offsets, float(best[0]), float(floor), np.ones(len(shares)))
+    offsets[present] = best[1:] - slope * centre
+    return Policy(offsets, slope, float(floor), favour=np.ones(len(shares)))
+
+
+def _softened(outcomes: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """The 0/1 outcomes, moved a little towards the class shares. That keeps the slope finite without overlap.
+
+    For two even classes of n rows each, these are Platt's targets (n + 1) / (n + 2) and 1 / (n + 2). For
+    uneven or weighted classes his would raise the rare class's mean risk, and these do not.
+    """
+    impurity = 1 - np.square(outcomes.mean(axis=0)).sum()
+    doubt = 2 / (len(outcomes) * impurity + 2)
+    return (1 - doubt) * outcomes + doubt * shares
+
+
+def _weights(table: Matrix) -> np.ndarray:
+    return np.ones(len(table)) if table.weights is None else table.weights
 
 
 def decide(risks: np.ndarray, label: int, threshold: float) -> np.ndarray:

@@ -87,7 +87,10 @@ class Preparer:
         if hasattr(estimator, "sample_indices_"):
             return replace(prepared, train=replace(train, groups=groups).take(estimator.sample_indices_))
         added = len(X) - len(train)
-        weights = None if train.weights is None else np.append(train.weights, [train.weights.mean()] * added)
+        weights = train.weights
+        if weights is not None:  # a new row weighs as much as the rows of its class do on average
+            class_means = np.bincount(train.y, weights) / np.maximum(np.bincount(train.y), 1)
+            weights = np.append(weights, class_means[y[len(train) :]])
         groups = np.append(groups, groups.max() + 1 + np.arange(added))
         return replace(prepared, train=replace(train, X=X, y=y, weights=weights, groups=groups))
 

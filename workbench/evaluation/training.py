@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from workbench.errors import Refusal, Stopped
+from workbench.evaluation.correction import needs_correction
 from workbench.evaluation.folds import Split, stratified_folds
 from workbench.evaluation.model import Model, fit_model
 from workbench.evaluation.policy import Policy, recalibrated
@@ -25,45 +27,75 @@ class Search:
         return int(np.nan_to_num(self.scores, nan=-np.inf).round(12).argmax())
 
 
+class HeldOut(NamedTuple):
+    """What a model made of the inner folds."""
+
+    scores: np.ndarray
+    """Its out-of-fold scores, for every training row."""
+    shares: np.ndarray
+    """The class shares that it learned from, as the mean over the folds."""
+
+
 class Trainer:
     """Trains models on one fold."""
 
-    def __init__(self, fold: Preparer) -> None:
-        self.fold, self.table = fold, fold.original.train
+    def __init__(self, fold: Preparer, corrects: bool = True) -> None:
+        """Without `corrects`, risks are left for the ensemble that these models are members of to correct."""
+        self.fold = fold
+        self.table = fold.original.train
+        self._corrects = corrects
 
     def train(self, model: Configured) -> tuple[Model, np.ndarray, Search | None]:
         """The model, the fold's test rows prepared for it, and what its tuning found."""
-        inner, search = InnerFolds(self.fold, model.options.inner_folds), None
+        inner = InnerFolds(self.fold, model.options.inner_folds)
+        search = None
+        held_out = None
         if model.cells:
-            search = self._search(model, inner)
+            search, held_out = self._search(model, inner)
             model = replace(model, settings=model.cells[search.best].settings)
         fitted, test = fit_model(self.fold, model)
-        needs_scores = model.recalibrates or model.options.rule == "sensitivity"
-        scores = inner.scores([model])[0] if needs_scores else np.empty(0)
-        if isinstance(scores, Exception):
-            raise scores
-        return replace(fitted, policy=self._policy(model, fitted.policy, scores)), test, search
+        scores = np.empty(0)
+        if self._recalibrates(model) or model.options.rule == "sensitivity":
+            held_out = held_out or inner.predict([model])[0]
+            if isinstance(held_out, Exception):
+                raise held_out
+            scores = held_out.scores
+        return replace(fitted, policy=self._policy(model, fitted.shares, scores)), test, search
 
-    def _search(self, model: Configured, inner: "InnerFolds") -> Search:
-        options, tried = model.options, np.arange(len(model.cells))
+    def _search(self, model: Configured, inner: "InnerFolds") -> tuple[Search, HeldOut | Exception | None]:
+        """Each cell's score, and the best cell's predictions."""
+        options = model.options
+        tried = np.arange(len(model.cells))
         if options.search and options.search.id == "random":
             tried = np.sort(np.random.default_rng(self.fold.seed).permutation(tried)[: options.draws])
-        cells = [replace(model, settings=model.cells[cell].settings) for cell in tried]
-        outcomes, found = inner.scores(cells), np.full(len(model.cells), np.nan)
-        for position, cell, scores in zip(tried, cells, outcomes, strict=True):
-            if not isinstance(scores, Exception):
-                prediction = self._policy(cell, inner.policies[cell], scores).apply(scores)
-                found[position] = Scores(inner.tested, prediction).metric(
-                    options.tune_by, self.table.positive
-                )
-        return Search(found)
+        cells = [replace(model, settings=model.cells[position].settings) for position in tried]
+        outcomes = dict(zip(tried.tolist(), inner.predict(cells), strict=True))
+        cell_scores = np.full(len(model.cells), np.nan)
+        for cell, (position, held_out) in zip(cells, outcomes.items(), strict=True):
+            if isinstance(held_out, HeldOut):
+                policy = self._policy(cell, held_out.shares, held_out.scores)
+                scores = Scores(inner.tested, policy.apply(held_out.scores))
+                cell_scores[position] = scores.metric(options.tune_by, self.table.positive)
+        search = Search(cell_scores)
+        return search, outcomes.get(search.best)
 
-    def _policy(self, model: Configured, plain: Policy, scores: np.ndarray) -> Policy:
-        policy = recalibrated(scores, self.table) if model.recalibrates else plain
-        if model.options.rule == "balanced":
-            return policy.balanced(self.table.class_shares())
+    def _recalibrates(self, model: Configured) -> bool:
+        return model.recalibrates or (self._corrects and needs_correction(model, self.table))
+
+    def _policy(self, model: Configured, learned_shares: np.ndarray, scores: np.ndarray) -> Policy:
+        """The policy of a model that has these out-of-fold `scores`, which are read only if it needs them."""
+        policy = Policy(np.zeros(len(learned_shares)))
+        risk_shares = learned_shares
+        if self._recalibrates(model):
+            policy = recalibrated(scores, self.table)
+            risk_shares = self.table.class_shares()
         if model.options.rule == "sensitivity":
             return policy.reaching(model.options.sensitivity, scores, self.table)
+        if model.options.rule == "balanced":
+            return policy.favouring(np.ones(len(risk_shares)), risk_shares)
+        if model.balances and policy.is_recalibrated:
+            # Balancing is meant to shift the decisions, which the corrected risks alone would undo.
+            return policy.favouring(learned_shares, risk_shares)
         return policy
 
 
@@ -71,9 +103,9 @@ class InnerFolds:
     """Folds of a fold's training rows. They keep groups together, and refit the steps."""
 
     def __init__(self, outer: Preparer, folds: int) -> None:
-        self._outer, self._table, self._folds = outer, outer.original.train, folds
-        self.policies: dict[Configured, Policy] = {}
-        """Each scored model's plain policy."""
+        self._outer = outer
+        self._table = outer.original.train
+        self._folds = folds
 
     @cached_property
     def _tests(self) -> list[np.ndarray]:
@@ -91,20 +123,26 @@ class InnerFolds:
             fold[test] = number
         return Tested(rows, fold, np.zeros_like(rows), self._table.y)
 
-    def scores(self, models: list[Configured]) -> list[np.ndarray | Exception]:
-        """Each model's out-of-fold scores for every training row, or why it failed."""
-        table, outer = self._table, self._outer
-        found: list[np.ndarray | Exception] = [np.empty((len(table), len(table.classes))) for _ in models]
+    def predict(self, models: list[Configured]) -> list[HeldOut | Exception]:
+        """Each model's predictions, or why it failed."""
+        table = self._table
+        outer = self._outer
+        classes = len(table.classes)
+        outcomes: list[HeldOut | Exception] = [
+            HeldOut(np.empty((len(table), classes)), np.zeros(classes)) for _ in models
+        ]
         for test in self._tests:
             fold = Preparer(table.take(Split(test).train(len(table))), table.X[test], outer.seed, outer.stop)
-            for position, (model, scores) in enumerate(zip(models, found, strict=True)):
+            for position, (model, held_out) in enumerate(zip(models, outcomes, strict=True)):
                 outer.stop.check()
+                if isinstance(held_out, Exception):
+                    continue
                 try:
-                    if not isinstance(scores, Exception):
-                        fitted, prepared = fit_model(fold, model)
-                        scores[test], self.policies[model] = fitted.scores(prepared), fitted.policy
+                    fitted, prepared = fit_model(fold, model)
+                    held_out.scores[test] = fitted.scores(prepared)
+                    held_out.shares[:] += fitted.shares / len(self._tests)
                 except Stopped:
                     raise
                 except Exception as error:  # one cell's failure leaves the others to choose from
-                    found[position] = error
-        return found
+                    outcomes[position] = error
+        return outcomes

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib.util import find_spec
 from typing import Any, ClassVar
 
@@ -109,7 +110,9 @@ class Classifier(Plugin):
     """Whether every result is shown beside this classifier's."""
     gives_risks: bool = True
     """Whether its class probabilities are meant as risks, and not only as a ranking."""
-
+    follows_shares: bool = False
+    """Whether other class shares only shift its log-odds, as in logistic regression. If it also takes row
+    weights, its risks then need no correction for them."""
     evens_classes: Callable[[Settings], bool] = lambda settings: False
     """Whether it is fitted as if the classes were equally common. Its risks are then corrected."""
     inference: Callable[[Matrix], Sequence[View]] = lambda table: ()
@@ -181,6 +184,8 @@ class Configured(LoadsCode):
     """The values that tuning tries for each parameter; empty if the model is not tuned."""
     cells: tuple["Configured", ...] = ()
     """The grid's distinct combinations. A cell's `spec` holds just its values of the grid."""
+    learns_correction: bool = False
+    """Whether risks are corrected on inner folds after balancing or row weights. In version 1 they were not."""
 
     @property
     def title(self) -> str:
@@ -200,6 +205,33 @@ class Configured(LoadsCode):
         """Balancing for class shares needs risks, so a model that gives only a ranking is recalibrated for it."""
         ranks_only = isinstance(self.plugin, Classifier) and not self.plugin.gives_risks
         return self.options.calibrate or (self.options.rule == "balanced" and ranks_only)
+
+    @property
+    def members(self) -> list["Configured"]:
+        """The classifiers among its settings."""
+        settings = [value if isinstance(value, tuple) else (value,) for value in self.settings.values()]
+        parts = [part for values in settings for part in values if isinstance(part, Configured)]
+        return [part for part in parts if isinstance(part.plugin, Classifier)]
+
+    @property
+    def evens_classes(self) -> bool:
+        """Whether it weighs the classes equally, or has a member that is balanced."""
+        if isinstance(self.plugin, Classifier) and self.plugin.evens_classes(self.settings):
+            return True
+        return any(member.balances for member in self.members)
+
+    @property
+    def balances(self) -> bool:
+        """Whether it learns from other class shares than the table's, by class weights or by resampling."""
+        return self.evens_classes or any(step.resamples for step in self.steps)
+
+    @cached_property
+    def resamples(self) -> bool:
+        """Whether this step adds or leaves out rows."""
+        try:
+            return hasattr(self.make(_ANY_TABLE), "fit_resample")
+        except (Exception, SystemExit):  # the folds will meet the same fault, and report it
+            return False
 
     def make(self, context: Context) -> Any:
         if reason := self.plugin.unavailable:

@@ -72,7 +72,16 @@ class Registry:
             Configured(plugin, settings(Spec(id, {**model.algorithm.values, **cell})), Spec(id, cell))
             for cell in distinct_cells(plugin.parameters, model.algorithm, grid)
         )
-        return Configured(plugin, settings(model.algorithm), model.spec, steps, model.options, grid, cells)
+        return Configured(
+            plugin,
+            settings(model.algorithm),
+            model.spec,
+            steps=steps,
+            options=model.options,
+            grid=grid,
+            cells=cells,
+            learns_correction=True,
+        )
 
     def accepts(self, kind: str, model: ModelSpec | str) -> bool:
         """A saved SPEC may name a plugin, or a parameter, that is no longer here."""

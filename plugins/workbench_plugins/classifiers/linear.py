@@ -44,6 +44,7 @@ PLUGINS = [
         views=lambda fitted, context: [*coefficients(fitted, context), *fitted_odds_ratios(fitted, context)],
         inference=odds_ratio_intervals,
         notices=logistic_notices,
+        follows_shares=True,
         evens_classes=lambda settings: settings["balanced"],
     ),
     Classifier(
@@ -65,5 +66,6 @@ PLUGINS = [
         ),
         takes=Takes(scaling="standard"),
         views=coefficients,
+        follows_shares=True,
     ),
 ]

@@ -18,5 +18,6 @@ PLUGINS = [
         saved_types=("sklearn.dummy.DummyClassifier",),
         takes=Takes(nominal=True, missing=True, weights=True),
         baseline=True,
+        follows_shares=True,
     )
 ]

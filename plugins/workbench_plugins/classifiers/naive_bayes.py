@@ -39,6 +39,7 @@ PLUGINS = [
         ),
         takes=Takes(nominal=True, missing=True, weights=True),
         views=views,
+        follows_shares=True,
         saved_types=("workbench_plugins.estimators.naive_bayes.NaiveBayes",),
     )
 ]
