@@ -1,4 +1,4 @@
-"""No command writes over a file that it reads."""
+"""No command writes over a file that it reads, or works for a file that it cannot write."""
 
 import shlex
 from argparse import Namespace
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from workbench.errors import Refusal
+from workbench.files import refuse_unwritable
 
 READ = ("file", "files", "table", "test", "scores", "model", "name")
 WRITTEN = ("output", "save", "save_model", "diagram", "report")
@@ -15,6 +16,9 @@ def refuse_overwriting(arguments: Namespace) -> None:
     for target in _files(arguments, WRITTEN):
         if any(map(target.samefile, _files(arguments, READ))):
             raise Refusal(f"That would replace '{target}', which this command reads. Give another name.")
+    for option in WRITTEN:
+        if path := getattr(arguments, option, None):
+            refuse_unwritable(path)
 
 
 def _files(arguments: Namespace, options: tuple[str, ...]) -> Iterator[Path]:
