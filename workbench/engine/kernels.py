@@ -1,27 +1,20 @@
 """How our numba kernels are declared.
 
 An entry point names its argument types, so it is compiled once, when its module is first imported, and never
-again for a read-only array. numba's cache notices a change only in the entry point's own file.
+again for a read-only array.
 """
 
-import os
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
-import platformdirs
 from numba import types
 
-from workbench import __version__
 from workbench.engine.control import StopFlag
-from workbench.folders import APPLICATION
+from workbench.engine.kernel_cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-# An installed package's own folder is often read-only.
-os.environ.setdefault("NUMBA_CACHE_DIR", str(platformdirs.user_cache_path(APPLICATION, False) / __version__))
-numba.core.config.reload_config()
 
 INT, FLOAT, FLAG = types.int64, types.float64, types.boolean
 
@@ -35,8 +28,23 @@ STOP = array(np.uint8, writable=True)
 
 
 def kernel(*arguments: Any, **options: Any) -> Callable[[F], F]:
-    """An entry point: cached, and run without the GIL."""
-    return numba.njit([arguments], nogil=True, cache=True, error_model="numpy", **options)
+    """Returns the decorator of an entry point, which is cached, and runs without the GIL."""
+    if options.get("fastmath"):
+        # A helper that is called, and not inlined, exists twice: as compiled alone, and as optimised again
+        # within the kernel. The run that compiles calls the first, and the cache holds only the second.
+        # With `fastmath` the two may round differently.
+        options["forceinline"] = True
+
+    def compile_now(function: F) -> F:
+        dispatcher = numba.njit(function, nogil=True, error_model="numpy", **options)
+        if numba.config.DISABLE_JIT:
+            return function
+        dispatcher._cache = KernelCache(dispatcher)
+        dispatcher.compile(arguments)
+        dispatcher.disable_compile()
+        return dispatcher
+
+    return compile_now
 
 
 def compiled(function: F) -> F:

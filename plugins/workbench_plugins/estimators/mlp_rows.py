@@ -79,7 +79,7 @@ def _update(
 _ROWS, _LAYER = array(np.float32, 2), array(np.float32, 2, writable=True)
 
 
-@kernel(_ROWS, array(np.intp), _ROWS, _LAYER, _LAYER, INT, STOP, fastmath={"contract"}, forceinline=True)
+@kernel(_ROWS, array(np.intp), _ROWS, _LAYER, _LAYER, INT, STOP, fastmath={"contract"})
 def _train(
     X: np.ndarray,
     y: np.ndarray,
