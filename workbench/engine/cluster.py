@@ -2,7 +2,9 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from importlib.util import find_spec
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from workbench.engine.control import Control, T, Task
@@ -46,14 +48,35 @@ class DaskEngine:
 
 
 def full_address(text: str) -> str:
-    """With its scheme, host and port spelled out, so that Dask's configuration can supply none of them."""
-    address = text.strip().removesuffix("/")
-    address = address if "://" in address else f"tcp://{address}"
-    try:
+    """Returns it with its scheme, host and port spelled out, so that Dask's configuration can supply none.
+
+    Only an address on this machine may leave out its scheme, as `tcp://` does not encrypt.
+    """
+    typed = text.strip().removesuffix("/")
+    address = typed if "://" in typed else f"tcp://{typed}"
+    host = _host(address)
+    if host is None:
+        raise Refusal(f"'{text}' is not a scheduler's address. Write tls://host:port, or tcp://host:port.")
+    if address != typed and not _is_this_machine(host):
+        raise Refusal(
+            f"'{typed}' does not say whether to encrypt the patients' data, so nothing was sent. "
+            f"Write tls://{typed} to encrypt it, or tcp://{typed} to send it unencrypted."
+        )
+    return address
+
+
+def _host(address: str) -> str | None:
+    """Returns the host, if the address is a known scheme, a host and a port, and nothing else."""
+    with suppress(ValueError):
         parts = urlsplit(address)
         plain = address == f"{parts.scheme}://{parts.netloc}" and not {"@", " "} & set(address)
         if plain and parts.scheme in ("tcp", "tls") and parts.hostname and parts.port:
-            return address
-    except ValueError:
-        pass
-    raise Refusal(f"'{text}' is not a scheduler's address. Write tls://host:port, or tcp://host:port.")
+            return parts.hostname
+    return None
+
+
+def _is_this_machine(host: str) -> bool:
+    """Returns whether the host is the loopback. No name is looked up, as it could lead elsewhere later."""
+    with suppress(ValueError):
+        return ip_address(host).is_loopback
+    return host == "localhost"

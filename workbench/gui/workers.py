@@ -5,6 +5,7 @@ from typing import cast
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from workbench.engine import Engine, make_engine
+from workbench.engine.cluster import full_address
 from workbench.engine.threads import WORKERS
 from workbench.errors import Refusal
 from workbench.gui.preferences import preferences
@@ -18,7 +19,7 @@ HELP = "Runs use threads of this computer, unless you name the scheduler of a Da
 
 
 def chosen_engine() -> Engine:
-    """Refuses if the preferences name a scheduler and Dask is not installed."""
+    """Returns the engine that the preferences name. Their address is checked as if it had just been typed."""
     return _engine(_stored())
 
 
@@ -61,7 +62,11 @@ def _engine(texts: dict[str, str]) -> Engine:
 def _destination(address: str) -> str:
     if not address:
         return "Your tables stay on this computer."
-    link = (
-        "encrypted with TLS" if address.startswith("tls://") else "not encrypted; a tls:// address would be"
-    )
+    try:
+        is_encrypted = full_address(address).startswith("tls://")
+    except Refusal:
+        return (
+            "Write tls://host:port for an encrypted link, or tcp://host:port for one that is not encrypted."
+        )
+    link = "encrypted with TLS" if is_encrypted else "not encrypted; a tls:// address would be"
     return f"Each run sends its tables to this scheduler and its workers. The link is {link}."
