@@ -25,6 +25,7 @@ from workbench.data.source import Source
 from workbench.registry import Classifier, Clusterer, ModelSpec
 from workbench.registry.views import TableView
 from workbench.report.classify_tables import summary_table
+from workbench.store import container
 from workbench.store.model_file import save_model
 from workbench.store.project_file import Project, load_project, repeat, save_project
 
@@ -172,6 +173,36 @@ def test_a_missing_plugin_keeps_its_results(reopened):
     assert_same(summary_table(result), summary_table(reopened(project).results[0]))
     with pytest.raises(Refusal, match="no classifier 'mine'"):
         repeat(project, REGISTRY)
+
+
+def test_a_missing_plugins_model_works_again_once_it_is_back(reopened):
+    registry = with_plugin()
+    result = classify(HEART, ["lda", "mine"], validation=THREE, registry=registry)
+    without = reopened(reopened(of(result)))
+    back = reopened(of(*without.results, *without.results), registry)
+    assert not back.notices
+    X = to_matrix(HEART).X
+    expected = result.models[1].model.predict(X).probabilities
+    for run in back.results:
+        np.testing.assert_array_equal(run.models[1].model.predict(X).probabilities, expected)
+
+
+@pytest.mark.parametrize("measure", ["all_bytes", "json_bytes", "parts"])
+def test_the_largest_models_make_way_for_the_results(measure, path, monkeypatch):
+    result = classify(HEART, ["lda", "adaboost", "logistic"], validation=THREE)
+    save_project(of(result), path)
+    with zipfile.ZipFile(path) as archive:
+        whole_size = container.Size.summing([(part.filename, part.file_size) for part in archive.infolist()])
+    limit = {"all_bytes": "MOST_BYTES", "json_bytes": "MOST_JSON_BYTES", "parts": "MOST_PARTS"}[measure]
+    monkeypatch.setattr(container, limit, getattr(whole_size, measure))
+    assert save_project(of(result), path) == []
+
+    monkeypatch.setattr(container, limit, getattr(whole_size, measure) - 1)
+    (notice,) = save_project(of(result), path)
+    assert notice.startswith("The fitted adaboost was left out: the project would be too large")
+    (opened,) = load_project(path, REGISTRY).results
+    assert [model.model is None for model in opened.models] == [False, True, False]
+    assert_same(result, opened, but=["model"])
 
 
 def test_a_changed_plugin_is_noticed(reopened):

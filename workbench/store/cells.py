@@ -1,12 +1,15 @@
 """Finished cells of comparisons, kept in a folder. They hold predictions, but no patient's values."""
 
+from collections import ChainMap
 from collections.abc import Iterator, MutableMapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from workbench.errors import Refusal
 from workbench.evaluation.policy import Prediction
 from workbench.evaluation.training import Search
 from workbench.evaluation.trials import Trial
+from workbench.folders import user_folder
 from workbench.store.container import Container, damage_refused
 from workbench.store.serialiser import Serialiser, full_name
 
@@ -17,17 +20,22 @@ _SERIALISER = Serialiser(map(full_name, (Trial, Prediction, Search)))
 class CellFolder(MutableMapping[str, list[Trial]]):
     def __init__(self, folder: str | Path) -> None:
         self._folder = Path(folder)
+        self.recalled: set[str] = set()
+
+    def make(self) -> None:
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise Refusal(f"The folder '{folder}' could not be made: {error.strerror}.") from error
+            raise Refusal(f"The folder '{self._folder}' could not be made: {error.strerror}.") from error
 
     def __getitem__(self, key: str) -> list[Trial]:
         try:
             with damage_refused(self._path(key)):
-                return _SERIALISER.load(CELL.read(self._path(key))[1])
+                trials = _SERIALISER.load(CELL.read(self._path(key))[1])
         except Refusal:  # a cell that is absent or damaged is simply run again
             raise KeyError(key) from None
+        self.recalled.add(key)
+        return trials
 
     def __setitem__(self, key: str, trials: list[Trial]) -> None:
         CELL.write(self._path(key), {}, _SERIALISER.dump(trials))
@@ -43,3 +51,30 @@ class CellFolder(MutableMapping[str, list[Trial]]):
 
     def _path(self, key: str) -> Path:
         return self._folder / f"{key}.{CELL.ending}"
+
+
+@contextmanager
+def kept_cells(folder: str | None = None) -> Iterator[MutableMapping[str, list[Trial]]]:
+    """Yields where a command keeps its finished cells.
+
+    Without a folder they go to the disk only if the command ends early, and stay until one has used them.
+    """
+    if folder:
+        chosen = CellFolder(folder)
+        chosen.make()
+        yield chosen
+        return
+    finished: dict[str, list[Trial]] = {}
+    unfinished = CellFolder(user_folder() / "unfinished")
+    try:
+        yield ChainMap(finished, unfinished)
+    except BaseException as error:
+        if finished:
+            with suppress(Refusal):  # the first failure is the one to tell
+                unfinished.make()
+                unfinished.update(finished)
+                error.add_note("The finished cells are kept, and the same command goes on from them.")
+        raise
+    for key in unfinished.recalled:
+        with suppress(OSError):
+            del unfinished[key]

@@ -6,14 +6,35 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from workbench.errors import Refusal, explain
-from workbench.files import atomic_write
+from workbench.files import LastSeen, atomic_write
 
 PROGRAM, HEADER = "clinical-ml-workbench", "header.json"
 MOST_BYTES, MOST_JSON_BYTES, MOST_PARTS = 2**31, 2**27, 500_000
 """Once unpacked. JSON has its own limit because it swells when it is parsed."""
+
+
+class Size(NamedTuple):
+    """The three measures of a file that have a limit."""
+
+    all_bytes: int
+    json_bytes: int
+    parts: int
+
+    @classmethod
+    def summing(cls, sizes: list[tuple[str, int]]) -> "Size":
+        json_bytes = sum(size for name, size in sizes if name.endswith(".json"))
+        return cls(sum(size for _, size in sizes), json_bytes, len(sizes))
+
+    @classmethod
+    def of(cls, parts: Mapping[str, bytes]) -> "Size":
+        return cls.summing([(name, len(part)) for name, part in parts.items()])
+
+    @classmethod
+    def limit(cls) -> "Size":
+        return cls(MOST_BYTES, MOST_JSON_BYTES, MOST_PARTS)
 
 
 @dataclass(frozen=True)
@@ -23,11 +44,21 @@ class Container:
     """The newest that can be read, and the one that is written."""
     ending: str
 
-    def write(self, path: str | Path, header: Mapping[str, Any], parts: Mapping[str, bytes]) -> None:
+    def with_header(self, header: Mapping[str, Any], parts: Mapping[str, bytes]) -> dict[str, bytes]:
+        """Returns all the parts that the file would have."""
         header = {"program": PROGRAM, "kind": self.kind, "version": self.version, **header}
-        parts = {HEADER: json.dumps(header, indent=1).encode(), **parts}
-        _check_size(path, [(name, len(part)) for name, part in parts.items()])
-        with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        return {HEADER: json.dumps(header, indent=1).encode(), **parts}
+
+    def write(
+        self,
+        path: str | Path,
+        header: Mapping[str, Any],
+        parts: Mapping[str, bytes],
+        last_seen: LastSeen | None = None,
+    ) -> None:
+        parts = self.with_header(header, parts)
+        _check_size(path, Size.of(parts))
+        with atomic_write(path, last_seen) as stream, zipfile.ZipFile(stream, "w") as archive:
             for name, part in parts.items():
                 archive.writestr(zipfile.ZipInfo(name), part, zipfile.ZIP_DEFLATED, compresslevel=1)
 
@@ -59,7 +90,8 @@ class Container:
             with zipfile.ZipFile(stream) as archive:
                 if HEADER not in archive.namelist():
                     raise foreign
-                _check_size(path, [(entry.filename, entry.file_size) for entry in archive.infolist()])
+                sizes = [(entry.filename, entry.file_size) for entry in archive.infolist()]
+                _check_size(path, Size.summing(sizes))
                 header = json.loads(_part(archive, HEADER))
                 if (header.get("program"), header.get("kind")) != (PROGRAM, self.kind):
                     raise foreign
@@ -93,9 +125,8 @@ def _part(archive: zipfile.ZipFile, name: str) -> bytes:
         return stream.read(entry.file_size)  # never more than was declared, and so checked
 
 
-def _check_size(path: str | Path, sizes: list[tuple[str, int]]) -> None:
-    text = sum(size for name, size in sizes if name.endswith(".json"))
-    if len(sizes) > MOST_PARTS or text > MOST_JSON_BYTES or sum(size for _, size in sizes) > MOST_BYTES:
+def _check_size(path: str | Path, size: Size) -> None:
+    if any(amount > most for amount, most in zip(size, Size.limit(), strict=True)):
         raise Refusal(
             f"'{Path(path).name}' is too large. Unpacked, the limits are {MOST_BYTES >> 20:,} MB, "
             f"{MOST_JSON_BYTES >> 20:,} MB of it text, and {MOST_PARTS:,} parts."

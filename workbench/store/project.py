@@ -13,6 +13,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits
 from workbench.engine import Control, Engine
 from workbench.errors import Refusal
+from workbench.evaluation.trials import Trial
 from workbench.registry import Registry
 
 
@@ -29,6 +30,8 @@ class Project:
     """Each tab's, as plain values."""
     notices: tuple[str, ...] = ()
     """What could not be brought back on opening, or has changed since."""
+    cells: Mapping[str, list[Trial]] = field(default_factory=dict)
+    """The finished cells of a comparison that is not, from which it can go on."""
 
     @property
     def results(self) -> list[Result]:

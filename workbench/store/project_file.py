@@ -23,11 +23,13 @@ from workbench.evaluation.partition import Partition
 from workbench.evaluation.policy import Prediction
 from workbench.evaluation.scores import Scores, Tested
 from workbench.evaluation.training import Search
+from workbench.evaluation.trials import Trial
 from workbench.evaluation.validation import Method, Validation
+from workbench.files import LastSeen
 from workbench.registry import Configured, ModelSpec, Plugin, Registry
 from workbench.registry.model_spec import Options
 from workbench.spec import Spec
-from workbench.store.container import PROJECT, damage_refused
+from workbench.store.container import PROJECT, Size, damage_refused
 from workbench.store.model_file import library_versions, version_changes
 from workbench.store.plugin_forms import KINDS, VIEWS, PluginForms
 from workbench.store.project import Project, Result, repeat
@@ -54,6 +56,7 @@ _TYPES = (
         Tested,
         Prediction,
         Search,
+        Trial,
         TableResult,
         Clusters,
         Partition,
@@ -65,12 +68,18 @@ _TYPES = (
 _SHARED = (np.ndarray, Dataset, Origin, Schema, Column, Tested, Configured, Options, Plugin)
 
 
-def save_project(project: Project, path: str | Path) -> list[str]:
-    """Returns notices of the fitted models that could not go into it."""
-    plugins, content = PluginForms(Registry(), {}), take_state(project)
+def save_project(project: Project, path: str | Path, last_seen: LastSeen | None = None) -> list[str]:
+    """Returns notices of the fitted models that could not go into it.
+
+    It refuses to replace a file that differs from `last_seen`.
+    """
+    plugins = PluginForms(Registry(), {})
+    content = take_state(project)
     del content["notices"]
     parts = _serialiser(plugins).dump(content)
-    PROJECT.write(path, {"libraries": library_versions()}, parts | plugins.parts)
+    header = {"libraries": library_versions()}
+    plugins.make_room(Size.of(PROJECT.with_header(header, parts)))
+    PROJECT.write(path, header, parts | plugins.parts, last_seen)
     return list(dict.fromkeys(plugins.notices))
 
 

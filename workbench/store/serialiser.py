@@ -81,7 +81,8 @@ class _Written:
 class Serialiser:
     """`types` are the full names of the allowed classes. `form_of` gives each one's form.
 
-    An object of a `shared` class is written once however often it occurs, and so are equal arrays.
+    An object of a `shared` class is written once however often it occurs, and so are equal arrays. A
+    class with a `stored_as` is written as that class.
     """
 
     def __init__(
@@ -136,6 +137,7 @@ class Serialiser:
             written.parts[name := f"arrays/{len(written.parts)}.npy"] = stream.getvalue()
             return {"array": name}
 
+        cls = getattr(cls, "stored_as", cls)
         if self._class(name := short_name(full_name(cls))) is not cls:
             written.unlisted.add(full_name(cls))
             if callable(value) or not hasattr(value, "__dict__"):
