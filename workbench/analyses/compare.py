@@ -8,11 +8,11 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from workbench import __version__
 from workbench.analyses.analysis import configure_models, model_arguments
 from workbench.analyses.checks import leak_notices
 from workbench.analyses.classify_result import ModelResult, gather
 from workbench.analyses.compare_result import CompareResult, TableResult
+from workbench.analyses.plugin_code import plugin_digest
 from workbench.analyses.tested import tested_folds
 from workbench.data.dataset import Dataset
 from workbench.data.fingerprints import digest, likeness
@@ -92,8 +92,9 @@ class Compare:
         ]
 
         start, names = perf_counter(), distinct_names([str(model) for model in self.models])
+        recipes = [_recipe(model) for model in models]
         rows = [
-            _Row(self, name, data, models, names)
+            _Row(self, name, data, models, names, recipes)
             for name, data in zip(_table_names(self.sources, loaded), loaded, strict=True)
         ]
         plan = [(row, place) for row in rows for place in range(len(models)) if not row.recall(place, kept)]
@@ -131,8 +132,11 @@ class _Row:
         data: Dataset | Refusal,
         models: list[Configured],
         names: list[str],
+        recipes: list[str],
     ) -> None:
-        self._models, self._names = models, names
+        self._models = models
+        self._names = names
+        self._recipes = recipes
         self._cells: list[ModelResult | None] = [None] * len(models)
         self._trials: list[dict[int, Trial]] = [{} for _ in models]
         try:
@@ -149,7 +153,8 @@ class _Row:
             TableResult(name, (), data, self._tested, tuple(notices)),
             digest(self.cohort.matrix),
         )
-        self._settings = (__version__, analysis.validation, analysis.seed)
+        input_names = [feature.name for feature in self.cohort.matrix.features]  # a plugin may go by them
+        self._settings = (analysis.validation, analysis.seed, input_names)
 
     def recall(self, place: int, kept: Kept) -> bool:
         """Whether the cell needs no run."""
@@ -180,14 +185,18 @@ class _Row:
 
     def _key(self, place: int) -> str:
         model = self._models[place]
-        parts = [
-            (part.plugin.kind, str(part.spec), part.plugin.version)
-            for part in with_parts([model, *model.cells])
-        ]
         positive = self.cohort.matrix.positive if model.options.depend_on_positive else None
-        return blake2b(
-            repr((self.digest, self._settings, parts, _values(model), positive)).encode(), digest_size=20
-        ).hexdigest()
+        facts = (self.digest, self._settings, self._recipes[place], positive)
+        return blake2b(repr(facts).encode(), digest_size=20).hexdigest()
+
+
+def _recipe(model: Configured) -> str:
+    """Returns all about a model that its numbers depend on: its parts, their settings and their code."""
+    parts = list(with_parts([model, *model.cells]))
+    plugins = {(part.plugin.kind, part.plugin.id): part.plugin for part in parts}
+    specs = [(part.plugin.kind, str(part.spec), part.plugin.version) for part in parts]
+    code = [plugin_digest(plugin) for plugin in plugins.values()]
+    return repr((specs, _values(model), code))
 
 
 def _values(model: Configured) -> list[object]:

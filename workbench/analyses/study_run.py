@@ -1,6 +1,6 @@
 """Running a study on the tables at hand, and finding our figure for each of its own."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,7 +12,7 @@ import pandas as pd
 from workbench.analyses.classify_result import ClassifyResult
 from workbench.analyses.cluster import ClusterResult
 from workbench.analyses.cluster_extras import Replication, replication
-from workbench.analyses.compare import Compare
+from workbench.analyses.compare import Compare, Kept
 from workbench.analyses.compare_result import CompareResult
 from workbench.analyses.meta.forecast import grades
 from workbench.analyses.meta.study_trees import StudyTree
@@ -53,8 +53,13 @@ def run_study(
     registry: Registry,
     engine: Engine | None = None,
     control: Control | None = None,
+    kept: Kept | None = None,
+    watch: Callable[[StudyResult], None] = lambda so_far: None,
 ) -> StudyResult:
-    """The tables are those in `folder`, or else their bundled editions."""
+    """Returns the study's results on the tables in `folder`, or else on their bundled editions.
+
+    `kept` has the finished cells of its comparisons. `watch` is told whenever a part is finished.
+    """
     if folder and not folder.is_dir():
         raise Refusal(f"There is no folder '{folder}'.")
     start, places, control = perf_counter(), study.places(folder), control or Control()
@@ -64,10 +69,26 @@ def run_study(
     found = StudyResult(study, places, notices=_table_notices(study, places))
     for number, part in enumerate(study.parts, 1):
         titled = _titled(control, f"{number} of {len(study.parts)}: {part.name}")
-        _PartRun(found, part, registry, titled).run(engine)
+        _PartRun(found, part, registry, titled).run(engine, kept)
+        if found.results and number < len(study.parts):
+            watch(_so_far(found, number, perf_counter() - start))
     if not found.results:
         raise Refusal(" ".join(["Nothing could be run.", *dict.fromkeys(found.notices)]))
     return replace(found, notices=list(dict.fromkeys(found.notices)), seconds=perf_counter() - start)
+
+
+def _so_far(found: StudyResult, parts_done: int, seconds: float) -> StudyResult:
+    """Returns a copy that the later parts leave alone."""
+    stopped = f"The study was stopped after {parts_done} of its {len(found.study.parts)} parts."
+    return replace(
+        found,
+        results=list(found.results),
+        figures=dict(found.figures),
+        replications=dict(found.replications),
+        trees=dict(found.trees),
+        notices=[stopped, *dict.fromkeys(found.notices)],
+        seconds=seconds,
+    )
 
 
 @dataclass(frozen=True)
@@ -79,7 +100,7 @@ class _PartRun:
     registry: Registry
     control: Control
 
-    def run(self, engine: Engine | None) -> None:
+    def run(self, engine: Engine | None, kept: Kept | None) -> None:
         self.control.progress(0, 0, "")
         analysis, tables = self.part.analysis, self._tables()
         reasons = [model.plugin.unavailable for model in analysis.configure(self.registry)]
@@ -91,7 +112,7 @@ class _PartRun:
         result: ClassifyResult | ClusterResult | CompareResult
         if isinstance(analysis, Compare):
             analysis = replace(analysis, models=models, sources=tuple(map(Source.of, loaded)))
-            result = analysis.run(self.registry, loaded, engine, self.control)
+            result = analysis.run(self.registry, loaded, engine, self.control, kept)
             self._compared(result, names)
         else:
             analysis = replace(analysis, models=models, source=Source.of(loaded[0]))

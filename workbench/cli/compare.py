@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from workbench.analyses.compare import Compare
+from workbench.analyses.compare import Compare, Kept
 from workbench.analyses.compare_result import DEFAULT_METRIC, CompareResult, ImportedScores
 from workbench.analyses.meta.learning import add_comparison
 from workbench.cli import options
@@ -23,7 +23,7 @@ from workbench.registry import Registry
 from workbench.report import rank_tables
 from workbench.report.compare_tables import Comparison, Tests, score_table, tests_of
 from workbench.report.table import Table
-from workbench.store.cells import CellFolder
+from workbench.store.cells import kept_cells
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -57,6 +57,12 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Output:
+    # The cells outlive a failure after the run too, such as a mistyped --control.
+    with kept_cells(arguments.keep) as kept:
+        return _output(arguments, kept)
+
+
+def _output(arguments: Namespace, kept: Kept) -> Output:
     if arguments.scores and (arguments.files or arguments.table or arguments.model):
         raise Refusal("--scores tests a finished grid, so it takes no tables and no models.")
     result: Comparison
@@ -67,7 +73,7 @@ def run(arguments: Namespace) -> Output:
             [],
         )
     else:
-        result, notices = _compared(arguments)
+        result, notices = _compared(arguments, kept)
     higher = not (arguments.scores and arguments.lower_is_better)
     grid = score_table(result, arguments.metric, higher_is_better=higher)
     tests = tests_of(result, arguments.metric, arguments.control, higher_is_better=higher)
@@ -97,7 +103,7 @@ def run(arguments: Namespace) -> Output:
     )
 
 
-def _compared(arguments: Namespace) -> tuple[CompareResult, list[str]]:
+def _compared(arguments: Namespace, kept: Kept) -> tuple[CompareResult, list[str]]:
     registry, validation = Registry.discover(), options.chosen_validation(arguments)
     analysis = Compare(
         (), options.chosen_models(arguments), tuple(arguments.step), arguments.seed, validation
@@ -122,7 +128,6 @@ def _compared(arguments: Namespace) -> tuple[CompareResult, list[str]]:
     if notices and not tables:
         raise Refusal(notices[0])
     with progress_bar("Comparing") as control:
-        kept = CellFolder(arguments.keep) if arguments.keep else None
         analysis = replace(analysis, sources=tuple(map(Source.of, tables)))
         result = analysis.run(registry, tables, options.chosen_engine(arguments), control, kept)
         notices += [add_comparison(result, registry, control)] if arguments.learn else []

@@ -4,13 +4,24 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 from workbench import __version__
+from workbench.cli.interruption import CTRL_C, Interrupted, interrupt
 from workbench.cli.overwriting import refuse_overwriting
+from workbench.cli.streams import printing_to_stderr
+from workbench.engine.signals import on_request_to_end
+from workbench.engine.threads import exit_now
 from workbench.errors import Refusal, unexpected
 from workbench.log import start_log
+
+if TYPE_CHECKING:
+    from workbench.cli.output import Output
 
 COMMANDS = {
     "plugins": "List the classifiers and steps, with their parameters.",
@@ -33,30 +44,56 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _open_window(words)
 
     # Commands are imported on demand, because the window must appear before any heavy library loads.
-    from workbench.cli.output import print_output
-
     command = import_module(f"workbench.cli.{words[0]}")
     parser = argparse.ArgumentParser(f"workbench {words[0]}", description=COMMANDS[words[0]])
     command.declare(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     arguments = parser.parse_args(words[1:])
     try:
-        refuse_overwriting(arguments)
-        print_output(command.run(arguments), arguments.json)
+        with on_request_to_end(interrupt):
+            _run(command, arguments)
     except Refusal as refusal:
-        print(refusal, file=sys.stderr)
+        _tell(str(refusal), refusal)
         return 2
-    except KeyboardInterrupt:
-        from workbench.engine.threads import exit_now
-
-        print("Stopped.", file=sys.stderr)
-        exit_now(130)
+    except KeyboardInterrupt as interruption:
+        _tell("Stopped.", interruption)
+        exit_now(getattr(interruption, "status", CTRL_C))
     except BrokenPipeError:  # as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
-        print(f"{unexpected(error)} See {log_file}.", file=sys.stderr)
+        _tell(f"{unexpected(error)} See {log_file}.", error)
         return 1
     return 0
+
+
+def _run(command: ModuleType, arguments: argparse.Namespace) -> None:
+    from workbench.cli.output import print_output
+
+    refuse_overwriting(arguments)
+    try:
+        with printing_to_stderr():
+            output = _made(command.run(arguments), arguments.json)
+    except Interrupted as interruption:
+        if interruption.finished:
+            with suppress(OSError):  # the terminal may be gone
+                print_output(interruption.finished, arguments.json)
+        raise
+    print_output(output, arguments.json)
+
+
+def _made(output: "Output", as_json: bool) -> "Output":
+    """Returns it with nothing left to work out, as that may run a plugin's code too."""
+    if as_json:
+        record = output.record()
+        return replace(output, record=lambda: record)
+    blocks = list(output.blocks())
+    return replace(output, blocks=lambda: blocks)
+
+
+def _tell(message: str, cause: BaseException) -> None:
+    """Says why the command ended, and what was kept on the way out."""
+    with suppress(OSError):  # the terminal may be gone
+        print(message, *getattr(cause, "__notes__", ()), sep="\n", file=sys.stderr)
 
 
 def _open_window(words: list[str]) -> int:

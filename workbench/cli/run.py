@@ -9,6 +9,7 @@ from workbench.analyses.study import Study
 from workbench.analyses.study_run import StudyResult, run_study
 from workbench.bundled import studies
 from workbench.cli import options
+from workbench.cli.interruption import Interrupted
 from workbench.cli.output import Output, progress_bar
 from workbench.cli.report import add_report_options
 from workbench.cli.run_project import run_project
@@ -17,6 +18,7 @@ from workbench.registry import Registry
 from workbench.report.study_document import write_study_report
 from workbench.report.study_tables import published_tables
 from workbench.report.table import Table
+from workbench.store.cells import kept_cells
 from workbench.wording import quoted
 
 
@@ -41,10 +43,22 @@ def run(arguments: Namespace) -> Output:
 
 def _study(path: Path, folder: Path | None, arguments: Namespace) -> Output:
     study, registry = Study.load(path), Registry.discover()
-    with progress_bar(study.title) as control:
-        result = run_study(study, folder, registry, options.chosen_engine(arguments), control)
+    engine = options.chosen_engine(arguments)
+    so_far: list[StudyResult] = []
+    try:
+        with kept_cells() as kept, progress_bar(study.title) as control:
+            result = run_study(study, folder, registry, engine, control, kept, so_far.append)
+    except Interrupted as interruption:
+        if so_far:
+            interruption.finished = _study_output(so_far[-1], registry)
+        raise
     if arguments.report:
         write_study_report(result, arguments.report, arguments.report_rows)
+    return _study_output(result, registry)
+
+
+def _study_output(result: StudyResult, registry: Registry) -> Output:
+    study = result.study
 
     def blocks() -> Iterator[Table | str]:
         yield from filter(None, [study.title, study.citation, study.about])

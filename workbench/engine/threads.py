@@ -59,7 +59,8 @@ class ThreadEngine:
 def exit_now(status: int) -> NoReturn:
     """End the process without tearing down libraries that an abandoned fit may still be running in."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
-        stream.flush()
+        with suppress(OSError):  # the terminal may be gone
+            stream.flush()
     os._exit(status)
 
 
