@@ -1,9 +1,14 @@
+import threading
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from tables import patients, saved
+from workbench.gui import projects
+from workbench.gui.preferences import preferences
+from workbench.registry import Classifier, ModelSpec
 
 SIX = (
     "Naive Bayes",
@@ -70,3 +75,49 @@ def test_scores_from_elsewhere_are_tested(user, tab, monkeypatch):
     user.pick(tab.tables.menu, "Scores from elsewhere…")
     user.go_to("Friedman", tab.results.views)
     assert tab.results.ranks.grid.cells.text(0, 0) == "STAC"
+
+
+def add_gated_model(registry, gate):
+    """Adds a model that waits at the gate on any table but the first."""
+    lda = registry.configure(Classifier.kind, "lda").plugin
+
+    def make(settings, context):
+        if 45 < context.rows < 100:
+            gate.wait(60)
+        return lda.make(settings, context)
+
+    registry.add(replace(lda, id="gated", make=make))
+
+
+def test_stop_keeps_the_history_and_a_project_keeps_the_finished_cells(
+    user, tab, start, tmp_path, monkeypatch
+):
+    preferences().setValue("workers", "1")
+    user.tick("Naive Bayes", picker=tab.picker)
+    user.click(tab.run_bar.start)
+    earlier = tab.results.result
+    gate = threading.Event()
+    add_gated_model(user.session.registry, gate)
+    models = (ModelSpec.parse("gated"),)
+    monkeypatch.setattr(tab.picker, "models", lambda: models)
+    user.click(tab.run_bar.start, wait=False)
+    user.qtbot.waitUntil(lambda: tab.results.result.waiting == 4, timeout=60_000)
+    user.click(tab.run_bar.stop)
+    gate.set()
+    assert tab.history.isVisible()
+    assert tab.history.current is None
+    assert "4 cells left" in tab.history.box.placeholderText()
+    tab.history.box.setCurrentIndex(0)
+    assert tab.results.result is earlier
+
+    monkeypatch.setattr(projects, "ask_save_path", lambda *_: tmp_path / "work.wbproject")
+    user.pick(user.window._file_menu, "Save project")
+    later = start()
+    add_gated_model(later.session.registry, gate)
+    later.open(tmp_path / "work.wbproject")
+    assert not later.window.projects.unsaved
+    resumed = later.workspace.compare
+    monkeypatch.setattr(resumed.picker, "models", lambda: models)
+    later.click(resumed.run_bar.start)
+    assert any(text.startswith("1 cell came from") for text in resumed.results.notices.texts)
+    assert not resumed.unfinished_cells

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +12,8 @@ from workbench.api import Validation, classify, open_table
 from workbench.bundled import resource
 from workbench.gui import projects, recovery
 from workbench.gui.preferences import recent_files
-from workbench.registry import ModelSpec
+from workbench.registry import ModelSpec, Registry
+from workbench.store import container
 from workbench.store.project_file import Project, load_project, save_project
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "version-1.wbproject"
@@ -22,6 +24,27 @@ from workbench.gui.recovery import Slot
 slot = Slot.new()
 shutil.copyfile(sys.argv[1], slot.file)
 os._exit(9)
+"""
+ENDED_AT_ONCE = """
+import os, signal, sys
+from workbench.gui import launch, recovery
+
+recovery.DELAY_MILLISECONDS = 10**8
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+class Window(launch.MainWindow):
+    def __init__(self):
+        super().__init__()
+        self.ready.connect(self.run)
+
+    def run(self):
+        from workbench.api import classify, open_table
+
+        self.workspace.adopted.connect(lambda: os.kill(os.getpid(), int(sys.argv[2])))
+        self.workspace.adopt([classify(open_table(sys.argv[1]), ["lda"])], "Mine")
+
+launch.MainWindow = Window
+launch.launch(None)
 """
 
 
@@ -214,3 +237,101 @@ def test_the_copy_can_be_deleted(start, copies):
     user.click(user.window.projects.forget)
     assert not copies()
     assert not user.window.projects.offer.isVisible()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows ends a program without a signal")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_run_that_has_just_finished_survives_a_signal(name, copies):
+    number = int(getattr(signal, name))
+    command = [sys.executable, "-c", ENDED_AT_ONCE, HEART, str(number)]
+    assert subprocess.run(command, check=False, timeout=120).returncode == 128 + number
+    (result,) = load_project(*copies(), Registry.discover()).results
+    assert result.models[0].name == "lda"
+
+
+def test_work_that_the_user_discarded_is_not_kept_at_a_log_out(heart, copies):
+    edit(heart)
+    heart.window.keep_for_recovery()
+    assert len(copies()) == 1
+    heart.window.close()
+    heart.window.keep_for_recovery()
+    assert not copies()
+
+
+@pytest.fixture
+def late(heart, start, path):
+    """A window with an edit, whose project has since gained a run in another window."""
+    save(heart)
+    late = start()
+    late.open(path)
+    heart.run("Linear discriminant")
+    save(heart)
+    edit(late)
+    return late
+
+
+def runs_in(path):
+    return len(load_project(path, Registry.discover()).runs)
+
+
+def test_a_second_window_saves_beside_the_firsts_runs(late, path, question, monkeypatch):
+    question.answers = ["Save"]
+    late.window.close()
+    late.wait()
+    assert late.window.isVisible()
+    late.click(late.window.projects.keep_both)  # and gives the same name
+    assert late.window.projects.unsaved
+    assert runs_in(path) == 1
+
+    other = path.with_name("other.wbproject")
+    monkeypatch.setattr(projects, "ask_save_path", lambda *_: other)
+    late.click(late.window.projects.keep_both)
+    assert (runs_in(path), runs_in(other)) == (1, 0)
+    assert not late.window.projects.conflict.isVisible()
+
+
+def test_the_user_may_replace_them_and_then_the_first_window_is_asked(late, heart, path):
+    save(late)
+    late.click(late.window.projects.overwrite)
+    assert runs_in(path) == 0
+    edit(late, "first:n=50")
+    save(late)
+    assert not late.window.projects.unsaved
+    save(heart)
+    assert heart.window.projects.conflict.isVisible()
+    assert runs_in(path) == 0
+
+
+def test_the_window_stays_to_say_that_a_model_did_not_fit(heart, question, path, monkeypatch):
+    heart.run("Linear discriminant")
+    save_project(heart.workspace.project(), path)
+    monkeypatch.setattr(container, "MOST_PARTS", len(container.PROJECT.read(path)[1]))
+    question.answers = ["Save"]
+    heart.window.close()
+    heart.wait()
+    assert heart.window.projects.notices.isVisible()
+    assert runs_in(path) == 1
+    assert heart.window.close()
+    assert question.asked == 1
+
+
+def test_removed_runs_come_back_in_their_places(heart):
+    history = heart.classify.history
+    heart.run("Linear discriminant")
+    for _ in range(2):
+        heart.click(heart.classify.run_bar.start)
+    runs = list(history.runs)
+    assert not history.undo.isVisible()
+    history.box.setCurrentIndex(1)
+    for _ in runs:
+        heart.click(history.remove)
+    assert not heart.workspace.all_runs()
+    assert heart.classify.removal_is_next_to_undo
+
+    heart.click(heart.classify.run_bar.start)
+    (newest,) = history.runs
+    for _ in runs:
+        heart.click(history.undo)
+    assert history.runs == [newest, *runs]
+    assert heart.classify.results.result is runs[1].result
+    assert not history.undo.isVisible()

@@ -1,7 +1,10 @@
+import threading
+
 import pytest
 from PySide6.QtWidgets import QFileDialog, QMenu
 
 from studies import thinned
+from workbench.analyses import study_run
 from workbench.bundled import studies
 from workbench.gui import study_dialog
 from workbench.gui.study_dialog import StudyDialog
@@ -64,3 +67,25 @@ def test_stop_then_a_run_on_the_bundled_tables_and_its_report(user, tmp_path, mo
     user.click(dialog.save)
     assert "0.994" in (tmp_path / "study.html").read_text()
     assert dialog.run_bar.status.text() == "The report is saved."
+
+
+def test_stop_keeps_the_finished_parts(user, monkeypatch):
+    waiting, gate = threading.Event(), threading.Event()
+    run_part = study_run._PartRun.run
+
+    def run_first_part_only(part, *arguments):
+        if part.found.results:
+            waiting.set()
+            gate.wait(60)
+        run_part(part, *arguments)
+
+    monkeypatch.setattr(study_run._PartRun, "run", run_first_part_only)
+    dialog = open_study(user, "TLBO")
+    user.click(dialog.run_bar.start, wait=False)
+    user.qtbot.waitUntil(waiting.is_set, timeout=120_000)
+    user.click(dialog.run_bar.stop)
+    gate.set()
+    assert dialog.notices.texts[0].startswith("The study was stopped after")
+    dialog.reject()
+    user.wait()
+    assert len(user.workspace.all_runs()) == 1

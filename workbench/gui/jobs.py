@@ -57,6 +57,12 @@ class Job(QObject):
             thread.join()
         self.stop()
 
+    def deliver(self) -> None:
+        """Signals now what would be signalled in a moment. Work that writes files is waited for."""
+        for thread in self._writers:
+            thread.join()
+        self._poll()
+
     def _switch(self, mailbox: "_Mailbox | None") -> None:
         old, self._mailbox = self._mailbox, mailbox
         if old:

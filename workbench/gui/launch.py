@@ -2,14 +2,15 @@
 
 import gc
 import os
-import signal
 import sys
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from workbench.bundled import resource
+from workbench.engine.signals import on_request_to_end
 from workbench.engine.threads import exit_now
 from workbench.gui.jobs import message_for
 from workbench.gui.window import ROOMY, TITLE, MainWindow
@@ -32,11 +33,20 @@ def launch(path: str | None) -> int:
     window = MainWindow()
     window.ready.connect(gc.freeze)  # what the libraries loaded need never be scanned again
     sys.excepthook = lambda kind, error, trace: window.show_error(message_for(error))
-    signal.signal(signal.SIGINT, lambda *_: app.exit(130))
+    app.commitDataRequest.connect(window.keep_for_recovery)  # a log-out, which may yet be called off
     window.showMaximized() if window.size() != ROOMY else window.show()
     if path:
         window.open_file(path)
-    return exit_now(app.exec())
+    # A signal may come in the middle of a change to the work, so the ending waits for its turn.
+    with on_request_to_end(lambda status: QTimer.singleShot(0, window, partial(_end, window, status))):
+        return exit_now(app.exec())
+
+
+def _end(window: MainWindow, status: int) -> None:
+    try:
+        window.keep_for_recovery()
+    finally:
+        exit_now(status)
 
 
 class Collector(QObject):

@@ -1,4 +1,4 @@
-"""A private copy of unsaved work, which only a crash leaves behind."""
+"""A private copy of unsaved work, which is left behind unless the user closes the window."""
 
 import shutil
 from collections.abc import Callable
@@ -104,6 +104,12 @@ class Autosave(QObject):
         self._timer.stop()
         self._job.close()
         self.discard()
+
+    def write_now(self) -> None:
+        """Returns once the copy holds all the unsaved work, however lately it was done."""
+        self._job.deliver()
+        self._write()
+        self._job.deliver()
 
     def _write(self) -> None:
         if self._job.running:

@@ -14,6 +14,7 @@ from workbench.gui.widgets.runs import Run
 from workbench.registry import Registry, Step
 from workbench.store.project import Project
 from workbench.store.project_file import load_project
+from workbench.wording import count
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,10 @@ def restore(project: Project, registry: Registry) -> Restored:
         return Run(result, state_of(result.data, steps), title)
 
     runs = [run_of(*run) for run in project.runs]
+    if project.cells:
+        cells = count(len(project.cells), "finished cell")
+        unfinished = f"A comparison was left unfinished. Start in Compare goes on from its {cells}."
+        project = replace(project, notices=(*project.notices, unfinished))
     if project.data is None:
         return Restored(project, next((run.state for run in reversed(runs) if run.state), None), runs)
     state = state_of(project.data, project.steps)

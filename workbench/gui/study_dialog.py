@@ -34,6 +34,8 @@ class StudyDialog(QDialog):
         super().__init__(parent)
         self._workspace, self.study = workspace, Study.load(path)
         self.found: StudyResult | None = None
+        self._so_far: list[StudyResult] = []
+        """The worker adds to it whenever a part is finished."""
         self._grids: list[Table] = []
         self.setWindowTitle(self.study.title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -66,14 +68,17 @@ class StudyDialog(QDialog):
         self.choice.activated.connect(self._show_figures)
         self.run_bar.start_pressed.connect(self._run)
         self.run_bar.job.finished.connect(self._ran)
+        self.run_bar.stopped.connect(self._keep_finished_parts)
         self.run_bar.job.running_changed.connect(self.choose.setDisabled)
         for job in (self.run_bar.job, self._saving):
             job.failed.connect(self._refuse)
+        self.run_bar.job.failed.connect(self._keep_finished_parts)
         self._look_for_tables()
 
     def done(self, outcome: int) -> None:
         for job in self.findChildren(Job):
             job.close()
+        self._keep_finished_parts()
         super().done(outcome)
 
     def _choose_folder(self) -> None:
@@ -99,9 +104,17 @@ class StudyDialog(QDialog):
             self._refuse(str(refusal))
             return
         registry = self._workspace.session.registry
-        self.run_bar.job.start(partial(run_study, self.study, self._folder, registry, engine))
+        self._so_far = []
+        work = partial(run_study, self.study, self._folder, registry, engine, watch=self._so_far.append)
+        self.run_bar.job.start(work)
+
+    def _keep_finished_parts(self) -> None:
+        if self._so_far:
+            self._ran(self._so_far[-1])
+            self._say("Stopped. The finished runs are in the window's tabs.")
 
     def _ran(self, found: StudyResult) -> None:
+        self._so_far = []
         self.found, self._grids = found, [*published_tables(found), *replication_tables(found)]
         self._workspace.adopt(found.results, self.study.title)
         self.notices.set(found.notices)

@@ -144,6 +144,13 @@ class MainWindow(QMainWindow):
         for job in self.findChildren(Job):
             job.close()
 
+    def keep_for_recovery(self) -> None:
+        """The program may be about to end without a chance to ask the user."""
+        for job in self.findChildren(Job):
+            job.deliver()
+        if self.projects:
+            self.projects.keep_for_recovery()
+
     def _ask_path(self, of: Container) -> str:
         kinds = f"{of.kind.capitalize()}s (*.{of.ending});;All files (*)"
         return QFileDialog.getOpenFileName(self, f"Open a {of.kind}", str(working_folder()), kinds)[0]

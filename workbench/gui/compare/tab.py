@@ -1,15 +1,17 @@
-from collections.abc import Callable
+from collections import ChainMap
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 
-from workbench.analyses.compare import Compare, Kept
+from workbench.analyses.compare import Compare
 from workbench.analyses.compare_result import CompareResult, ImportedScores
 from workbench.data.score_grid import read_scores
 from workbench.data.source import Source
 from workbench.engine import Control
+from workbench.evaluation.trials import Trial
 from workbench.evaluation.validation import Method
 from workbench.gui.compare.results import Results
 from workbench.gui.compare.tables import TableList
@@ -32,6 +34,8 @@ INVITATION = (
 
 class CompareTab(RunTab):
     follows_the_table = False
+    advanced = Signal()
+    """Its `unfinished_cells` may differ."""
 
     def __init__(self, session: Session) -> None:
         self.tables, self.picker = TableList(session), Picker(session.registry, Classifier.kind)
@@ -42,7 +46,8 @@ class CompareTab(RunTab):
         )
         settings: list[Item] = [(self.tables, 1), (self.picker, 3), self.options, self.validation]
         super().__init__(session, settings, self.results, INVITATION)
-        self.kept: Kept = {}
+        self.kept: ChainMap[str, list[Trial]] = ChainMap({}, {})
+        """The cells that no finished run holds yet, and then the others. New ones go to the first."""
         self._so_far: list[CompareResult] = []
         """The worker leaves its latest grid here."""
         self._watching = QTimer(self, interval=150)
@@ -53,6 +58,20 @@ class CompareTab(RunTab):
         for changed in (self.picker.changed, self.tables.changed, self.tables.job.running_changed):
             changed.connect(self.check_readiness)
         self.check_readiness()
+
+    @property
+    def unfinished_cells(self) -> dict[str, list[Trial]]:
+        """The cells that were finished by a comparison that was not. A project keeps them."""
+        return dict(self.kept.maps[0])
+
+    def set_unfinished_cells(self, cells: Mapping[str, list[Trial]]) -> None:
+        # A worker that was stopped may yet write to the old mapping.
+        self.kept = ChainMap(dict(cells), dict(self.kept.maps[1]) | self.unfinished_cells)
+
+    def add_run(self, run: Run) -> None:
+        if isinstance(run.result, CompareResult) and not self.run_bar.job.running:
+            self.set_unfinished_cells({})
+        super().add_run(run)
 
     def work(self) -> Callable[..., Any]:
         tables, box, self._so_far = list(self.tables.tables), self.validation, []
@@ -100,8 +119,10 @@ class CompareTab(RunTab):
 
     def _show_so_far(self) -> None:
         if self._so_far:
-            self.show_unfinished()
-            self.results.set_result(self._so_far.pop())
+            so_far = self._so_far.pop()
+            self.show_unfinished(f"Unfinished comparison · {count(so_far.waiting, 'cell')} left to run")
+            self.results.set_result(so_far)
+            self.advanced.emit()
 
     def _import_scores(self) -> None:
         if path := ask_open_path(

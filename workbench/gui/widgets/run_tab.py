@@ -32,12 +32,14 @@ class RunTab(SplitTab):
     def __init__(self, session: Session, settings: list[Item], results: QWidget, invitation: str) -> None:
         super().__init__()
         self.session, self._results = session, results
+        self._shows_unfinished = False
+        self._edited_since_removal = False
         self.run_bar, self.errors, self.history = RunBar(self), ErrorBar(), History()
         self._idle_text, self._invitation = invitation, label(invitation, "faint")
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.set_sides(
             card(*settings, self.run_bar, gap=6),
-            card(self.errors, (self._invitation, 1), self.history, (results, 1), margin=10, gap=6),
+            card(self.errors, self.history, (self._invitation, 1), (results, 1), margin=10, gap=6),
         )
         self.run_bar.start_pressed.connect(self._start)
         self.run_bar.job.finished.connect(self.add_run)
@@ -45,7 +47,8 @@ class RunTab(SplitTab):
         self.run_bar.job.running_changed.connect(self._invite)
         self.history.chosen.connect(self._refresh)
         self.history.reapplied.connect(self._reapply)
-        session.changed.connect(self._refresh)
+        self.history.removed.connect(self._note_removal)
+        session.changed.connect(self._follow_session)
         session.changed.connect(self.check_readiness)
         session.job.running_changed.connect(self.check_readiness)
         self._refresh()
@@ -87,7 +90,7 @@ class RunTab(SplitTab):
     def clear(self) -> None:
         self.run_bar.job.stop()
         self.errors.hide()
-        self.history.set_runs([])
+        self.history.clear()
 
     def add_run(self, run: Run) -> None:
         self.history.add(run, " · ".join(filter(None, [run.title, self.title(run.result)])))
@@ -102,11 +105,25 @@ class RunTab(SplitTab):
         self.errors.hide()
         self.run_bar.job.start(partial(_run, work, self.session.state if self.follows_the_table else None))
 
-    def show_unfinished(self) -> None:
-        """Make room for results that are in no run of the history."""
+    def show_unfinished(self, caption: str) -> None:
+        """Makes room for results that are in no run of the history, until one of those is chosen."""
+        self._shows_unfinished = True
         self._invitation.hide()
-        self.history.hide()
+        self.history.step_aside(caption)
+        self.history.show()
         self._results.show()
+
+    @property
+    def removal_is_next_to_undo(self) -> bool:
+        return self.history.can_put_back and not self._edited_since_removal
+
+    def _note_removal(self) -> None:
+        self._edited_since_removal = False
+
+    def _follow_session(self) -> None:
+        self._edited_since_removal = True
+        if not self._shows_unfinished:
+            self._refresh()
 
     def _start(self) -> None:
         try:
@@ -118,9 +135,10 @@ class RunTab(SplitTab):
         self._invitation.setText(WAITING if running else self._idle_text)
 
     def _refresh(self) -> None:
+        self._shows_unfinished = False
         run = self.history.current
         self._invitation.setVisible(run is None)
-        self.history.setVisible(run is not None)
+        self.history.setVisible(run is not None or self.history.can_put_back)
         self._results.setVisible(run is not None)
         if run is None:
             return
