@@ -9,14 +9,60 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits import describe_edit, resolve
 from workbench.data.edits.columns import as_kind
 from workbench.data.edits.rows import ORDERINGS, keep
+from workbench.data.matrix import numbers, to_matrix
+from workbench.data.new_rows import NewRows
+from workbench.data.notices import Notice
 from workbench.data.schema import Column, Kind
 from workbench.errors import Refusal
+from workbench.wording import count, quoted
 
 Flags = dict[str, np.ndarray]
 """Each reason, with the rows that it holds for."""
+_LEAST_FOR_UNITS = 3
 
 
-def unselected(data: Dataset, text: str) -> Flags:
+def outside_cohort(rows: NewRows, inputs: list[Column], ranges: np.ndarray) -> Flags:
+    """Return why rows are unlike the training cohort. `ranges` holds each input's lowest and highest value."""
+    flags = Flags()
+    for text, data in rows.before_edits:
+        flags |= _unselected(data, text)
+    flags |= {f"{name} has a new label": is_new for name, is_new in rows.new_labels.items()}
+    for column, is_outside, bounds in _out_of_range(rows.data, inputs, ranges):
+        flags[f"{column.name} is outside {bounds}"] = is_outside
+    return {reason: holds for reason, holds in flags.items() if holds.any()}
+
+
+def outside_notices(rows: NewRows, inputs: list[Column], ranges: np.ndarray) -> list[Notice]:
+    """Return a notice for each input that seems to be in other units, and one that counts the unlike rows."""
+    notices = []
+    names = [name for name, is_new in rows.new_labels.items() if is_new.any()]
+    for column, is_outside, bounds in _out_of_range(rows.data, inputs, ranges):
+        names.append(column.name)
+        cells = rows.data.frame[column.name].dropna()
+        outside = int(is_outside.sum())
+        if column.kind is Kind.NUMERIC and outside >= max(_LEAST_FOR_UNITS, len(cells) / 2):
+            finding = (
+                f"In '{column.name}', {outside:,} of {len(cells):,} new values lie outside the training range"
+            )
+            advice = "They may be in other units, which would make the predictions wrong."
+            found = range_text(column, cells.min(), cells.max())
+            notices.append(Notice(f"{finding}: {found} against {bounds}. {advice}", f"{finding}. {advice}"))
+    if flags := outside_cohort(rows, inputs, ranges):
+        unlike = count(int(np.any(list(flags.values()), axis=0).sum()), "row")
+        where = f" (in {quoted(names)})" if names else ""
+        text = f"The training cohort does not cover {unlike}{where}. Each is predicted, but trust it less."
+        notices.append(Notice(text, text))
+    return notices
+
+
+def training_ranges(data: Dataset, inputs: list[Column]) -> np.ndarray:
+    """Return each input's lowest and highest value in the rows that have a class."""
+    matrix = to_matrix(data, inputs)
+    X = matrix.X[matrix.y >= 0]
+    return np.column_stack([np.fmin.reduce(X, initial=np.nan), np.fmax.reduce(X, initial=np.nan)])
+
+
+def _unselected(data: Dataset, text: str) -> Flags:
     """The rows that this edit would have left out of the study, as far as their known values tell."""
     edit, settings = resolve(text)
     if edit.id != "keep" or (column := data.schema.find(settings["column"])) is None:
@@ -37,24 +83,16 @@ def unselected(data: Dataset, text: str) -> Flags:
     }
 
 
-def unseen_labels(data: Dataset, inputs: list[Column]) -> Flags:
-    """`data` is as it was read, before such labels become gaps."""
-    flags = Flags()
-    for column in inputs:
-        if column.kind is Kind.NOMINAL:
-            name = data.schema[column.name].name
-            cells = as_kind(data, name, Kind.NOMINAL).frame[name]
-            flags[f"{column.name} has a new label"] = (cells.notna() & ~cells.isin(column.labels)).to_numpy()
-    return flags
-
-
-def out_of_range(X: np.ndarray, inputs: list[Column], ranges: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
-    for column, values, (low, high) in zip(inputs, X.T, ranges, strict=True):
+def _out_of_range(
+    data: Dataset, inputs: list[Column], ranges: np.ndarray
+) -> Iterator[tuple[Column, np.ndarray, str]]:
+    """Yield each input that has values beyond its training range, with those rows and the range in words."""
+    for column, (low, high) in zip(inputs, ranges, strict=True):
         if column.kind is not Kind.NOMINAL:
-            yield (
-                f"{column.name} is outside {range_text(column, low, high)}",
-                (values < low) | (values > high),
-            )
+            values = numbers(data, column)
+            is_outside = (values < low) | (values > high)
+            if is_outside.any():
+                yield column, is_outside, range_text(column, low, high)
 
 
 def range_text(column: Column, low: float, high: float) -> str:

@@ -1,24 +1,22 @@
 """What does a fitted model say of new patients?"""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from workbench.analyses.anonymous import anonymous
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
-from workbench.analyses.outside import Flags, out_of_range, unseen_labels, unselected
+from workbench.analyses.outside import Flags, outside_cohort, outside_notices, training_ranges
 from workbench.analyses.tested import tested_new
 from workbench.data.dataset import Dataset
-from workbench.data.edits import resolve
-from workbench.data.edits.edit import typed
-from workbench.data.formats import read_table
+from workbench.data.formats.like import units_of
 from workbench.data.matrix import to_matrix
-from workbench.data.new_rows import conform, read_new_rows
+from workbench.data.new_rows import NewRows, Recipe, middle_years, options_for_new_file
+from workbench.data.notices import Notice
 from workbench.data.options import ReadOptions
-from workbench.data.schema import Column, Kind, Role, Schema
+from workbench.data.schema import Role, Schema
 from workbench.errors import Refusal
 from workbench.evaluation.cohort import cohort_of
 from workbench.evaluation.model import Model
@@ -74,6 +72,10 @@ class Predictor:
     gives_risks: bool
     plugins: tuple[Plugin, ...]
     """All that had a part in it, with the classifier first."""
+    units: dict[str, str] = field(default_factory=dict)
+    """The unit of each column whose cells had one, under the name that it was read with."""
+    years: dict[str, int] = field(default_factory=dict)
+    """The year in the middle of each column of dates. It gives a new year of two digits its century."""
 
     @classmethod
     def of(cls, result: ClassifyResult, model: ModelResult) -> "Predictor":
@@ -96,6 +98,8 @@ class Predictor:
             model.model,
             configured.gives_risks,
             tuple({(plugin.kind, plugin.id): plugin for plugin in _plugins(configured)}.values()),
+            units_of(result.data),
+            middle_years(result.data),
         )
 
     @property
@@ -107,56 +111,44 @@ class Predictor:
         return f"{self.title} predicts {target}, as learned from {count(self.rows, 'row')} of {self.table}"
 
     def predict_file(self, path: str | Path, options: ReadOptions = _NOTHING_SAID) -> Predictions:
-        said = {name: value for name, value in asdict(options).items() if value is not None}
-        data, outside = read_table(path, replace(self.options, **said), like=self.as_read), Flags()
-        for text in self.edits:
-            outside |= unselected(data, text)
-            data = _replayed(data, text)
-        conformed = conform(data, self.trained)
-        result = self._predict(conformed, outside | unseen_labels(data, self.trained.inputs))
-        notices = outcome_notices(result.tested_data, result.tested)
-        if flagged := sum(map(bool, result.reasons)):
-            notices.append(
-                f"The training cohort does not cover {count(flagged, 'row')}. Each is predicted, but flagged: "
-                "trust it less."
-            )
+        rows = self._recipe().read_file(path, options)
+        result = self._predict(rows)
+        notices = outcome_notices(rows.data, result.tested)
+        notices += outside_notices(rows, self.trained.inputs, self.ranges)
         return replace(result, notices=tuple(notices))
 
     def predict_one(self, texts: Mapping[str, str]) -> Predictions:
         """`texts` are the inputs as typed. One that is absent or blank is a gap."""
-        inputs = self.trained.inputs
-        frame = pd.DataFrame({column.name: _cell(column, texts.get(column.name, "")) for column in inputs})
-        data = Dataset("One patient", frame, Schema(tuple(inputs)))
-        for text in self.edits:
-            # The form has the trained names and labels already, but a typed 999 may still stand for a gap.
-            data = _replayed(data, text) if resolve(text)[0].id == "missing" else data
-        result, plugin = self._predict(conform(data, self.trained), {}), self.plugins[0]
+        result = self._predict(self._recipe().read_form(texts))
+        plugin = self.plugins[0]
         if isinstance(plugin, Classifier) and plugin.explain and self.model.estimator is not None:
-            row = self.model.prepare(to_matrix(result.tested_data, inputs).X)[0]
+            row = self.model.prepare(to_matrix(result.tested_data, self.trained.inputs).X)[0]
             result = replace(
                 result, explanation=plugin.explain(self.model.estimator, self.model.context, row)
             )
         return result
 
-    def _predict(self, data: Dataset, outside: Flags) -> Predictions:
+    def _recipe(self) -> Recipe:
+        return Recipe(self.options, self.as_read, self.edits, self.trained, self.units, self.years)
+
+    def _predict(self, rows: NewRows) -> Predictions:
+        data = rows.data
         X = to_matrix(data, self.trained.inputs).X
-        flags = outside | dict(out_of_range(X, self.trained.inputs, self.ranges))
         scores = Scores(tested_new(data), self.model.predict(X), self.gives_risks)
         positive = None if self.trained.positive is None else self.classes.index(self.trained.positive)
-        outside = {reason: rows for reason, rows in flags.items() if rows.any()}
-        return Predictions(data, self.classes, positive, scores, outside, ())
-
-
-def options_for_new_file(data: Dataset) -> ReadOptions:
-    """What the user said of the training file holds for a new one too, but for where the table begins."""
-    return replace(data.origin.asked if data.origin else _NOTHING_SAID, sheet=None, skip=None, separator=None)
+        outside = outside_cohort(rows, self.trained.inputs, self.ranges)
+        return Predictions(data, self.classes, positive, scores, outside, data.notices)
 
 
 def read_test_file(data: Dataset, path: str, sheet: str | None) -> Dataset:
-    """The patients of a test file, read as the training table was."""
+    """Return the patients of a test file, read as the training table was, with notices of how they differ."""
     as_read = data.origin.schema if data.origin else data.schema
-    options = replace(options_for_new_file(data), sheet=sheet)
-    return read_new_rows(path, as_read, data.edits, data.schema, options)
+    recipe = Recipe(
+        options_for_new_file(data), as_read, data.edits, data.schema, units_of(data), middle_years(data)
+    )
+    rows = recipe.read_file(path, ReadOptions(sheet=sheet))
+    inputs = data.schema.inputs
+    return rows.data.with_notices(*outside_notices(rows, inputs, training_ranges(data, inputs)))
 
 
 def outcome_notices(test: Dataset, tested: Tested) -> list[str]:
@@ -164,21 +156,9 @@ def outcome_notices(test: Dataset, tested: Tested) -> list[str]:
     if not len(tested.scored):
         notices.append(f"'{test.name}' has no outcomes, so there are predictions but no scores.")
     elif unknown := len(test) - len(tested.scored):
-        notices.append(f"{count(unknown, 'test row')} with no known class could not be scored.")
+        text = f"{count(unknown, 'test row')} with no known class could not be scored."
+        notices.append(Notice(text, text))
     return notices
-
-
-def _replayed(data: Dataset, text: str) -> Dataset:
-    edit, settings = resolve(text)
-    return edit.replay(data, **settings) if edit.replay else data
-
-
-def _cell(column: Column, text: str) -> pd.Series:
-    value = typed(column, text) if text.strip() else None
-    if isinstance(value, float) and not np.isfinite(value):
-        raise Refusal(f"'{column.name}' needs a number such as 1.5, not '{text}'.")
-    kinds = {Kind.NUMERIC: float, Kind.DATE: "datetime64[us]"}
-    return pd.Series([value], dtype=kinds.get(column.kind) or pd.CategoricalDtype(list(column.labels)))
 
 
 def _plugins(configured: Configured) -> Iterator[Plugin]:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.data.dates import date_texts, read_dates
-from workbench.data.numerals import read_numbers
+from workbench.data.measurements import in_one_unit, read_measurements
 from workbench.data.schema import Column, Kind
 from workbench.wording import number_text
 
@@ -29,7 +29,11 @@ def convert(values: pd.Series, kind: Kind) -> pd.Series:
         converted = strings(codes, pa.array(texts, pa.string()))
     else:
         trimmed = pc.utf8_trim_whitespace(pa.array(texts, pa.string()))
-        parsed = read_numbers(trimmed).values if kind is Kind.NUMERIC else read_dates(trimmed).values
+        if kind is Kind.NUMERIC:
+            rows = rows_of_each(codes, trimmed)
+            parsed = in_one_unit(read_measurements(trimmed, rows), rows).values
+        else:
+            parsed = read_dates(trimmed).values
         converted = spread(codes, parsed)
     return pd.Series(converted, index=values.index, name=values.name)
 
@@ -64,6 +68,11 @@ def encode(cells: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
     """`distinct_texts` for cells fresh from a file."""
     encoded = cells.dictionary_encode().combine_chunks()
     return encoded.indices.fill_null(-1).to_numpy(), encoded.dictionary
+
+
+def rows_of_each(codes: np.ndarray, texts: pa.Array) -> np.ndarray:
+    """Return the number of rows that hold each text, with 0 for a null one."""
+    return np.bincount(codes + 1, minlength=len(texts) + 1)[1:] * texts.is_valid().to_numpy(False)
 
 
 def spread(codes: np.ndarray, distinct: np.ndarray) -> np.ndarray:

@@ -1,7 +1,9 @@
-"""Dates as people write them: 2024-01-31, 31/01/2024, 1/31/24 2:30 PM, 31 Jan 2024."""
+"""Dates as people write them: 2024-01-31, 31/01/2024, 1/31/24 2:30 PM, 31 Jan 2024, 31JAN2024:14:30:00."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -14,15 +16,34 @@ from workbench.data.words import vocabulary, words
 DATE_TYPE = "datetime64[us]"
 _TIMESTAMP = pa.timestamp("us")
 
-_TIME = r"([T ,]+\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?( ?(Z|UTC|[-+]\d\d(:?\d\d)?))?)?"
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_YEAR_FIRST = rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?{_TIME}"
-_YEAR_LAST = rf"(\d\d?[-/.]\d\d?[-/.]\d{{4}}|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d){_TIME}"
-_IN_WORDS = rf"(\d\d?\.?[- /]?{_MONTH}[- /,]*|{_MONTH} \d\d?,? )(\d\d)?\d\d{_TIME}"
-ANY_DATE = f"{_YEAR_FIRST}|{_YEAR_LAST}|{_IN_WORDS}"
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?P<month_name>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_TIME = (
+    r"(?:[T ,:]+(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))?(?: ?(?P<half>[ap])m)?"
+    r"(?: ?(?:Z|UTC|(?P<zone_sign>[-+])(?P<zone_hours>\d\d)(?::?(?P<zone_minutes>\d\d))?))?)?"
+)
+# `left` and `right` are the day and the month, in an order that the text does not state.
+_YEAR_LAST = (
+    r"(?P<left>\d\d?)[-/.](?P<right>\d\d?)[-/.](?P<year>\d{4})",
+    r"(?P<left>\d\d?)/(?P<right>\d\d?)/(?P<year>\d\d)",
+    r"(?P<left>\d\d)[-.](?P<right>\d\d)[-.](?P<year>\d\d)",  # 1.2.10 is a section or a version
+)
+_FORMS = (
+    r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+    *_YEAR_LAST,
+    rf"(?P<day>\d\d?)\.?[- /]?{_MONTH}[- /,]*{_YEAR}",
+    rf"{_MONTH} (?P<day>\d\d?),? {_YEAR}",
+)
+ANY_DATE = re.sub(r"\?P<\w+>", "?:", f"(?:{'|'.join(_FORMS)}){_TIME}")
+
 _DATE_WORDS = vocabulary("date dob datum fecha")
 _OCCASIONS = vocabulary("seen admitted admission discharged discharge visit born birth onset dt on at day")
 _BATCH = 10_000  # pandas holds the GIL while it parses
+_DAY_ZERO = np.datetime64("1899-12-30", "us")  # of a spreadsheet
+_FIRST_DAY_NUMBER = 3_000  # 1908
+_LAST_DAY_NUMBER = 60_000  # 2064
+_YEARS_PLANNED_AHEAD = 10
 
 
 @dataclass(frozen=True)
@@ -33,50 +54,135 @@ class Dates:
     """The order in which dates such as 01/02/2024 were read, if there are any."""
     doubtful: str | None = None
     """One such date, when nothing tells that order."""
+    has_short_years: bool = False
+    """Whether some year had only two digits."""
 
 
-def read_dates(texts: pa.Array, day_first: bool | None = None) -> Dates:
-    """Read `texts` in the order asked, or else in the one that fits them, or else day first."""
+def read_dates(
+    texts: pa.Array, day_first: bool = True, *, strict: bool = False, near_year: int | None = None
+) -> Dates:
+    """Return `texts` as dates, in the order that they prove or else by `day_first`; if `strict`, only by that.
+
+    A year of two digits takes the century that brings it closest to `near_year`, or else to the other years.
+    """
     with suppress(pa.ArrowInvalid):  # the quick way, for nothing but ISO dates
         texts[:10].cast(_TIMESTAMP)  # a long cast is slow to fail
         return Dates(texts.cast(_TIMESTAMP).to_numpy(zero_copy_only=False))
-    values = np.full(len(texts), None, DATE_TYPE)
-    clear = matches(texts, f"{_YEAR_FIRST}|{_IN_WORDS}")
-    values[clear] = parse_dates(texts.filter(clear), "mixed")
-    unclear = matches(texts, _YEAR_LAST)
-    if not unclear.any():
-        return Dates(values)
-
-    texts = texts.filter(unclear)
-    parts = pc.extract_regex(texts, r"^(?P<first>\d+)\D(?P<second>\d+)")
-    first, second = (parts.field(name).cast(pa.int8()).to_numpy() for name in ("first", "second"))
+    fields = _fields(texts, _FORMS)
+    left = fields["left"]
+    right = fields["right"]
+    is_unordered = ~np.isnan(left)
+    proven = day_first if strict else _proven_order(left, right)
     doubtful = None
-    if day_first is None:
-        day_first = bool((first > 12).sum() >= (second > 12).sum())
-        if max(first.max(), second.max()) <= 12 and (first != second).any():
-            doubtful = texts[np.argmax(first != second)].as_py()
-    month_first = pc.replace_substring_regex(texts, r"^(\d+)\D(\d+)\D", r"\2/\1/" if day_first else r"\1/\2/")
-    parsed = parse_dates(month_first, "mixed")
-    parsed[(second if day_first else first) > 12] = None  # pandas would swap day and month
-    values[unclear] = parsed
-    return Dates(values, day_first, doubtful)
+    if proven is not None:
+        day_first = proven
+    elif (differ := is_unordered & (left != right)).any():
+        doubtful = texts[differ.argmax()].as_py()
+    day = np.where(is_unordered, left if day_first else right, fields["day"])
+    month = np.where(is_unordered, right if day_first else left, fields["month"])
+    year = fields["year"]
+    has_short_years = bool((year < 100).any())
+    if has_short_years:
+        year = _years_until(year, _last_year(year) if near_year is None else near_year + 50)
+    values = _days(year, month, day) + _times_of_day(fields)
+    return Dates(values, day_first if is_unordered.any() else None, doubtful, has_short_years)
+
+
+def prove_order(texts: pa.Array) -> bool | None:
+    """Return whether the dates among `texts` have the day first, or None if they do not tell."""
+    fields = _fields(texts, _YEAR_LAST)
+    return _proven_order(fields["left"], fields["right"])
+
+
+def _proven_order(left: np.ndarray, right: np.ndarray) -> bool | None:
+    need_day_first = ((left > 12) & (left <= 31) & (right <= 12)).sum()
+    need_month_first = ((right > 12) & (right <= 31) & (left <= 12)).sum()
+    if need_day_first == need_month_first:
+        return None
+    return bool(need_day_first > need_month_first)
+
+
+def _fields(texts: pa.Array, forms: tuple[str, ...]) -> dict[str, np.ndarray]:
+    """Return each named part of the dates as numbers, with NaN where a text lacks it."""
+    names = ("year", "month", "day", "left", "right", *re.findall(r"\?P<(\w+)>", _TIME))
+    fields = {name: np.full(len(texts), np.nan) for name in names}
+    choices = {"month_name": ("", *_MONTHS), "half": ("a", "p"), "zone_sign": ("+", "-")}
+    for form in forms:
+        fits = matches(texts, form + _TIME)
+        if not fits.any():
+            continue
+        parts = pc.extract_regex(texts.filter(fits), f"(?i)^{form}{_TIME}$")
+        for field, part in zip(parts.type, parts.flatten(), strict=True):
+            if field.name in choices:
+                numbers = pc.index_in(pc.utf8_lower(part), pa.array(choices[field.name]))
+            else:
+                numbers = pc.if_else(pc.equal(part, ""), None, part)
+            fields[field.name.removesuffix("_name")][fits] = numbers.cast(pa.float64()).to_numpy(False)
+    return fields
+
+
+def _last_year(years: np.ndarray) -> int:
+    """Return the end of the hundred years that keep `years` closest together, and of equals the latest.
+
+    Only the later half of a short span may lie in the future, as planned visits do. Today's date enters
+    nowhere else.
+    """
+    years = np.unique(years[~np.isnan(years)])
+    this_year = date.today().year
+    spans = {}
+    for last in range(this_year + _YEARS_PLANNED_AHEAD, 1998, -1):
+        full = _years_until(years, last)
+        guessed = full[years < 100]
+        is_planned = np.ptp(full) <= 2 * _YEARS_PLANNED_AHEAD and np.median(full) <= this_year
+        if guessed.max() <= this_year or is_planned:
+            spans[last] = np.ptp(full)
+    return min(spans, key=spans.__getitem__)
+
+
+def _years_until(years: np.ndarray, last: int) -> np.ndarray:
+    """Return `years`, with those of two digits placed in the hundred years that end with `last`."""
+    return np.where(years < 100, last - (last - years) % 100, years)
+
+
+def _days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
+    """Return the dates, with NaT for a day that the calendar lacks."""
+    is_possible = (month >= 1) & (month <= 12) & (day >= 1)
+    months = np.where(is_possible, (year - 1970) * 12 + month - 1, 0).astype(int).astype("M8[M]")
+    days = months.astype("M8[D]") + np.where(is_possible, day - 1, 0).astype(int)
+    is_possible &= days.astype("M8[M]") == months
+    return np.where(is_possible, days, np.datetime64("NaT", "D")).astype(DATE_TYPE)
+
+
+def _times_of_day(fields: dict[str, np.ndarray]) -> np.ndarray:
+    """Return the time since midnight in UTC, with NaT for a time that no clock shows."""
+    hour, minute, second = (np.nan_to_num(fields[name]) for name in ("hour", "minute", "second"))
+    is_possible = (hour < 24) & (minute < 60) & (second < 60)
+    hour = np.where(np.isnan(fields["half"]) | (hour > 12), hour, hour % 12 + 12 * fields["half"])
+    zone = 60 * np.nan_to_num(fields["zone_hours"]) + np.nan_to_num(fields["zone_minutes"])
+    minutes = 60 * hour + minute - np.where(fields["zone_sign"] == 1, -zone, zone)
+    microseconds = np.round((60 * minutes + second) * 1e6).astype(np.int64).astype("m8[us]")
+    return np.where(is_possible, microseconds, np.timedelta64("NaT", "us"))
+
+
+def numbers_as_dates(numbers: np.ndarray) -> np.ndarray:
+    """Return the dates that a spreadsheet's count of days, or 20240131, stands for. Other numbers give NaT."""
+    is_day_number = (numbers >= _FIRST_DAY_NUMBER) & (numbers < _LAST_DAY_NUMBER)
+    seconds = np.round(np.where(is_day_number, numbers, 0) * 86_400).astype(np.int64)
+    digits = np.where((numbers > 1900_00_00) & (numbers < 2100_00_00), numbers, 0)
+    spelled_out = _days(digits // 10_000, digits // 100 % 100, digits % 100)
+    return np.where(is_day_number, _DAY_ZERO + seconds.astype("m8[s]"), spelled_out)
 
 
 def dates_from_numbers(name: str, numbers: np.ndarray) -> np.ndarray | None:
-    """A date column that has lost its format holds a spreadsheet's count of days, or 20240131."""
+    """Return the dates in a column that has lost its format, or None unless its name and all its numbers fit."""
     said = words(name)
     is_called_date = bool(_DATE_WORDS.intersection(said))
     if not (is_called_date or _OCCASIONS.intersection(said[-1:])) or np.isnan(numbers).all():
         return None
-    low, high = np.nanmin(numbers), np.nanmax(numbers)
-    if low >= (3_000 if is_called_date else 25_000) and high < 60_000:  # 1908 or 1968 to 2064
-        dates = pd.to_datetime(numbers, unit="D", origin="1899-12-30").round("s")
-    elif low > 1900_00_00 and high < 2100_00_00:
-        parts = {"year": numbers // 10_000, "month": numbers // 100 % 100, "day": numbers % 100}
-        dates = pd.to_datetime(parts, errors="coerce")
-    else:
+    if not is_called_date and np.nanmin(numbers) < 25_000:  # 1968
         return None
-    return dates.to_numpy().astype(DATE_TYPE) if (dates.isna() == np.isnan(numbers)).all() else None
+    dates = numbers_as_dates(numbers)
+    return dates if (np.isnat(dates) == np.isnan(numbers)).all() else None
 
 
 def parse_dates(texts: pa.Array, pattern: str) -> np.ndarray:

@@ -9,7 +9,9 @@ import pandas as pd
 from workbench.data.cells import column_of, convert, nominal
 from workbench.data.dataset import Dataset
 from workbench.data.dates import DATE_TYPE
+from workbench.data.formats.codes import gap_code_notices
 from workbench.data.formats.layout import check_names
+from workbench.data.notices import Notice
 from workbench.data.schema import Kind, Schema
 from workbench.errors import Refusal
 from workbench.wording import count, number_text
@@ -31,7 +33,8 @@ def finite(name: str, numbers: np.ndarray, notices: list[str]) -> np.ndarray:
     infinite = np.isinf(numbers)
     if not infinite.any():
         return numbers
-    notices.append(f"In '{name}', {count(int(infinite.sum()), 'infinite value')} became missing.")
+    text = f"In '{name}', {count(int(infinite.sum()), 'infinite value')} became missing."
+    notices.append(Notice(text, text))
     return np.where(infinite, np.nan, numbers)
 
 
@@ -63,7 +66,9 @@ def _typed(name: str, values: pd.Series, notices: list[str]) -> Values:
     if content in ("integer", "floating", "mixed-integer-float", "decimal", "empty"):
         numbers = pd.to_numeric(values).to_numpy(float, na_value=np.nan, copy=True)
         if content != "integer" or not (np.abs(numbers) > 2**53).any():
-            return finite(name, numbers, notices)
+            numbers = finite(name, numbers, notices)
+            notices += gap_code_notices(name, numbers)
+            return numbers
     if content in ("datetime64", "datetime", "date"):
         return pd.to_datetime(values, utc=True).dt.tz_localize(None).astype(DATE_TYPE)
     text = values.astype(object).map(_text, na_action="ignore").astype("str")

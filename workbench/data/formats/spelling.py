@@ -1,24 +1,33 @@
-"""The many spellings of a gap and of a label."""
+"""The many spellings of a gap, and texts that look the same on screen."""
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from workbench.data.cells import PLAIN_NUMBER
+from workbench.data.numerals import matches
 from workbench.data.words import vocabulary
 
 GAPS = vocabulary("""
-    ? NA N/A n/a NaN nan NAN NaT <NA> NULL null <null> \\N
+    ? . NA N/A n/a NaN nan NAN NaT <NA> NULL null <null> \\N
     #N/A #NV #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #WERT! #VALEUR!""")
 NO_NUMBER = r"[-–—.*/]+|n\.?/?[ad]\.?|none|null|nil|missing|unknown|unk|not \w+|[-+]?(inf|infinity|∞)"
 """Stands in for a number, however often, but may be a label among words."""
+REMARK = (
+    r".*(ha?emoly|lipa?emi|icteric|clot|insuff|pending|cancel|reject|sample|specimen|result|refused|declined"
+    r"|contaminat|unable|unsuitable|invalid|error|awaited|to follow).*|qns|tnp|tbd|lost|(see|not|no) \D+"
+)
+"""What a laboratory writes where it has no result."""
 
+# Stata and SAS tell kinds of gap apart as .a to .z.
+_ANY_GAP = "|".join([*map(re.escape, sorted(GAPS)), r"#?n ?[./\\]? ?a\.?|\.[a-z_]|\((null|blank)\)"])
 _FORMULA = re.compile(r"'*[=+\-@\t\r]|'+\Z")
 _DEFUSED = re.compile(r"'+([=+\-@\t\r]|\Z)")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: " "}
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
-_GENOTYPE = re.compile(r"(([a-z])[/|]?\2 ?)+")
 
 
 def defuse(text: str) -> str:
@@ -40,20 +49,16 @@ def tidy(text: str) -> str:
     return undefuse(text)
 
 
-def loosely(label: str) -> str:
-    """What is left of a label without its letter case, doubled spaces and final full stop."""
-    return " ".join(label.casefold().split()).removesuffix(".") or label
-
-
-def respellings(counts: Mapping[str, int]) -> dict[str, str]:
-    """The commonest spelling of each label that is also written a rarer way."""
-    alike = defaultdict(list)
-    for label in counts:
-        alike[loosely(label)].append(label)
-    merged: dict[str, str] = {}
-    for key, spellings in alike.items():
-        case_is_the_code = _GENOTYPE.fullmatch(key) or len(key) == len(alike) == 1
-        if len(spellings) > 1 and not case_is_the_code:
-            commonest = max(spellings, key=lambda label: (counts[label], -len(label), label))
-            merged |= {label: commonest for label in spellings if label != commonest}
-    return merged
+def tidied(texts: pa.Array, keep: Collection[str] = ()) -> pa.Array:
+    """Return `texts` in their one form, with null for a gap. Those in `keep` are labels whatever they look like."""
+    untidy = ~matches(texts, r"[ -&(-~\xa0-\x{2ff}][ -~\xa0-\x{2ff}]*")  # Latin letters are tidy as they are
+    if untidy.any():
+        replacements = [tidy(text) or None for text in texts.filter(untidy).to_pylist()]
+        texts = pc.replace_with_mask(texts, pa.array(untidy), pa.array(replacements, pa.string()))
+    is_gap = matches(texts, _ANY_GAP)
+    if not is_gap.any():
+        return texts
+    if matches(texts, "K|Cl|Ca|Mg").any():
+        keep = [*keep, "Na"]  # sodium
+    is_gap &= ~pc.is_in(texts, pa.array(keep, pa.string())).to_numpy(False)
+    return pc.if_else(is_gap, pa.scalar(None, pa.string()), texts)

@@ -1,0 +1,220 @@
+"""Numbers with a limit, a unit or a flag round them: <0.1, 90+, 55 kg, 12.1 H."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.data.numerals import matches, read_numbers
+from workbench.data.units import factor, is_unit, unit_in_name
+
+_FIGURE = r"[-+−]?[.,]?\d+(?:[.,'’]\d+|[ \x{a0}\x{2009}\x{202f}]\d{3}\b)*(?:[eE][-+]?\d+)?"
+_CELL = rf"^(?P<before>\D*?)(?P<figure>{_FIGURE})(?P<after>.*)$"
+_NOTHING_ROUND_IT = r"[-+−–(]?[\d.,]*[-)]?"
+
+_SIGNS = r"[*!#†↑↓▲▼⬆⬇]+"
+_LETTERS = r"(?:hh?|ll?|hi|lo|high|low|crit|critical|abn|abnormal|normal)"
+_BRACKETED = rf"[(\[](?:{_LETTERS}|{_SIGNS}|[an+-])[)\]]"
+_BEFORE = re.compile(
+    rf"(?P<flag>(?:{_SIGNS}|{_LETTERS}|{_BRACKETED})\s*){{0,2}}"
+    r"(?P<limit>[<>≤≥⩽⩾]=?|=[<>]|(?:less|more|greater) than|over|under|above|below)?\s*",
+    re.IGNORECASE,
+)
+_AFTER = re.compile(
+    r"(?P<limit>\s?\+)?"
+    r"(?P<unit>\s*(?:[^\W\d_]|[%°/]|[x×*]?\s?10(?=[\^*e⁰-⁹³]))[\w%°/^*.² ]{0,24}?)??"
+    r"(?P<late_limit>\+|\s(?:or|and) (?:more|less|over|under|above|below|older))?"
+    # A letter is a flag only where it cannot be the end of a unit, as the L of mmol/L is.
+    rf"(?P<flag>\s*(?:{_SIGNS}|{_BRACKETED})|(?:^|\s+){_LETTERS}|\s+[an]){{0,2}}",
+    re.IGNORECASE,
+)
+_LONGEST_MARKS = 40
+_LEAST_UNIT_RATIO = 1.8  # a pound and a kilogram, the closest that are often confused, are 2.2 apart
+
+
+class _Marks(NamedTuple):
+    """What stands on one side of a number."""
+
+    is_understood: bool = True
+    is_limit: bool = False
+    flag: str = ""
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """A column's distinct texts, taken apart. Each array has an entry for each text."""
+
+    values: np.ndarray
+    """NaN where the text holds no number that can be used."""
+    is_limit: np.ndarray
+    flags: np.ndarray
+    is_flag_first: np.ndarray
+    """Whether the flag stands before the number."""
+    units: np.ndarray
+    """As they are written, with an empty text for none."""
+    decimal: str | None
+    """The decimal mark that the texts themselves prove, if they do."""
+    doubtful: str | None
+    """A number such as 1,234, when nothing among the texts tells how to read it."""
+    unit: str = ""
+    """The unit of all the values, once `in_one_unit` has settled it."""
+
+    @property
+    def is_number(self) -> np.ndarray:
+        return ~np.isnan(self.values)
+
+
+def read_measurements(
+    texts: pa.Array, rows: np.ndarray, decimal: str = ".", *, strict: bool = False, unit: str = ""
+) -> Measurements:
+    """Return the numbers in `texts`, each in the unit that it is written in.
+
+    `rows` counts the cells that hold each text. `decimal` and `strict` are those of `read_numbers`.
+    `unit` is a word that is known to be the column's unit.
+    """
+    is_limit = np.zeros(len(texts), bool)
+    is_flag_first = np.zeros(len(texts), bool)
+    flags = np.full(len(texts), "", object)
+    units = np.full(len(texts), "", object)
+    figures = texts
+    is_marked = ~matches(texts, _NOTHING_ROUND_IT) & matches(texts, r".*\d.*")
+    if is_marked.any():
+        marked = texts.filter(is_marked)
+        parts = pc.extract_regex(marked, _CELL)
+        before = _each(parts.field("before"), _marks_before)
+        after = _each(parts.field("after"), _marks_after)
+        is_understood = before["is_understood"] & after["is_understood"]
+        is_understood &= ~_is_no_unit(after["unit"], rows[is_marked], unit)
+        is_limit[is_marked] = is_understood & (before["is_limit"] | after["is_limit"])
+        flags[is_marked] = np.where(is_understood, before["flag"] + after["flag"], "")
+        is_flag_first[is_marked] = is_understood & (before["flag"] != "")
+        units[is_marked] = np.where(is_understood, after["unit"], "")
+        bare = pc.if_else(is_understood, parts.field("figure"), marked)
+        figures = pc.replace_with_mask(texts, pa.array(is_marked), bare)
+    numbers = read_numbers(figures, decimal, strict=strict)
+    units[np.isnan(numbers.values)] = ""
+    return Measurements(
+        numbers.values, is_limit, flags, is_flag_first, units, numbers.decimal, numbers.doubtful
+    )
+
+
+def in_one_unit(found: Measurements, rows: np.ndarray, name: str = "", unit: str = "") -> Measurements:
+    """Return the measurements in `unit`, or else in the one that the heading `name` or the cells favour.
+
+    A number that cannot be brought into that unit becomes NaN.
+    """
+    found = _with_litres_and_hours(found, rows, unit)
+    has_unit = found.units != ""
+    if not has_unit.any():
+        return replace(found, unit=unit)
+    is_bare = found.is_number & ~has_unit
+    written = list(_tally(found.units, rows))
+    heading = unit_in_name(name)
+    if not unit and heading and (is_bare.any() or any(factor(text, heading) == 1 for text in written)):
+        unit = heading
+    is_settled = bool(unit)
+    unit = unit or _likeliest_unit(found, rows, is_bare)
+
+    values = found.values.copy()
+    for text in written:
+        values[found.units == text] *= factor(text, unit) or np.nan
+    # People often write a unit only where it is not the usual one.
+    is_ordinary = ~np.isnan(values) & ~found.is_limit & (found.flags == "")
+    bare_values = np.repeat(values[is_ordinary & is_bare], rows[is_ordinary & is_bare])
+    unit_values = np.repeat(values[is_ordinary & has_unit], rows[is_ordinary & has_unit])
+    if not is_settled and _lie_apart(bare_values, unit_values):
+        if len(bare_values) >= len(unit_values):
+            values[has_unit] = np.nan
+            unit = ""
+        else:
+            values[is_bare] = np.nan
+    return replace(found, values=values, unit=unit)
+
+
+def _each(sides: pa.Array, read: Callable[[str], _Marks]) -> dict[str, np.ndarray]:
+    """Return each field of the marks as an array. A column has few different ones, so each is read once."""
+    encoded = sides.dictionary_encode()
+    distinct = [
+        read(text) if len(text) <= _LONGEST_MARKS else _Marks(False)
+        for text in encoded.dictionary.to_pylist()
+    ]
+    positions = encoded.indices.to_numpy()
+    return {
+        field: np.array(values, bool if field.startswith("is_") else object)[positions]
+        for field, values in zip(_Marks._fields, zip(*distinct, strict=True), strict=True)
+    }
+
+
+def _marks_before(text: str) -> _Marks:
+    found = _BEFORE.fullmatch(text)
+    if found is None:
+        return _Marks(False)
+    return _Marks(is_limit=bool(found["limit"]), flag=found["flag"] or "")
+
+
+def _marks_after(text: str) -> _Marks:
+    found = _AFTER.fullmatch(re.sub(r"\s", " ", text))
+    if found is None:
+        return _Marks(False)
+    unit = found["unit"] or ""
+    is_suffix = len(unit) == 1 and unit not in "%°gmsdy"  # as in stage 3a or bed 12B
+    is_limit = bool(found["limit"] or found["late_limit"])
+    return _Marks(not is_suffix, is_limit, (found["flag"] or "").strip(), unit.strip())
+
+
+def _is_no_unit(units: np.ndarray, rows: np.ndarray, known: str) -> np.ndarray:
+    """Return which words after a number are no unit. An unknown word is one if it is the only one, and recurs."""
+    tally = _tally(units, rows)
+    unknown = [text for text in tally if not is_unit(text) and not (known and factor(text, known))]
+    if len({text.casefold() for text in tally}) == 1 and tally.total() >= 3:
+        unknown = [text for text in unknown if re.search(r"\d\d|/\d| \d", text)]
+    return pc.is_in(pa.array(units, pa.string()), pa.array(unknown, pa.string())).to_numpy(False)
+
+
+def _tally(units: np.ndarray, rows: np.ndarray) -> Counter[str]:
+    """Return the number of cells that each unit is written in."""
+    tally: Counter[str] = Counter()
+    has_unit = units != ""
+    for unit, cells in zip(units[has_unit], rows[has_unit].tolist(), strict=True):
+        tally[unit] += cells
+    return tally
+
+
+def _with_litres_and_hours(found: Measurements, rows: np.ndarray, unit: str) -> Measurements:
+    """Return the measurements with L and H as units, not flags, where they stand beside mL or minutes."""
+    others = [*_tally(found.units, rows), unit]
+    for letter in "LlHh":
+        has_letter = found.is_number & (found.flags == letter) & ~found.is_flag_first & (found.units == "")
+        is_everywhere = not unit and rows[has_letter].sum() == rows[found.is_number].sum() > 5
+        if has_letter.any() and (is_everywhere or any(factor(letter, other) for other in others)):
+            flags = np.where(has_letter, "", found.flags)
+            found = replace(found, flags=flags, units=np.where(has_letter, letter, found.units))
+    return found
+
+
+def _likeliest_unit(found: Measurements, rows: np.ndarray, is_bare: np.ndarray) -> str:
+    """Return the unit whose numbers are most like those that have none, or else the commonest."""
+    tally = _tally(found.units, rows)
+    written = [text for text, _ in tally.most_common()]
+    if not is_bare.any():
+        return max(written, key=lambda unit: sum(tally[text] for text in written if factor(text, unit) == 1))
+    usual = np.median(found.values[is_bare])
+    return min(written, key=lambda unit: abs(np.median(found.values[found.units == unit]) - usual))
+
+
+def _lie_apart(first: np.ndarray, second: np.ndarray) -> bool:
+    """Return whether two sets of numbers differ as the same measurement in two units would."""
+    if not len(first) or not len(second) or len(first) + len(second) < 10:
+        return False
+    low, high = sorted((first, second), key=np.median)
+    if not 0 < _LEAST_UNIT_RATIO * np.median(low) < np.median(high):
+        return False
+    # The share of pairs, one from each set, in which the number from `high` is the greater.
+    ordered_share = np.searchsorted(np.sort(low), high).mean() / len(low)
+    return bool(ordered_share > 0.95)
