@@ -18,7 +18,7 @@ _CELL = rf"^(?P<before>\D*?)(?P<figure>{_FIGURE})(?P<after>.*)$"
 _NOTHING_ROUND_IT = r"[-+−–(]?[\d.,]*[-)]?"
 
 _SIGNS = r"[*!#†↑↓▲▼⬆⬇]+"
-_LETTERS = r"(?:hh?|ll?|hi|lo|high|low|crit|critical|abn|abnormal|normal)"
+_LETTERS = r"(?:hh?|ll?|(?-i:C[HL])|hi|lo|high|low|crit|critical|abn|abnormal|normal)"
 _BRACKETED = rf"[(\[](?:{_LETTERS}|{_SIGNS}|[an+-])[)\]]"
 _BEFORE = re.compile(
     rf"(?P<flag>(?:{_SIGNS}|{_LETTERS}|{_BRACKETED})\s*){{0,2}}"
@@ -27,12 +27,14 @@ _BEFORE = re.compile(
 )
 _AFTER = re.compile(
     r"(?P<limit>\s?\+)?"
+    rf"(?P<early_flag>\s?(?:{_SIGNS}|{_BRACKETED}|[hl])(?=\s+\w+/))?"
     r"(?P<unit>\s*(?:[^\W\d_]|[%°/]|[x×*]?\s?10(?=[\^*e⁰-⁹³]))[\w%°/^*.² ]{0,24}?)??"
     r"(?P<late_limit>\+|\s(?:or|and) (?:more|less|over|under|above|below|older))?"
     # A letter is a flag only where it cannot be the end of a unit, as the L of mmol/L is.
-    rf"(?P<flag>\s*(?:{_SIGNS}|{_BRACKETED})|(?:^|\s+){_LETTERS}|\s+[an]){{0,2}}",
+    rf"(?P<flag>\s*(?:{_SIGNS}|{_BRACKETED})|(?:^|\s+){_LETTERS}|\s+[an-]){{0,2}}",
     re.IGNORECASE,
 )
+_MAY_BE_UNIT = re.compile(r"°|[^\W\d][^\W\dA-Z]{1,7}\.?|[^\W\d]*/[^\W\d]+")
 _LONGEST_MARKS = 40
 _LEAST_UNIT_RATIO = 1.8  # a pound and a kilogram, the closest that are often confused, are 2.2 apart
 
@@ -159,13 +161,17 @@ def _marks_before(text: str) -> _Marks:
 
 
 def _marks_after(text: str) -> _Marks:
-    found = _AFTER.fullmatch(re.sub(r"\s", " ", text))
+    text = re.sub(r"\s", " ", text)
+    if (bracketed := re.fullmatch(r" ?[(\[](..+)[)\]]", text)) and is_unit(bracketed[1]):
+        return _Marks(unit=bracketed[1])
+    found = _AFTER.fullmatch(text)
     if found is None:
         return _Marks(False)
     unit = found["unit"] or ""
-    is_suffix = len(unit) == 1 and unit not in "%°gmsdy"  # as in stage 3a or bed 12B
+    is_suffix = len(unit) == 1 and unit not in "%°gmsdyY"  # as in stage 3a or bed 12B
     is_limit = bool(found["limit"] or found["late_limit"])
-    return _Marks(not is_suffix, is_limit, (found["flag"] or "").strip(), unit.strip())
+    flag = found["early_flag"] or found["flag"] or ""
+    return _Marks(not is_suffix, is_limit, flag.strip(), unit.strip())
 
 
 def _is_no_unit(units: np.ndarray, rows: np.ndarray, known: str) -> np.ndarray:
@@ -173,7 +179,7 @@ def _is_no_unit(units: np.ndarray, rows: np.ndarray, known: str) -> np.ndarray:
     tally = _tally(units, rows)
     unknown = [text for text in tally if not is_unit(text) and not (known and factor(text, known))]
     if len({text.casefold() for text in tally}) == 1 and tally.total() >= 3:
-        unknown = [text for text in unknown if re.search(r"\d\d|/\d| \d", text)]
+        unknown = [text for text in unknown if not _MAY_BE_UNIT.fullmatch(text)]
     return pc.is_in(pa.array(units, pa.string()), pa.array(unknown, pa.string())).to_numpy(False)
 
 

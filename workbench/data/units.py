@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
-from math import prod
+from math import isclose, prod
 
 _PREFIXES = {"k": 1e3, "": 1, "d": 0.1, "c": 0.01, "m": 1e-3, "u": 1e-6, "n": 1e-9, "p": 1e-12, "f": 1e-15}
 _DAY = 86_400
@@ -74,7 +74,7 @@ def factor(source: str, target: str) -> float | None:
     target_quantities, target_size = _measure(target)
     if source_quantities != target_quantities:
         return None
-    return float(f"{source_size / target_size:.12g}")
+    return 1.0 if isclose(source_size, target_size) else source_size / target_size
 
 
 def unit_in_name(name: str) -> str:

@@ -94,7 +94,8 @@ def _far_above(numbers: np.ndarray, codes: set[float]) -> list[float]:
             is_far = is_alone_in_its_sign or (rows[position] > 1 and gap > 1.5 * span)
         else:
             is_alone_in_its_sign = highest <= 0
-            is_heaped = rows[position] > 2 and gap > code / 5
+            least_gap = code / 5 if code < 999 else code / 20  # ages and percentages do reach 99
+            is_heaped = rows[position] > 2 and gap > least_gap
             is_far = gap > max(span, code / 5) or is_alone_in_its_sign or is_heaped
         if is_far:
             found = distinct[position:].tolist()

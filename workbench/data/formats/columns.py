@@ -111,6 +111,7 @@ class _Reader:
         sample = _sample(columns, known)
         proven_decimal = read_measurements(sample, np.ones(len(sample), int)).decimal
         self.decimal = asked.decimal or proven_decimal or template.decimal
+        self.is_decimal_certain = bool(asked.decimal or proven_decimal)
         orders = (asked.day_first, prove_order(sample), template.day_first)
         self.day_first = next((order for order in orders if order is not None), None)
 
@@ -177,7 +178,8 @@ class _Reader:
         read = in_one_unit(written, rows, name, wanted_unit)
         if read.unit:
             self.units[name] = read.unit
-        self._report_decimal(name, written, default)
+        is_guess = not self.decimal or (comma_is_likely and default == "." and not self.is_decimal_certain)
+        self._report_decimal(name, written, default, is_guess=is_guess)
         self.notices += mark_notices(name, texts, rows, written, read)
         if column.known and read.unit not in (wanted_unit, "%"):
             text = (
@@ -255,8 +257,8 @@ class _Reader:
             text = f"In '{name}', years of two digits were given the century that keeps the dates together"
             self.notices.append(Notice(f"{text}: {first} to {last}.", f"{text}."))
 
-    def _report_decimal(self, name: str, numbers: Measurements, default: str) -> None:
-        if numbers.doubtful and not self.decimal:
+    def _report_decimal(self, name: str, numbers: Measurements, default: str, *, is_guess: bool) -> None:
+        if numbers.doubtful and is_guess:
             other = "," if default == "." else "."
             taken = f"could separate decimals or thousands. The decimal mark was taken to be '{default}'"
             self.notices.append(

@@ -46,8 +46,9 @@ def meanings(labels: Collection[str], least_initials: int = 2) -> dict[str, str]
     loose = {label: loosely(label) for label in labels}
     keys = set(loose.values())
     synonyms = _answers(keys)
-    if not synonyms and len(initials := _initials(loose)) >= least_initials:
-        synonyms = initials
+    initials = _initials({label: key for label, key in loose.items() if key not in synonyms})
+    if synonyms or len(initials) >= least_initials:
+        synonyms |= initials
     meaning = {}
     for label, key in loose.items():
         case_is_the_code = is_genotype(key) or len(key) == len(keys) == 1

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from workbench.data.cells import is_whole
 from workbench.data.edits import edit_spec
@@ -17,6 +18,7 @@ from workbench.data.units import factor
 from workbench.wording import count, quoted
 
 _MOST_GRADES = 6
+_RESULT_IN_WORDS = r"[<>].*|neg.*|pos.*|undetect.*|trace|normal|absent|low|high"
 
 
 def are_measurements(name: str, texts: pa.Array, rows: np.ndarray, found: Measurements) -> bool:
@@ -34,7 +36,8 @@ def are_measurements(name: str, texts: pa.Array, rows: np.ndarray, found: Measur
     is_odd = (rows > 0) & ~is_number & ~matches(texts, NO_NUMBER)
     if not (is_odd | is_marked | has_unit).any():
         return True
-    if not len(distinct) or (whole and name_clue(name) >= Clue.SOMETHING):
+    least_clue = Clue.SOMETHING if is_odd.any() else Clue.BARE_ID
+    if not len(distinct) or (whole and name_clue(name) >= least_clue):
         return False
 
     has_few_values = len(distinct) <= _MOST_GRADES
@@ -53,8 +56,8 @@ def are_measurements(name: str, texts: pa.Array, rows: np.ndarray, found: Measur
     odd_rows = rows[is_odd & ~matches(texts, REMARK)].sum()
     if odd_rows <= max(1, 0.2 * (number_rows + odd_rows)):
         return bool(odd_rows < number_rows and (len(distinct) > 2 or rows[is_odd].sum() < number_rows))
-    # A few recurring words among many different numbers say why there is no number.
-    are_words = not matches(texts.filter(is_odd), r".*\d.*").any()
+    # A few recurring words among many different numbers say why there is none, unless they are results.
+    are_words = not matches(texts.filter(is_odd), rf".*\d.*|{_RESULT_IN_WORDS}").any()
     return bool(are_words and not has_few_values and is_odd.sum() < len(distinct) and odd_rows < number_rows)
 
 
@@ -94,7 +97,10 @@ def nearly_numeric_notices(
     is_odd = (rows > 0) & ~found.is_number
     numbers = found.values[found.is_number]
     is_named_as_id = name_clue(name) >= Clue.SOMETHING
-    if not is_odd.any() or len(numbers) <= max(_MOST_GRADES, is_odd.sum()) or is_named_as_id:
+    if is_odd.sum() + len(numbers) <= _MOST_GRADES or not is_odd.any() or is_named_as_id:
+        return
+    if len(numbers) <= max(_MOST_GRADES, is_odd.sum()):
+        yield from _unknown_unit_notices(name, texts.filter(rows > 0))
         return
     if is_whole(numbers) and are_codes(name, texts, found.values, rows):
         return
@@ -104,3 +110,13 @@ def nearly_numeric_notices(
         f"'{name}' was read as text, because of {cells} with no number.",
         (Fix("Read as numbers", edit_spec("retype", column=name, kind="numeric")),),
     )
+
+
+def _unknown_unit_notices(name: str, texts: pa.Array) -> Iterator[Notice]:
+    """Yield a notice if many different numbers are each followed by one of a few words."""
+    parts = pc.extract_regex(texts, r"^(?P<number>[\d.,]+) (?P<word>\pL+)$").drop_null()
+    words = parts.field("word").unique().to_pylist()
+    has_many_numbers = len(parts.field("number").unique()) > max(_MOST_GRADES, 2 * len(words))
+    if has_many_numbers and 1 < len(words) <= 4 and 2 * len(parts) > len(texts):
+        finding = f"'{name}' was read as text, because its numbers seem to be in different units"
+        yield Notice(f"{finding}: {quoted(words)}. Give the column one unit.", f"{finding}.")

@@ -18,7 +18,7 @@ NO_NUMBER = r"[-–—.*/]+|n\.?/?[ad]\.?|none|null|nil|missing|unknown|unk|not 
 """Stands in for a number, however often, but may be a label among words."""
 REMARK = (
     r".*(ha?emoly|lipa?emi|icteric|clot|insuff|pending|cancel|reject|sample|specimen|result|refused|declined"
-    r"|contaminat|unable|unsuitable|invalid|error|awaited|to follow).*|qns|tnp|tbd|lost|(see|not|no) \D+"
+    r"|contaminat|unable|unsuitable|invalid|error|awaited|to follow).*|qns|tnp|tbd|lost|(see|not|no) .+"
 )
 """What a laboratory writes where it has no result."""
 
