@@ -83,6 +83,18 @@ def test_kept_cells_go_by_the_code(line, changed, install, path, private_home, c
     assert before["scores"] != after["scores"] == compare()["scores"]
 
 
+def test_cells_of_code_that_changed_meanwhile_hold_for_one_process(
+    install, path, private_home, capsys, monkeypatch
+):
+    install("pass")
+    words = ("compare", path, "-m", "mine", "--keep", private_home / "kept")
+    answer(capsys, *words)
+    os.utime(private_home / "plugins" / "mine.py", (1, 1))  # as the next process would find it
+    assert reused(answer(capsys, *words)) == 0
+    monkeypatch.setattr("workbench.analyses.plugin_code._STARTED", 2.0)
+    assert reused(answer(capsys, *words)) == 1
+
+
 @pytest.mark.skipif(os.name != "posix", reason="it calls the C library")
 def test_whatever_a_plugin_prints_leaves_the_json_whole(install, path):
     install(

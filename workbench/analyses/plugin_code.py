@@ -2,6 +2,7 @@
 
 import ast
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -16,6 +17,7 @@ from workbench.registry import Plugin
 CORE = "workbench"
 CORE_LIBRARIES = ("numpy", "scipy", "sklearn", "imblearn", "numba")
 LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+_STARTED = time.time()
 
 
 def plugin_digest(plugin: Plugin) -> str:
@@ -58,6 +60,9 @@ class _Sources:
         for file in _files(place):
             source = _read(file)
             self.facts.add(f"{file.relative_to(place.parent)} {blake2b(source).hexdigest()}")
+            if _changed_since_the_start(file):
+                # The code in memory may be the earlier one, so its results hold for this process only.
+                self.facts.add(f"started {_STARTED}")
             for name, is_import in _mentions(source):
                 if is_import:
                     self.add_module(name)
@@ -105,6 +110,12 @@ def _read(file: Path) -> bytes:
     with suppress(OSError):
         return file.read_bytes()
     return b""
+
+
+def _changed_since_the_start(file: Path) -> bool:
+    with suppress(OSError):
+        return _STARTED < file.stat().st_mtime <= time.time()
+    return False
 
 
 def _mentions(source: bytes) -> Iterator[tuple[str, bool]]:

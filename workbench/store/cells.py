@@ -21,6 +21,7 @@ class CellFolder(MutableMapping[str, list[Trial]]):
     def __init__(self, folder: str | Path) -> None:
         self._folder = Path(folder)
         self.recalled: set[str] = set()
+        """The keys of the cells that were read."""
 
     def make(self) -> None:
         try:
@@ -38,6 +39,7 @@ class CellFolder(MutableMapping[str, list[Trial]]):
         return trials
 
     def __setitem__(self, key: str, trials: list[Trial]) -> None:
+        self.make()
         CELL.write(self._path(key), {}, _SERIALISER.dump(trials))
 
     def __delitem__(self, key: str) -> None:
@@ -61,7 +63,7 @@ def kept_cells(folder: str | None = None) -> Iterator[MutableMapping[str, list[T
     """
     if folder:
         chosen = CellFolder(folder)
-        chosen.make()
+        chosen.make()  # or a bad name would show only after the first cell
         yield chosen
         return
     finished: dict[str, list[Trial]] = {}
@@ -71,7 +73,6 @@ def kept_cells(folder: str | None = None) -> Iterator[MutableMapping[str, list[T
     except BaseException as error:
         if finished:
             with suppress(Refusal):  # the first failure is the one to tell
-                unfinished.make()
                 unfinished.update(finished)
                 error.add_note("The finished cells are kept, and the same command goes on from them.")
         raise
