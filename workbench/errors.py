@@ -1,6 +1,8 @@
 """The two exceptions that are not faults of the program."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class Refusal(Exception):
@@ -13,6 +15,15 @@ class Refusal(Exception):
 
 class Stopped(Exception):
     """The user pressed Stop."""
+
+
+@contextmanager
+def exit_refused() -> Iterator[None]:
+    """Goes round a plugin's code, whose `sys.exit` must fail that plugin and not end the program."""
+    try:
+        yield
+    except SystemExit as exit:
+        raise Refusal(f"The plugin tried to end the program: {explain(exit)}.") from exit
 
 
 def explain(error: BaseException) -> str:

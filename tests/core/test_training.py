@@ -44,7 +44,9 @@ def test_the_search_equals_scikit_learns_on_the_same_inner_folds():
     ]
     theirs = GridSearchCV(make_pipeline(StandardScaler(), SVC()), grid, cv=folds).fit(matrix.X, matrix.y)
     (ours,) = classify(
-        data, "svm:tune=grid(C=[0.1,1,10],gamma=[0.01,1])", validation=Validation(Method.TRAINING)
+        data,
+        "svm:tune=grid(C=[0.1,1,10],gamma=[0.01,1]),tune_by=accuracy",
+        validation=Validation(Method.TRAINING),
     ).models
     np.testing.assert_allclose(ours.search.scores, theirs.cv_results_["mean_test_score"])
     assert (ours.scores.prediction.classes == theirs.predict(matrix.X)).all()
@@ -52,7 +54,7 @@ def test_the_search_equals_scikit_learns_on_the_same_inner_folds():
 
 def test_kyphosis_has_a_best_cell_that_the_nested_score_does_not_bear_out(shared):
     data = open_table(shared / "data/papers/kyphosis.csv")
-    results = [classify(data, "svm:tune=grid", seed=seed) for seed in (1, 2, 3, 4)]
+    results = [classify(data, "svm:tune=grid,tune_by=accuracy", seed=seed) for seed in (1, 2, 3, 4)]
     assert np.mean([own.models[0].search.scores.max() for own in results]) == pytest.approx(0.84, abs=0.02)
     assert np.mean([own.metrics(own.models[0])["accuracy"] for own in results]) == pytest.approx(
         0.78, abs=0.02
@@ -63,7 +65,7 @@ def test_tuning_finds_nothing_in_noise():
     results = [
         classify(
             table(noise(60, 40, seed=seed)),
-            "knn:tune=grid,steps=[select(k=3,by=information-gain)]",
+            "knn:tune=grid,tune_by=accuracy,steps=[select(k=3,by=information-gain)]",
             validation=Validation(folds=4),
         )
         for seed in range(5)

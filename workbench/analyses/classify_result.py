@@ -1,6 +1,6 @@
 """What a classification run leaves behind: raw predictions, from which all scores are derived."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -9,9 +9,11 @@ import pandas as pd
 
 from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits, edit_spec
+from workbench.data.matrix import Matrix
 from workbench.data.source import Source
-from workbench.errors import explain
+from workbench.errors import exit_refused, explain
 from workbench.evaluation.cohort import Cohort
+from workbench.evaluation.correction import needs_correction
 from workbench.evaluation.model import Model
 from workbench.evaluation.policy import Prediction
 from workbench.evaluation.scores import Scores, Tested
@@ -20,6 +22,7 @@ from workbench.evaluation.trials import Trial
 from workbench.evaluation.validation import Method
 from workbench.glossary import METRICS
 from workbench.registry import Classifier, Configured, View
+from workbench.registry.plugin import ANSWERS
 from workbench.stats.intervals import intervals
 
 if TYPE_CHECKING:
@@ -103,22 +106,15 @@ def gather(
         # Holding rows out makes their class the rarer, so with even classes each fold's majority is always wrong.
         prediction.classes[:] = cohort.matrix.class_shares().argmax()
     drops = [trial.drops for trial in folds if trial.drops is not None]
-    notices = []
-    if cohort.matrix.weights is not None and not model.plugin.takes.weights:
-        notices.append(f"{name} cannot use row weights, so every row weighed the same in it.")
-    if model.options.search and not model.cells:
-        notices.append(f"{name} has no settings to tune.")
-    if model.options.rule == "sensitivity":
-        events, aim = int((cohort.matrix.y == cohort.matrix.positive).sum()), model.options.sensitivity
-        if events / (events + 1) < aim - 1e-9:
-            notices.append(
-                f"With {events} rows of the positive class, {name} can expect a sensitivity of "
-                f"{events / (events + 1):.3f} at best, short of {aim:g}."
-            )
+    asked = model
+    answers_by = max((trial.answers_by for trial in folds), key=ANSWERS.index)
+    if answers_by != asked.answers_by:
+        model = asked.answering_by(answers_by)
+    notices = [*_labels_only_notices(name, asked, model), *_option_notices(name, model, cohort.matrix)]
     result = ModelResult(
         name,
         model,
-        Scores(tested, prediction, model.gives_risks),
+        Scores(tested, prediction, are_risks=model.gives_risks, ranks=model.ranks),
         sum(trial.seconds for trial in folds),
         last.model,
         notices=tuple(notices),
@@ -132,6 +128,35 @@ def gather(
         return replace(result, notices=(*notices, f"{name} could not describe itself. {explain(failure)}"))
 
 
+def _labels_only_notices(name: str, asked: Configured, model: Configured) -> Iterator[str]:
+    if model.ranks:
+        return
+    yield f"{name} gives only classes, so it has no risks, AUC, curves or importance."
+    if asked.options.calibrate or asked.options.rule != model.options.rule:
+        yield f"The decision rule and recalibration need more than classes, so {name} ran without them."
+    if model.cells and not asked.options.picks_score and asked.options.tune_by != model.options.tune_by:
+        yield f"{name} was tuned for balanced accuracy, since the score asked for needs more than classes."
+
+
+def _option_notices(name: str, model: Configured, table: Matrix) -> Iterator[str]:
+    if table.weights is not None and not model.plugin.takes.weights:
+        notice = f"{name} cannot use row weights, so every row weighed the same in it."
+        if model.recalibrates or needs_correction(model, table):
+            notice += " Its risks were then recalibrated with the weights."
+        yield notice
+    if model.options.search and not model.cells:
+        yield f"{name} has no settings to tune."
+    if model.options.rule == "sensitivity":
+        events = int((table.y == table.positive).sum())
+        aim = model.options.sensitivity
+        if events / (events + 1) < aim - 1e-9:
+            yield (
+                f"With {events} rows of the positive class, {name} can expect a sensitivity of "
+                f"{events / (events + 1):.3f} at best, short of {aim:g}."
+            )
+
+
+@exit_refused()
 def _described(result: ModelResult, cohort: Cohort) -> ModelResult:
     plugin, model = result.configured.plugin, result.model
     if model is None or model.estimator is None:

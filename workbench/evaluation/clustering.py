@@ -8,8 +8,9 @@ from sklearn.metrics import pairwise_distances_argmin
 
 from workbench.data.matrix import Matrix
 from workbench.engine import StopFlag
-from workbench.errors import Refusal
-from workbench.evaluation.partition import Partition
+from workbench.errors import Refusal, exit_refused
+from workbench.evaluation.outputs import checked_labels, checked_probabilities
+from workbench.evaluation.partition import NOISE, Partition
 from workbench.evaluation.preparation import Preparer
 from workbench.registry import Clusterer, Configured, Context
 from workbench.wording import count
@@ -30,6 +31,7 @@ def unlabelled(matrix: Matrix) -> Matrix:
     return replace(matrix, y=np.zeros(len(matrix), np.intp), classes=("",), groups=None, positive=None)
 
 
+@exit_refused()
 def find_clusters(matrix: Matrix, model: Configured, seed: int, stop: StopFlag) -> Clustering:
     plugin, fold = model.plugin, Preparer(unlabelled(matrix), matrix.X[:0], seed, stop)
     assert isinstance(plugin, Clusterer)
@@ -47,10 +49,14 @@ def find_clusters(matrix: Matrix, model: Configured, seed: int, stop: StopFlag) 
 
     context = fold.context(fitted_on)
     estimator = model.make(context)
-    labels = np.asarray(
-        estimator.fit_predict(fitted_on.X, **fold.fit_arguments(plugin.takes, fitted_on)), np.intp
-    )
+    answer = estimator.fit_predict(fitted_on.X, **fold.fit_arguments(plugin.takes, fitted_on))
+    labels = checked_labels(answer, len(fitted_on), np.arange(NOISE, len(fitted_on) + 1), "fit_predict")
     if fitted_on is not table:
         labels = labels[pairwise_distances_argmin(table.X, fitted_on.X)]
-    memberships = estimator.predict_proba(table.X) if hasattr(estimator, "predict_proba") else None
+    memberships = None
+    if hasattr(estimator, "predict_proba"):
+        answer = estimator.predict_proba(table.X)
+        # A cluster may be no row's likeliest, so there may be more columns than the labels show.
+        columns = np.shape(answer)[1] if np.ndim(answer) == 2 else 0
+        memberships = checked_probabilities(answer, (len(table), max(columns, int(labels.max()) + 1)))
     return Clustering(Partition.by_size(labels, memberships), table.X, estimator, context, notices)

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.data.matrix import Matrix
-from workbench.registry import Classifier, Configured
+from workbench.registry import Classifier, Configured, Plugin
 
 SLIGHT_CHANGE = 0.1
 """Row weights that change no class's share by more than this part of it need no correction."""
@@ -22,12 +22,11 @@ def needs_correction(model: Configured, table: Matrix) -> bool:
         return False
     if model.balances:
         return True
-    return weights_move_shares(table) and not follows_weights(model)
+    return weights_move_shares(table) and not follows_weights(model.plugin)
 
 
-def follows_weights(model: Configured) -> bool:
+def follows_weights(plugin: Plugin) -> bool:
     """Whether fitting with row weights gives the risks of the weighted population."""
-    plugin = model.plugin
     return isinstance(plugin, Classifier) and plugin.follows_shares and plugin.takes.weights
 
 

@@ -7,10 +7,19 @@ import numpy as np
 from scipy.special import softmax
 
 from workbench.data.matrix import Matrix
+from workbench.errors import exit_refused
 from workbench.evaluation.correction import row_shares
+from workbench.evaluation.outputs import (
+    check_classes,
+    checked_finite,
+    checked_labels,
+    checked_numbers,
+    checked_probabilities,
+)
 from workbench.evaluation.policy import Policy, Prediction
 from workbench.evaluation.preparation import Preparer, dense
 from workbench.registry import Configured, Context
+from workbench.registry.plugin import ANSWERS, LABELS, PROBABILITIES
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,23 +34,40 @@ class Model:
     learns_correction: bool = False
     """As in `Configured`."""
 
+    @property
+    def answers_by(self) -> str:
+        return answering_method(self.estimator)
+
+    @property
+    def ranks(self) -> bool:
+        """Whether it orders the patients, and gives more than their classes."""
+        return self.answers_by != LABELS
+
     def predict(self, X: np.ndarray) -> Prediction:
         return self.policy.apply(self.scores(self.prepare(X)))
 
+    @exit_refused()
     def prepare(self, X: np.ndarray) -> np.ndarray:
+        prepared = X
         for stage in self.stages:
-            X = dense(stage.transform(X))
-        return X
+            prepared = dense(stage.transform(prepared))
+        return checked_numbers(prepared, (len(X), len(self.context.features)), "transform")
 
+    @exit_refused()
     def scores(self, prepared: np.ndarray) -> np.ndarray:
         """The estimator's own probabilities, with a column for each declared class."""
         scores = np.tile(self.shares, (len(prepared), 1))
         if self.estimator is not None and len(prepared):
             scores[:] = 0
-            scores[:, self.estimator.classes_] = class_scores(self.estimator, prepared)
-            if not np.isfinite(scores).all():
-                raise ValueError("the model gave probabilities that are not numbers")
+            scores[:, np.asarray(self.estimator.classes_, np.intp)] = class_scores(self.estimator, prepared)
         return scores
+
+
+def as_made(fold: Preparer, model: Configured) -> Configured:
+    """The model with the options that suit the methods that its estimator turns out to have."""
+    train = fold.suited(fold.after(model.steps), model.plugin.takes).train
+    method = answering_method(model.make(fold.context(train)))
+    return model if method == model.answers_by else model.answering_by(method)
 
 
 def fit_model(fold: Preparer, model: Configured) -> tuple[Model, np.ndarray]:
@@ -53,7 +79,9 @@ def fit_model(fold: Preparer, model: Configured) -> tuple[Model, np.ndarray]:
     estimator = None
     if np.count_nonzero(shares) > 1:
         estimator = model.make(context)
-        estimator.fit(train.X, train.y, **fold.fit_arguments(model.plugin.takes, train))
+        with exit_refused():
+            estimator.fit(train.X, train.y, **fold.fit_arguments(model.plugin.takes, train))
+        check_classes(estimator, len(shares))
     policy = Policy(np.zeros(len(shares)))
     return Model(prepared.stages, estimator, context, shares, policy, model.learns_correction), prepared.test
 
@@ -67,10 +95,21 @@ def _learned_shares(model: Configured, train: Matrix) -> np.ndarray:
     return row_shares(train)
 
 
+def answering_method(estimator: Any) -> str:
+    """The best of `ANSWERS` that the estimator has. Without an estimator, the class shares are the answer."""
+    return next((method for method in ANSWERS if hasattr(estimator, method)), PROBABILITIES)
+
+
 def class_scores(estimator: Any, X: np.ndarray) -> np.ndarray:
-    if hasattr(estimator, "predict_proba"):
-        return estimator.predict_proba(X)
-    if hasattr(estimator, "decision_function"):
-        margins = estimator.decision_function(X)
-        return softmax(np.column_stack([-margins, margins]) if margins.ndim == 1 else margins, axis=1)
-    return estimator.predict(X)[:, None] == estimator.classes_
+    """A column for each of the estimator's classes, in rows that add up to 1."""
+    classes = np.asarray(estimator.classes_)
+    method = answering_method(estimator)
+    answer = getattr(estimator, method)(X)
+    if method == PROBABILITIES:
+        return checked_probabilities(answer, (len(X), len(classes)))
+    if method == LABELS:
+        return checked_labels(answer, len(X), classes, method)[:, None] == classes
+    if len(classes) == 2 and np.ndim(answer) == 1:  # it speaks for the second class
+        margins = checked_finite(answer, (len(X),), method)
+        return softmax(np.column_stack([-margins, margins]), axis=1)
+    return softmax(checked_finite(answer, (len(X), len(classes)), method), axis=1)

@@ -35,11 +35,6 @@ class Policy:
     threshold: float | None = None
     """If set, `label` is predicted from this risk up, and the likeliest other class below it."""
 
-    @classmethod
-    def undoing(cls, fitted: np.ndarray, real: np.ndarray) -> "Policy":
-        """The policy that moves risks from the `fitted` class shares to the `real` ones by Bayes' rule."""
-        return cls(np.log(np.divide(real, fitted, out=np.ones(len(real)), where=(fitted > 0) & (real > 0))))
-
     @property
     def is_recalibrated(self) -> bool:
         return self.floor > 0

@@ -9,7 +9,8 @@ import numpy as np
 from workbench.data.encoding import Encoder
 from workbench.data.matrix import Feature, Matrix
 from workbench.engine import StopFlag
-from workbench.errors import Refusal, Stopped, explain
+from workbench.errors import Refusal, Stopped, exit_refused, explain
+from workbench.evaluation.outputs import checked_labels, checked_numbers
 from workbench.registry import Configured, Context, Step, Takes
 
 
@@ -21,8 +22,13 @@ class Prepared:
     """The fitted transformers that led here. Resamplers are not among them: they act on training rows only."""
 
     def transformed(self, transformer: Any, X: np.ndarray, features: Sequence[Feature]) -> "Prepared":
-        train = replace(self.train, X=dense(X), features=tuple(features))
-        test = dense(transformer.transform(self.test)) if len(self.test) else train.X[:0]
+        X = checked_numbers(X, (len(self.train), len(features)), "fit_transform")
+        test = X[:0]
+        if len(self.test):
+            test = checked_numbers(
+                transformer.transform(self.test), (len(self.test), len(features)), "transform"
+            )
+        train = replace(self.train, X=X, features=tuple(features))
         return Prepared(train, test, (*self.stages, transformer))
 
 
@@ -72,27 +78,43 @@ class Preparer:
             self._made[prepared, needs] = prepared.transformed(encoder, X, encoder.outputs())
         return self._made[prepared, needs]
 
+    @exit_refused()
     def _apply(self, step: Configured, prepared: Prepared) -> Prepared:
         train = prepared.train
-        estimator, arguments = step.make(self.context(train)), self.fit_arguments(step.plugin.takes, train)
-        if not hasattr(estimator, "fit_resample"):
-            assert isinstance(step.plugin, Step)
-            X = estimator.fit_transform(train.X, train.y, **arguments)
-            return prepared.transformed(estimator, X, step.plugin.outputs(estimator, self.context(train)))
-        if len(np.unique(train.y)) < 2:
-            return prepared
-        X, y = estimator.fit_resample(train.X, train.y, **arguments)
-        # Copies of a row form a group, so that a model's own inner folds keep them together.
-        groups = np.arange(len(train)) if train.groups is None else train.groups
-        if hasattr(estimator, "sample_indices_"):
-            return replace(prepared, train=replace(train, groups=groups).take(estimator.sample_indices_))
-        added = len(X) - len(train)
-        weights = train.weights
-        if weights is not None:  # a new row weighs as much as the rows of its class do on average
-            class_means = np.bincount(train.y, weights) / np.maximum(np.bincount(train.y), 1)
-            weights = np.append(weights, class_means[y[len(train) :]])
-        groups = np.append(groups, groups.max() + 1 + np.arange(added))
-        return replace(prepared, train=replace(train, X=X, y=y, weights=weights, groups=groups))
+        estimator = step.make(self.context(train))
+        arguments = self.fit_arguments(step.plugin.takes, train)
+        if hasattr(estimator, "fit_resample"):
+            return replace(prepared, train=_resampled(train, estimator, arguments))
+        assert isinstance(step.plugin, Step)
+        X = estimator.fit_transform(train.X, train.y, **arguments)
+        transformed = prepared.transformed(estimator, X, step.plugin.outputs(estimator, self.context(train)))
+        if np.isinf(transformed.train.X).any() or np.isinf(transformed.test).any():
+            raise Refusal("It gave infinite values.")
+        return transformed
+
+
+def _resampled(train: Matrix, resampler: Any, arguments: dict[str, Any]) -> Matrix:
+    classes = np.unique(train.y)
+    if len(classes) < 2:
+        return train
+    X, y = resampler.fit_resample(train.X, train.y, **arguments)
+    y = checked_labels(y, np.size(y), classes, "fit_resample")
+    X = checked_numbers(X, (len(y), len(train.features)), "fit_resample")
+    if not len(y):
+        raise Refusal("It left no rows.")
+    # Copies of a row form a group, so that a model's own inner folds keep them together.
+    groups = np.arange(len(train)) if train.groups is None else train.groups
+    if hasattr(resampler, "sample_indices_"):
+        rows = checked_labels(resampler.sample_indices_, len(y), np.arange(len(train)), "sample_indices_")
+        return replace(train, groups=groups).take(rows)
+    # Unless the old rows come first, nothing tells which they are, and all count as new.
+    kept = len(train) if np.array_equal(y[: len(train)], train.y) else 0
+    groups = np.append(groups[:kept], groups.max() + 1 + np.arange(len(y) - kept))
+    weights = train.weights
+    if weights is not None:  # a new row weighs as much as the rows of its class do on average
+        class_means = np.bincount(train.y, weights) / np.maximum(np.bincount(train.y), 1)
+        weights = np.append(weights[:kept], class_means[y[kept:]])
+    return replace(train, X=X, y=y, weights=weights, groups=groups)
 
 
 def dense(X: Any) -> np.ndarray:

@@ -9,10 +9,11 @@ import numpy as np
 from workbench.errors import Refusal, Stopped
 from workbench.evaluation.correction import needs_correction
 from workbench.evaluation.folds import Split, stratified_folds
-from workbench.evaluation.model import Model, fit_model
+from workbench.evaluation.model import Model, as_made, fit_model
 from workbench.evaluation.policy import Policy, recalibrated
 from workbench.evaluation.preparation import Preparer
 from workbench.evaluation.scores import Scores, Tested
+from workbench.glossary import METRICS
 from workbench.registry import Configured
 
 
@@ -20,11 +21,13 @@ from workbench.registry import Configured
 class Search:
     scores: np.ndarray
     """Each cell's score on the inner folds; NaN if it was not drawn, or failed."""
+    higher_is_better: bool = True
 
     @property
     def best(self) -> int:
         """The first of the best."""
-        return int(np.nan_to_num(self.scores, nan=-np.inf).round(12).argmax())
+        merits = self.scores if self.higher_is_better else -self.scores
+        return int(np.where(np.isnan(merits), -np.inf, merits.round(12)).argmax())
 
 
 class HeldOut(NamedTuple):
@@ -47,6 +50,7 @@ class Trainer:
 
     def train(self, model: Configured) -> tuple[Model, np.ndarray, Search | None]:
         """The model, the fold's test rows prepared for it, and what its tuning found."""
+        model = as_made(self.fold, model)
         inner = InnerFolds(self.fold, model.options.inner_folds)
         search = None
         held_out = None
@@ -54,13 +58,15 @@ class Trainer:
             search, held_out = self._search(model, inner)
             model = replace(model, settings=model.cells[search.best].settings)
         fitted, test = fit_model(self.fold, model)
+        recalibrates = model.recalibrates or (self._corrects and needs_correction(model, self.table))
         scores = np.empty(0)
-        if self._recalibrates(model) or model.options.rule == "sensitivity":
+        if recalibrates or model.options.rule == "sensitivity":
             held_out = held_out or inner.predict([model])[0]
             if isinstance(held_out, Exception):
                 raise held_out
             scores = held_out.scores
-        return replace(fitted, policy=self._policy(model, fitted.shares, scores)), test, search
+        policy = self._policy(model, fitted.shares, scores, recalibrates)
+        return replace(fitted, policy=policy), test, search
 
     def _search(self, model: Configured, inner: "InnerFolds") -> tuple[Search, HeldOut | Exception | None]:
         """Each cell's score, and the best cell's predictions."""
@@ -73,27 +79,27 @@ class Trainer:
         cell_scores = np.full(len(model.cells), np.nan)
         for cell, (position, held_out) in zip(cells, outcomes.items(), strict=True):
             if isinstance(held_out, HeldOut):
-                policy = self._policy(cell, held_out.shares, held_out.scores)
+                recalibrates = cell.recalibrates or needs_correction(cell, self.table)
+                policy = self._policy(cell, held_out.shares, held_out.scores, recalibrates)
                 scores = Scores(inner.tested, policy.apply(held_out.scores))
                 cell_scores[position] = scores.metric(options.tune_by, self.table.positive)
-        search = Search(cell_scores)
+        search = Search(cell_scores, METRICS[options.tune_by].higher_is_better)
         return search, outcomes.get(search.best)
 
-    def _recalibrates(self, model: Configured) -> bool:
-        return model.recalibrates or (self._corrects and needs_correction(model, self.table))
-
-    def _policy(self, model: Configured, learned_shares: np.ndarray, scores: np.ndarray) -> Policy:
+    def _policy(
+        self, model: Configured, learned_shares: np.ndarray, scores: np.ndarray, recalibrates: bool
+    ) -> Policy:
         """The policy of a model that has these out-of-fold `scores`, which are read only if it needs them."""
         policy = Policy(np.zeros(len(learned_shares)))
         risk_shares = learned_shares
-        if self._recalibrates(model):
+        if recalibrates:
             policy = recalibrated(scores, self.table)
             risk_shares = self.table.class_shares()
         if model.options.rule == "sensitivity":
             return policy.reaching(model.options.sensitivity, scores, self.table)
         if model.options.rule == "balanced":
             return policy.favouring(np.ones(len(risk_shares)), risk_shares)
-        if model.balances and policy.is_recalibrated:
+        if model.balances and recalibrates:
             # Balancing is meant to shift the decisions, which the corrected risks alone would undo.
             return policy.favouring(learned_shares, risk_shares)
         return policy
@@ -121,7 +127,7 @@ class InnerFolds:
         fold = np.empty_like(rows)
         for number, test in enumerate(self._tests):
             fold[test] = number
-        return Tested(rows, fold, np.zeros_like(rows), self._table.y)
+        return Tested(rows, fold, np.zeros_like(rows), self._table.y, weights=self._table.weights)
 
     def predict(self, models: list[Configured]) -> list[HeldOut | Exception]:
         """Each model's predictions, or why it failed."""

@@ -17,6 +17,7 @@ from workbench.evaluation.policy import Prediction
 from workbench.evaluation.preparation import Preparer
 from workbench.evaluation.training import Search, Trainer
 from workbench.registry import Configured
+from workbench.registry.plugin import PROBABILITIES
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,8 @@ class Trial:
     search: Search | None = None
     drops: np.ndarray | None = None
     """What shuffling each input costs on the test rows, if that was asked for."""
+    answers_by: str = PROBABILITIES
+    """The estimator's method that the predictions came from."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,12 +61,20 @@ class FoldWork:
         start = perf_counter()
         try:
             model, prepared, search = trainer.train(configured)
-            prediction, seconds = model.policy.apply(model.scores(prepared)), perf_counter() - start
-            drops = permutation_drops(model, test, self.seed, stop) if self.importance else None
+            prediction = model.policy.apply(model.scores(prepared))
+            seconds = perf_counter() - start
+            drops = None
+            if self.importance and model.ranks:
+                drops = permutation_drops(model, test, self.seed, stop)
         except Exception as error:
             return Trial(error=failure_reason(error))
         return Trial(
-            prediction, None if isinstance(self.part, Split) else model, seconds, None, search, drops
+            prediction,
+            model=None if isinstance(self.part, Split) else model,
+            seconds=seconds,
+            search=search,
+            drops=drops,
+            answers_by=model.answers_by,
         )
 
 

@@ -14,7 +14,7 @@ TUNING = (
     Choice(
         "tune_by",
         "auto",
-        "The score that tuning raises. 'auto' is accuracy, or balanced accuracy under another decision rule.",
+        "The score that tuning goes by. 'auto' is Brier, or balanced accuracy for a model that gives no risks.",
         ("auto", *METRICS),
         title="Tune for",
     ),
@@ -47,12 +47,14 @@ class Options:
     """What any classifier can be asked for, beside its own parameters. `OPTIONS` declares them."""
 
     tune: str = TUNE.default
-    tune_by: str = "accuracy"
+    tune_by: str = "brier"
     draws: int = TUNING[1].default
     rule: str = DECIDING[0].default
     sensitivity: float = DECIDING[1].default
     calibrate: bool = DECIDING[2].default
     inner_folds: int = INNER_FOLDS.default
+    picks_score: bool = False
+    """Whether `tune_by` was left to the program, which suits it to what the model gives."""
 
     @property
     def search(self) -> Spec | None:
@@ -89,9 +91,10 @@ class ModelSpec:
     @property
     def options(self) -> Options:
         values = dict(settle(OPTIONS, Spec(self.algorithm.id, self.option_values)))
-        if values["tune_by"] == "auto":  # tuning for accuracy would undo a rule that favours a rare class
-            values["tune_by"] = "accuracy" if values["rule"] == "probable" else "balanced_accuracy"
-        return Options(**values)
+        picks_score = values["tune_by"] == "auto"
+        if picks_score:
+            del values["tune_by"]
+        return Options(**values, picks_score=picks_score)
 
     def with_options(self, values: Mapping[str, Value]) -> "ModelSpec":
         """This model with these options too, where it has none of its own. It keeps its name."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.util import find_spec
 from typing import Any, ClassVar
@@ -13,7 +13,7 @@ from workbench.data.encoding import Scaling
 from workbench.data.matrix import Feature, Matrix
 from workbench.engine import StopFlag
 from workbench.engine.parcels import Installed, LoadsCode
-from workbench.errors import Refusal
+from workbench.errors import Refusal, exit_refused
 from workbench.parameters import Parameter, Settings
 from workbench.registry.model_spec import Options
 from workbench.registry.views import TableView, View
@@ -60,6 +60,13 @@ class Context:
 
 
 _ANY_TABLE = Context((Feature("x"),), ("no", "yes"), rows=100, seed=0)
+
+PROBABILITIES = "predict_proba"
+MARGINS = "decision_function"
+LABELS = "predict"
+ANSWERS = (PROBABILITIES, MARGINS, LABELS)
+"""The methods by which a classifier's estimator may answer, from the one that tells most."""
+SCORES_OF_RISKS = ("brier", "log_loss")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,7 +116,8 @@ class Classifier(Plugin):
     baseline: bool = False
     """Whether every result is shown beside this classifier's."""
     gives_risks: bool = True
-    """Whether its class probabilities are meant as risks, and not only as a ranking."""
+    """Whether its class probabilities are meant as risks, and not only as a ranking. Without
+    `predict_proba` they never are."""
     follows_shares: bool = False
     """Whether other class shares only shift its log-odds, as in logistic regression. If it also takes row
     weights, its risks then need no correction for them."""
@@ -186,6 +194,8 @@ class Configured(LoadsCode):
     """The grid's distinct combinations. A cell's `spec` holds just its values of the grid."""
     learns_correction: bool = False
     """Whether risks are corrected on inner folds after balancing or row weights. In version 1 they were not."""
+    answers_by: str = PROBABILITIES
+    """The best of `ANSWERS` that its estimator has. That shows only once one is made."""
 
     @property
     def title(self) -> str:
@@ -197,14 +207,45 @@ class Configured(LoadsCode):
         return f"{self.plugin.title} ({arguments})" if arguments else self.plugin.title
 
     @property
+    def ranks(self) -> bool:
+        """Whether it orders the patients, and gives more than their classes."""
+        return self.answers_by != LABELS
+
+    @property
     def gives_risks(self) -> bool:
-        return self.recalibrates or (isinstance(self.plugin, Classifier) and self.plugin.gives_risks)
+        return self._estimates_risks or self.recalibrates
+
+    @property
+    def _estimates_risks(self) -> bool:
+        return (
+            isinstance(self.plugin, Classifier)
+            and self.plugin.gives_risks
+            and self.answers_by == PROBABILITIES
+        )
 
     @property
     def recalibrates(self) -> bool:
-        """Balancing for class shares needs risks, so a model that gives only a ranking is recalibrated for it."""
-        ranks_only = isinstance(self.plugin, Classifier) and not self.plugin.gives_risks
-        return self.options.calibrate or (self.options.rule == "balanced" and ranks_only)
+        """Whether that was asked for, or the model only ranks and its rule or its tuning needs risks."""
+        if self.options.calibrate:
+            return True
+        if self._estimates_risks:
+            return False
+        tunes_risks = bool(self.cells) and self.options.tune_by in SCORES_OF_RISKS
+        return self.options.rule == "balanced" or tunes_risks
+
+    def answering_by(self, method: str) -> "Configured":
+        """This model with the options that suit an estimator whose best method, of `ANSWERS`, is that one."""
+        model = replace(self, answers_by=method)
+        options = self.options
+        if not model.ranks:
+            options = replace(options, rule="probable", calibrate=False)
+        will_give_risks = model._estimates_risks or options.calibrate or options.rule == "balanced"
+        cannot_be_scored = not model.ranks and options.tune_by in ("auc", *SCORES_OF_RISKS)
+        if cannot_be_scored or (options.picks_score and not will_give_risks):
+            # Its own decisions are what it is used for. A score of its ranking would not see that they
+            # find no event, and nor would accuracy.
+            options = replace(options, tune_by="balanced_accuracy")
+        return replace(model, options=options)
 
     @property
     def members(self) -> list["Configured"]:
@@ -225,18 +266,27 @@ class Configured(LoadsCode):
         """Whether it learns from other class shares than the table's, by class weights or by resampling."""
         return self.evens_classes or any(step.resamples for step in self.steps)
 
+    @property
+    def undoes_balancing_by_bayes(self) -> bool:
+        """Whether it is of a version-1 run, which corrected its own balancing by Bayes' rule alone."""
+        if self.learns_correction or self.recalibrates or not isinstance(self.plugin, Classifier):
+            return False
+        weighs_classes = self.plugin.gives_risks and self.plugin.evens_classes(self.settings)
+        return weighs_classes or any(step.resamples for step in self.steps)
+
     @cached_property
     def resamples(self) -> bool:
         """Whether this step adds or leaves out rows."""
         try:
             return hasattr(self.make(_ANY_TABLE), "fit_resample")
-        except (Exception, SystemExit):  # the folds will meet the same fault, and report it
+        except Exception:  # the folds will meet the same fault, and report it
             return False
 
     def make(self, context: Context) -> Any:
         if reason := self.plugin.unavailable:
             raise Refusal(reason)
-        return self.plugin.make(self.settings, context)
+        with exit_refused():
+            return self.plugin.make(self.settings, context)
 
     def load_code(self) -> None:
         with suppress(Exception):  # the folds will meet the same fault, and report it

@@ -12,7 +12,7 @@ from workbench.parameters import Parameter, PluginSpec, Settings, settle
 from workbench.registry.discovery import find_plugins
 from workbench.registry.grids import distinct_cells, tuning_grid
 from workbench.registry.model_spec import ModelSpec
-from workbench.registry.plugin import Classifier, Configured, Plugin, Step
+from workbench.registry.plugin import PROBABILITIES, Classifier, Configured, Plugin, Step
 from workbench.spec import Spec
 from workbench.wording import quoted, suggestion
 
@@ -72,7 +72,7 @@ class Registry:
             Configured(plugin, settings(Spec(id, {**model.algorithm.values, **cell})), Spec(id, cell))
             for cell in distinct_cells(plugin.parameters, model.algorithm, grid)
         )
-        return Configured(
+        configured = Configured(
             plugin,
             settings(model.algorithm),
             model.spec,
@@ -82,6 +82,7 @@ class Registry:
             cells=cells,
             learns_correction=True,
         )
+        return configured.answering_by(PROBABILITIES) if kind == Classifier.kind else configured
 
     def accepts(self, kind: str, model: ModelSpec | str) -> bool:
         """A saved SPEC may name a plugin, or a parameter, that is no longer here."""

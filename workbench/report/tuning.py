@@ -30,8 +30,11 @@ def grid_table(model: ModelResult) -> Table:
             "Folds that chose it": [chosen[cell] for cell in cells],
         }
     )
-    frame = frame.dropna().sort_values("Score (optimistic)", ascending=False, kind="stable")
-    return Table("Tuning grid", frame, "The search on all rows.")
+    metric = METRICS[model.configured.options.tune_by]
+    frame = frame.dropna().sort_values(
+        "Score (optimistic)", ascending=not metric.higher_is_better, kind="stable"
+    )
+    return Table("Tuning grid", frame, f"The search on all rows, best first. Score: {metric.title}.")
 
 
 def choices_table(model: ModelResult) -> Table:

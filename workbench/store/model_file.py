@@ -1,6 +1,7 @@
 """Saving a fitted model with all that new patients need, and opening it again."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -20,10 +21,12 @@ from workbench.evaluation.member import Member
 from workbench.evaluation.model import Model
 from workbench.evaluation.policy import Policy
 from workbench.registry import Context, Plugin, Registry
+from workbench.registry.plugin import PROBABILITIES
 from workbench.store.container import MODEL, damage_refused
 from workbench.store.forms import form_of
 from workbench.store.serialiser import Serialiser, Unlisted, full_name, take_state
 from workbench.store.stand_ins import BoostedTrees, SupportVectors
+from workbench.store.version_1 import model_notices
 from workbench.wording import quoted
 
 CORE_TYPES = (
@@ -70,9 +73,13 @@ def load_model(path: str | Path, registry: Registry) -> tuple[Predictor, list[st
             f"plugin {entry['id']}": entry["version"] for entry in header["plugins"]
         }
     now = library_versions() | {f"plugin {plugin.id}": plugin.version for plugin in plugins}
+    model = predictor.model
+    if model.answers_by != PROBABILITIES and not model.policy.is_recalibrated:
+        predictor = replace(predictor, gives_risks=False)  # whatever its plugin declared
+    notices = model_notices(predictor)
     if changes := version_changes(then, now):
-        return predictor, [f"The model was saved with {changes}. Check it on patients that you know."]
-    return predictor, []
+        notices.append(f"The model was saved with {changes}. Check it on patients that you know.")
+    return predictor, notices
 
 
 def dump_fitted(name: str, content: Any, plugins: Sequence[Plugin]) -> dict[str, bytes]:

@@ -8,6 +8,8 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from workbench.evaluation.outputs import checked_numbers
+
 
 class TopColumns(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
     """Keeps the `k` columns to which `ranker` gives the highest `feature_importances_`.
@@ -20,8 +22,9 @@ class TopColumns(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
         self.k = k
 
     def fit(self, X: Any, y: Any) -> Self:
-        self.scores_ = clone(self.ranker).fit(X, y).feature_importances_
+        importances = clone(self.ranker).fit(X, y).feature_importances_
         validate_data(self, X, skip_check_array=True)
+        self.scores_ = checked_numbers(importances, (self.n_features_in_,), "feature_importances_")
         return self
 
     def _get_support_mask(self) -> np.ndarray:
