@@ -9,11 +9,11 @@ from workbench.data.cells import is_whole
 from workbench.data.formats import read_table
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Schema
+from workbench.data.score_summaries import summary_rows
 from workbench.wording import distinct_names, quoted
 
 _GUESS_ALL = ReadOptions()
 _NAMES = re.compile(r"\(unnamed 1\)|(data ?set|table|task|file|name|id|no|#)s?([ _](name|id))?\.?", re.I)
-_SUMMARY = re.compile(r"(mean|average|avg\.?|median)([ _](rank|score)s?)?|ranks?|wins|sd|std", re.I)
 
 
 def read_scores(path: str | Path, options: ReadOptions = _GUESS_ALL) -> pd.DataFrame:
@@ -33,13 +33,22 @@ def read_scores(path: str | Path, options: ReadOptions = _GUESS_ALL) -> pd.DataF
     given = dataset.frame[labels[-1]].fillna("") if labels else [""] * len(scores)
     names = [name or f"Table {number}" for number, name in enumerate(given, 1)]
 
-    end = len(names)
-    while end and _SUMMARY.fullmatch(names[end - 1]):
-        end -= 1
-    if names[end:]:
-        notices.append(f"Left out, as summing up the rows above: {quoted(names[end:])}.")
-    scores = scores.iloc[:end].set_axis(distinct_names(names[:end]))
+    whole = scores.set_axis(distinct_names(names))
+    scores = _without_summaries(whole)
+    if rows := [name for name in whole.index if name not in scores.index]:
+        notices.append(f"Left out, as summing up the other rows: {quoted(rows)}.")
+    if summing := [name for name in whole.columns if name not in scores.columns]:
+        notices.append(f"Left out, as summing up the other columns: {quoted(summing)}.")
     scores.attrs["notices"] = notices
+    return scores
+
+
+def _without_summaries(scores: pd.DataFrame) -> pd.DataFrame:
+    scores = scores.drop(index=summary_rows(scores))
+    if columns := summary_rows(scores.T):
+        # Such a column is not among those that were ranked, so it may have hidden a row of ranks.
+        scores = scores.drop(columns=columns)
+        scores = scores.drop(index=summary_rows(scores))
     return scores
 
 
