@@ -26,7 +26,7 @@ METRICS = {
     "auc": Metric(
         "AUC",
         "The chance that a patient with the class scores higher than one without: 0.5 is a coin toss. "
-        "It is averaged within folds.",
+        "Pairs of patients are taken within folds.",
     ),
     "brier": Metric(
         "Brier",

@@ -25,6 +25,9 @@ class Scenario:
     signal: float = 1.2
     """How far each class lies from the first, in standard deviations."""
     visits: int = 1
+    centres: tuple[float, ...] = ()
+    """The share of the patients in each centre, if folds are to keep centres together."""
+    weighted: bool = False
     model: str = "naive-bayes"
     validation: Validation = field(default_factory=Validation)
 
@@ -46,6 +49,9 @@ SCENARIOS = {
     "5 visits each, 50": Scenario(50, visits=5),
     "3 classes, 90": Scenario(90, (0.5, 0.3, 0.2), 1.8),
     "70:30 split, 100": Scenario(100, validation=Validation(Method.SPLIT, percent=70)),
+    "20 patients": Scenario(20),
+    "4 unequal centres, 200": Scenario(200, centres=(0.6, 0.27, 0.1, 0.03)),
+    "Row weights, 100": Scenario(100, weighted=True),
     "`logistic`, 80": Scenario(80, model="logistic"),
 }
 
@@ -65,9 +71,15 @@ def coverage(scenario: Scenario, studies: int, registry: Registry) -> dict[str, 
 def _study(scenario: Scenario, registry: Registry, rng: np.random.Generator) -> dict[str, bool]:
     X, y = scenario.sample(scenario.patients, scenario.visits, rng)
     frame = pd.DataFrame(X).add_prefix("x").assign(outcome=CLASSES[y])
-    if group := "patient" if scenario.visits > 1 else None:
-        frame[group] = np.arange(len(y)) // scenario.visits
-    data = open_table(frame, "outcome", group=group)
+    if scenario.visits > 1:
+        frame["group"] = np.arange(len(y)) // scenario.visits
+    if scenario.centres:
+        frame["group"] = rng.choice(len(scenario.centres), len(y), p=scenario.centres)
+    edits = []
+    if scenario.weighted:
+        frame["weight"] = rng.lognormal(0, 0.8, len(y))
+        edits.append("role:column=weight,role=weight")
+    data = open_table(frame, "outcome", group="group" if "group" in frame else None, edits=edits)
     result = classify(data, scenario.model, validation=scenario.validation, workers=1, registry=registry)
     (model,) = result.models
     if not model.scores or not model.model:

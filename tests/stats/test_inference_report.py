@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from tables import patients, table
+from tables import answer, patients, saved, table
 from workbench.api import Method, Refusal, Validation, classify
+from workbench.report.classify_charts import precision_recall_chart, roc_chart
 from workbench.report.inference_tables import calibration_table, interval_table, paired_table, subgroup_table
 from workbench.report.risk_charts import calibration_chart, decision_chart
 
@@ -28,7 +31,36 @@ def test_all_pairs_even_of_models_with_one_name(result):
 def test_a_single_model_meets_the_baseline():
     result = classify(table(FRAME), "lda", validation=Validation(Method.LEAVE_ONE_OUT))
     note = paired_table(result, "auc").note
-    assert "accuracy and not AUC" in note and "lda scored higher than Majority baseline" in note
+    assert "accuracy and not AUC" in note and "10 folds would tell more" in note
+    assert (
+        "lda scored higher than Majority baseline" in paired_table(classify(table(FRAME), "lda"), "auc").note
+    )
+
+
+@pytest.mark.parametrize("metric", ["brier", "log_loss"])
+def test_the_lower_loss_wins(metric, tmp_path, capsys):
+    note = paired_table(classify(table(FRAME), "lda"), metric).note
+    assert "lda scored better (lower) than Majority baseline" in note
+    paths = [saved(patients(seed=seed), tmp_path / f"{seed}.csv") for seed in range(2)]
+    found = answer(capsys, "compare", *paths, "-m", "majority", "-m", "lda", "--metric", metric)
+    assert found["friedman"]["ranks"] == {"majority": 2, "lda": 1}
+
+
+def test_a_column_of_0_and_1_gives_subgroups():
+    frame = FRAME.assign(diabetic=np.resize([0, 1, 1, 0, 1, np.nan], 90))
+    result = classify(table(frame), "lda")
+    found = subgroup_table(result, result.models[0].scores, "diabetic").frame
+    assert dict(zip(found.diabetic, found.Rows, strict=True)) == {"no": 30, "yes": 45, "(missing)": 15}
+
+
+def test_a_model_that_gives_only_labels_has_no_curve_and_no_loss(result):
+    labels = replace(result.models[0], scores=replace(result.models[0].scores, ranks=False))
+    result = replace(result, models=(labels, result.models[1]))
+    assert np.isnan([result.metrics(labels)[name] for name in ("auc", "brier", "log_loss")]).all()
+    for make in (roc_chart, precision_recall_chart, calibration_chart):
+        shown = make(result, 0)
+        assert "Left out" in shown.note
+        assert shown.encoded("svg").decode().count("Linear discriminant") == 1
 
 
 def test_subgroups_count_each_row_once_and_keep_gaps(result):

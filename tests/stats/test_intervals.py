@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from scipy.special import softmax
-from scipy.stats import binomtest, bootstrap
+from scipy.stats import binomtest, bootstrap, ttest_1samp
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.proportion import proportion_confint
 
@@ -67,6 +67,20 @@ def test_ten_of_ten_is_not_certain(design, positive):
     found = intervals(scored(10, signal=50, **design), positive)
     assert list(found) == list(METRICS)
     assert all(low < 0.9 and high == pytest.approx(1) for low, high in map(found.get, HIGHER_IS_BETTER))
+
+
+def test_no_loss_seen_is_not_certain():
+    found = intervals(scored(10, signal=50), 1)
+    assert found["brier"] == pytest.approx((0, proportion_confint(0, 10, method="beta")[1]), abs=0.04)
+    assert found["log_loss"][1] > 0.5
+
+
+def test_the_interval_of_a_loss_agrees_with_the_t_interval():
+    scores = scored(2000)
+    for name in ("brier", "log_loss"):
+        expected = ttest_1samp(scores.losses(name, scores.tested.scored), 0).confidence_interval()
+        # The imagined patient adds a little at the high end.
+        assert intervals(scores, 1)[name] == pytest.approx(tuple(expected), abs=np.ptp(expected) / 4)
 
 
 def test_ten_of_ten_events_alone_are_not_certain():

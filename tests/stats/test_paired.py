@@ -1,12 +1,23 @@
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.special import expit
 from statsmodels.stats import contingency_tables, multitest
 
-from tables import patients, table
+from benchmarks.learners import logistic, tree
+from benchmarks.simulated import Population, scores_of
+from benchmarks.suites import verdicts
+from tables import noise, patients, table
 from workbench.api import Method, Refusal, Validation, classify
+from workbench.evaluation import scores as scoring
+from workbench.evaluation.policy import Prediction
+from workbench.glossary import METRICS
 from workbench.stats.holm import holm
-from workbench.stats.paired import corrected_t, five_by_two, mcnemar, paired_tests
+from workbench.stats.influence import influence
+from workbench.stats.paired import paired_tests
+from workbench.stats.patients import Patients
+
+TEST_FILE = Validation(Method.TEST_FILE, test="new.csv")
 
 
 def compared(validation, metric="auc", data=None):
@@ -22,47 +33,99 @@ def test_holm_agrees_with_statsmodels():
     assert len(holm([])) == 0
 
 
-@pytest.mark.parametrize(
-    ("validation", "ratio"),
-    [(Validation(folds=5, repeats=2), 1 / 4), (Validation(Method.SPLIT, repeats=10, percent=70), 3 / 7)],
-)
-def test_the_corrected_t_is_the_paired_t_with_a_wider_variance(validation, ratio):
-    tests, *models = compared(validation, "accuracy")
-    plain = stats.ttest_rel(*(model.by_fold(0)["accuracy"] for model in models))
-    t = plain.statistic / np.sqrt(1 + 10 * ratio)
-    assert (tests.pairs[0].statistic, tests.pairs[0].p) == pytest.approx((t, 2 * stats.t.sf(abs(t), 9)))
+def on_test_file(truth, *risks, **more):
+    zeros = np.zeros(len(truth), int)
+    tested = scoring.Tested(np.arange(len(truth)), zeros, zeros, truth, **more)
+    return {str(number): scores_of(tested, each) for number, each in enumerate(risks)}
 
 
-def test_five_by_two_on_a_worked_example():
-    # The squares add up to 76, and the five variances to 2 + 0.5 + 2 + 0 + 0.5.
-    outcome = five_by_two(np.array([1, 3, 2, 3, 4, 2, 2, 2, 4, 3]) / 100)
-    f = 76 / (2 * 5)
-    assert outcome == pytest.approx((0.026, f, stats.f.sf(f, 10, 5)))
-    assert "5×2" in compared(Validation(Method.FIVE_BY_TWO))[0].test
+def two_models(rows=300):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(2, size=rows)
+    return truth, *(expit(signal * (2 * truth - 1) + rng.normal(size=rows)) for signal in (0.7, 0.5))
 
 
-@pytest.mark.parametrize(
-    "validation", [Validation(Method.SPLIT, percent=50), Validation(Method.LEAVE_ONE_OUT)]
-)
-def test_mcnemar_agrees_with_statsmodels(validation):
-    tests, *models = compared(validation)
-    first, second = (model.prediction.classes == model.tested.truth for model in models)
+@pytest.mark.parametrize("metric", [name for name in METRICS if name != "auc"])
+@pytest.mark.parametrize("positive", [None, 1])
+def test_influence_is_the_slope_of_the_score_in_each_weight(metric, positive):
+    rng = np.random.default_rng(0)
+    truth = np.arange(30) % 3
+    risks = rng.dirichlet([1, 1, 1], 30)
+
+    def scores(weights):
+        tested = scoring.Tested(np.arange(30), truth * 0, truth * 0, truth, weights=weights)
+        return scoring.Scores(tested, Prediction(risks.argmax(axis=1), risks))
+
+    weights = rng.uniform(0.5, 3, 30)
+    found = influence(scores(weights), metric, positive, Patients.of(scores(weights).tested))
+    nudged = [scores(weights * (1 + 1e-6 * row)).metric(metric, positive) for row in np.eye(30)]
+    np.testing.assert_allclose(found.parts, (np.array(nudged) - found.value) / 1e-6, atol=1e-5)
+
+
+def test_a_loss_on_a_test_file_gets_the_paired_t_test():
+    truth, *risks = two_models()
+    (pair,) = paired_tests(on_test_file(truth, *risks), TEST_FILE, "brier", 1).pairs
+    expected = stats.ttest_rel(*(np.square(each - truth) for each in risks))
+    assert (pair.statistic, pair.p) == pytest.approx((expected.statistic, expected.pvalue))
+
+
+def test_auc_on_a_test_file_agrees_with_delong():
+    truth, *risks = two_models()
+    first, second = (each[truth == 1, None] > each[truth == 0] for each in risks)
+    leads = first * 1.0 - second
+    variance = sum(leads.mean(axis).var(ddof=1) / leads.shape[1 - axis] for axis in (0, 1))
+    (pair,) = paired_tests(on_test_file(truth, *risks), TEST_FILE, "auc", 1).pairs
+    assert pair.statistic == pytest.approx(leads.mean() / variance**0.5, rel=0.01)
+
+
+def test_cross_validation_widens_the_paired_t_test():
+    tests, *models = compared(Validation(), "brier", table(noise(100, 2)))
+    plain = stats.ttest_rel(*(model.losses("brier", model.tested.scored) for model in models))
+    assert tests.pairs[0].statistic == pytest.approx(plain.statistic / 1.5)
+
+
+@pytest.mark.parametrize("metric", ["balanced_accuracy", "auc", "brier"])
+def test_the_difference_is_that_of_the_scores_shown(metric):
+    data = table(patients(90).assign(site=np.repeat(list("abcd"), [55, 25, 6, 4])), group="site")
+    tests, first, second = compared(Validation(), metric, data)
+    assert tests.pairs[0].difference == pytest.approx(first.metric(metric, 0) - second.metric(metric, 0))
+
+
+def test_mcnemar_agrees_with_statsmodels():
+    truth, *risks = two_models()
+    tests = paired_tests(on_test_file(truth, *risks), TEST_FILE, "balanced_accuracy", 1)
+    first, second = ((each > 0.5) == truth for each in risks)
     cells = np.bincount(2 * first + second, minlength=4).reshape(2, 2)
     assert tests.metric == "accuracy"
     assert tests.pairs[0].p == pytest.approx(contingency_tables.mcnemar(cells).pvalue)
 
-
-def test_visits_are_not_more_evidence():
-    leads = np.repeat([1.0, -1.0, 0.0], [12, 5, 20])
-    expected = contingency_tables.mcnemar([[20, 12], [5, 0]], exact=False, correction=False).pvalue
-    assert mcnemar(leads.repeat(5), np.arange(37).repeat(5)).p == pytest.approx(expected)
-    grouped = table(patients().assign(patient=np.arange(60) // 3), group="patient")
-    assert "grouped" in compared(Validation(Method.SPLIT), data=grouped)[0].test
+    expected = contingency_tables.mcnemar(cells, exact=False, correction=False).pvalue
+    visits = on_test_file(*(each.repeat(5) for each in (truth, *risks)), units=np.arange(300).repeat(5))
+    heavy = on_test_file(truth, *risks, weights=np.full(300, 5.0))
+    for models in (visits, heavy):
+        assert paired_tests(models, TEST_FILE, "accuracy", 1).pairs[0].p == pytest.approx(expected)
 
 
 def test_no_spread_is_not_certainty():
-    assert corrected_t(np.zeros(10), 1 / 9).p == five_by_two(np.zeros(10)).p == mcnemar(np.zeros(9)).p == 1
-    assert corrected_t(np.full(3, 0.1), 1 / 2).p == pytest.approx(0.25)
+    truth = np.array([0, 0, 1, 1])
+    models = on_test_file(truth, truth * 0.8 + 0.1, np.full(4, 0.4), np.full(4, 0.4))
+    perfect, _, alike = paired_tests(models, TEST_FILE, "auc", 1).pairs
+    assert perfect.p > 0.05
+    assert alike.p == 1
+
+
+@pytest.mark.parametrize("learner", [logistic, tree])
+@pytest.mark.parametrize("name", ["5×2", "10 folds", "70:30 split"])
+def test_equally_good_learners_are_seldom_told_apart(learner, name):
+    rates = verdicts.false_alarms(
+        learner, Population(60), verdicts.VALIDATIONS[name], 15, ("sensitivity", "auc")
+    )
+    assert rates.max() < 0.07
+
+
+@pytest.mark.parametrize("name", ["5×2", "10 folds"])
+def test_a_better_learner_is_found(name):
+    assert verdicts.power(verdicts.VALIDATIONS[name], 30, "auc") > 0.5
 
 
 def test_refusals():

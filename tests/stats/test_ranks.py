@@ -116,6 +116,18 @@ def test_other_libraries_agree(tables, models, spread):
         assert (pair.wins, pair.ties, pair.losses) == ((lead > 0).sum(), (lead == 0).sum(), (lead < 0).sum())
 
 
+@pytest.mark.parametrize("tables", [4, 8, 16, 21])
+def test_two_models_get_the_exact_sign_test(tables):
+    false_alarms = 0
+    for wins in range(tables + 1):
+        tests = rank_tests(pd.DataFrame({"a": np.arange(tables) + 0.5 - wins, "b": 0.0}))
+        (pair,) = tests.pairs
+        assert tests.p == pair.p == approx(stats.binomtest(wins, tables).pvalue)
+        assert (np.ptp(list(tests.ranks.values())) >= tests.holm_difference) == pair.rejected
+        false_alarms += pair.rejected * stats.binom.pmf(wins, tables, 0.5)
+    assert false_alarms <= 0.05
+
+
 def test_lower_can_be_better():
     scores = drawn(1, 12, 4)
     assert rank_tests(-scores, "m1", higher_is_better=False) == rank_tests(scores, "m1")

@@ -19,9 +19,17 @@ def tested_folds(cohort: Cohort, splits: list[Split], validation: Validation) ->
         cohort.matrix.y[rows],
         None if cohort.matrix.groups is None else cohort.matrix.groups[rows],
         ranked=validation.method is not Method.LEAVE_ONE_OUT and max(sizes) > 1,
+        weights=None if cohort.weights is None else _unless_ones(cohort.weights[rows]),
     )
 
 
 def tested_new(test: Dataset) -> Tested:
-    zeros, matrix = np.zeros(len(test), np.intp), to_matrix(test, [])
-    return Tested(np.arange(len(test)), zeros, zeros, matrix.y, matrix.groups)
+    zeros = np.zeros(len(test), np.intp)
+    matrix = to_matrix(test, [])
+    weights = None if matrix.weights is None else _unless_ones(matrix.weights)
+    return Tested(np.arange(len(test)), zeros, zeros, matrix.y, matrix.groups, weights=weights)
+
+
+def _unless_ones(weights: np.ndarray) -> np.ndarray | None:
+    """Return the weights, or `None` if all are 1, as in a test file that lacks the training table's weights."""
+    return None if (weights == 1).all() else weights

@@ -21,6 +21,8 @@ class Cohort:
     """The matrix's rows as positions in the table."""
     inputs: list[Column]
     notices: list[str]
+    weights: np.ndarray | None = None
+    """The rows' weights as the table gives them, which the scores use. The matrix's may be scaled up."""
 
 
 def cohort_of(data: Dataset) -> Cohort:
@@ -42,7 +44,7 @@ def cohort_of(data: Dataset) -> Cohort:
     if not usable.all():
         notices.append(f"{count((~usable).sum(), 'row')} with no value for '{target.name}' took no part.")
     if matrix.weights is not None:
-        notices.append("Row weights steer the training. In the scores, each row counts once.")
+        notices.append("Rows count by their weights, in training and in every score.")
         if (weightless := usable & (matrix.weights == 0)).any():
             notices.append(f"{count(weightless.sum(), 'row')} with weight 0 took no part.")
             usable &= ~weightless
@@ -51,9 +53,10 @@ def cohort_of(data: Dataset) -> Cohort:
     rows = np.flatnonzero(usable)
     if not usable.all():
         matrix = matrix.take(rows)
-    if matrix.weights is not None and matrix.weights.mean() < 1:
+    weights = matrix.weights
+    if weights is not None and weights.mean() < 1:
         # Algorithms count weights as rows. Weights that add up to 1 must not make the table look empty.
-        matrix = replace(matrix, weights=matrix.weights / matrix.weights.mean())
+        matrix = replace(matrix, weights=weights / weights.mean())
 
     matrix, inputs, empty = without_empty_columns(data, matrix)
     notices += empty
@@ -62,7 +65,7 @@ def cohort_of(data: Dataset) -> Cohort:
             f"The table has {count(len(copies) - copies.max() - 1, 'repeated row')}, too exact to be chance. "
             "Folds keep copies together."
         )
-    return Cohort(replace(matrix, groups=joined(matrix.groups, copies)), rows, inputs, notices)
+    return Cohort(replace(matrix, groups=joined(matrix.groups, copies)), rows, inputs, notices, weights)
 
 
 def without_empty_columns(data: Dataset, matrix: Matrix) -> tuple[Matrix, list[Column], list[str]]:

@@ -1,6 +1,21 @@
 """Scores of a confusion matrix. Every function also takes a stack of matrices. An undefined score is NaN."""
 
+from typing import NamedTuple
+
 import numpy as np
+
+
+class Margins(NamedTuple):
+    """All that the scores need of a confusion matrix: three counts for each class."""
+
+    hits: np.ndarray
+    actual: np.ndarray
+    said: np.ndarray
+
+    @classmethod
+    def of(cls, confusion: np.ndarray) -> "Margins":
+        confusion = confusion.astype(float)
+        return cls(np.diagonal(confusion, axis1=-2, axis2=-1), confusion.sum(axis=-1), confusion.sum(axis=-2))
 
 
 def confusion_matrix(
@@ -12,34 +27,33 @@ def confusion_matrix(
 
 def class_scores(confusion: np.ndarray) -> dict[str, np.ndarray]:
     """The scores of each class against all the others."""
-    hits, actual, said, total = _margins(confusion)
-    cleared = total - actual - said + hits
-    return {
-        "sensitivity": ratio(hits, actual),
-        "specificity": ratio(cleared, total - actual),
-        "ppv": ratio(hits, said),
-        "npv": ratio(cleared, total - said),
-        "f1": ratio(2 * hits, actual + said),
-    }
+    return _class_scores(Margins.of(confusion))
 
 
-def macro(scores: np.ndarray, confusion: np.ndarray) -> np.ndarray:
-    """The mean over the classes that have rows. A class that is never predicted counts with a PPV of 0."""
-    present = confusion.sum(axis=-1) > 0
+def macro(scores: np.ndarray, actual: np.ndarray) -> np.ndarray:
+    """The mean over the classes that have `actual` rows. A class that is never predicted counts with a PPV of 0."""
+    present = actual > 0
     return ratio((np.nan_to_num(scores) * present).sum(axis=-1), present.sum(axis=-1))
 
 
 def overall_scores(confusion: np.ndarray, positive: int | None) -> dict[str, np.ndarray]:
-    """All scores but AUC. Those that concern one class are the positive class's, or without one the mean."""
-    hits, actual, said, total = _margins(confusion)
-    total, right, by_class = total[..., 0], hits.sum(axis=-1), class_scores(confusion)
+    """The scores of the decisions. Those that concern one class are the positive class's, or else the mean."""
+    return margin_scores(Margins.of(confusion), positive)
+
+
+def margin_scores(margins: Margins, positive: int | None) -> dict[str, np.ndarray]:
+    """Return `overall_scores` of the confusion matrix with these margins."""
+    hits, actual, said = margins
+    total = actual.sum(axis=-1)
+    right = hits.sum(axis=-1)
+    by_class = _class_scores(margins)
     chance = (actual * said).sum(axis=-1)
-    spread = np.sqrt((total**2 - (said**2).sum(axis=-1)) * (total**2 - (actual**2).sum(axis=-1)))
+    spread = np.sqrt((said * _of_others(said)).sum(axis=-1) * (actual * _of_others(actual)).sum(axis=-1))
     return {
         "accuracy": ratio(right, total),
-        "balanced_accuracy": macro(by_class["sensitivity"], confusion),
+        "balanced_accuracy": macro(by_class["sensitivity"], actual),
         **{
-            name: macro(scores, confusion) if positive is None else scores[..., positive]
+            name: macro(scores, actual) if positive is None else scores[..., positive]
             for name, scores in by_class.items()
         },
         "kappa": ratio(right * total - chance, total**2 - chance),
@@ -57,8 +71,18 @@ def mean_known(values: np.ndarray, axis: int = 0) -> np.ndarray:
     return ratio(np.nansum(values, axis=axis), np.sum(~np.isnan(values), axis=axis))
 
 
-def _margins(confusion: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    confusion = confusion.astype(float)
-    actual = confusion.sum(axis=-1)
-    hits = np.diagonal(confusion, axis1=-2, axis2=-1)
-    return hits, actual, confusion.sum(axis=-2), actual.sum(axis=-1, keepdims=True)
+def _class_scores(margins: Margins) -> dict[str, np.ndarray]:
+    hits, actual, said = margins
+    cleared = _of_others(actual) - said + hits
+    return {
+        "sensitivity": ratio(hits, actual),
+        "specificity": ratio(cleared, _of_others(actual)),
+        "ppv": ratio(hits, said),
+        "npv": ratio(cleared, _of_others(said)),
+        "f1": ratio(2 * hits, actual + said),
+    }
+
+
+def _of_others(counts: np.ndarray) -> np.ndarray:
+    """Return the sum of the other classes' counts. It is exactly 0 where they are, however weights round."""
+    return counts.sum(axis=-1, keepdims=True) - counts

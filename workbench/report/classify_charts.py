@@ -21,6 +21,7 @@ from workbench.report.classify_tables import importance_table, shown_models
 from workbench.report.theme import MODEL_COLOURS, NEUTRAL_COLOUR, model_colour
 from workbench.report.tuning import search_of
 from workbench.spec import value_text
+from workbench.wording import quoted
 
 MOST_POINTS = 2000
 
@@ -28,35 +29,51 @@ MOST_POINTS = 2000
 def roc_chart(result: ClassifyResult, label: int) -> Chart:
     """Every model's ROC curve for one class against the rest."""
     is_event = _events(result, label)
+    tested = result.tested
+    if not tested.pairs(tested.pools, len(result.classes))[:, label].any():
+        raise Refusal(f"No fold holds rows both with and without '{result.classes[label]}'. Use fewer folds.")
 
     def draw(figure: Figure) -> None:
         axes = unit_square(figure, "1 − specificity", f"Sensitivity for '{short(result.classes[label])}'")
         for name, scores, style in model_lines(result):
-            curve = mean_roc(is_event, scores.prediction.probabilities[:, label], result.tested.folds)
+            risks = scores.prediction.probabilities[:, label]
+            curve = mean_roc(is_event, risks, tested.pools, tested.weights) if scores.ranks else None
             if curve is not None:
-                area = scores.by_class()["auc"][label]
+                area = scores.class_auc[label]
                 axes.plot([0, *ROC_GRID], [0, *curve], label=f"{name}, AUC {area:.3f}", **style)
         legend_beside(axes)
 
-    return Chart("ROC", draw, "Curves are averaged over the folds." if len(result.tested.folds) > 1 else "")
+    note = (
+        "Curves are averaged over the folds, each by its pairs of patients." if len(tested.folds) > 1 else ""
+    )
+    return Chart("ROC", draw, (note + _unranked_note(result)).strip())
 
 
 def precision_recall_chart(result: ClassifyResult, label: int) -> Chart:
-    is_event, scored = _events(result, label), result.tested.scored
+    scored = result.tested.scored
+    is_event = _events(result, label)[scored]
+    weights = result.tested.weights_of(scored)
 
     def draw(figure: Figure) -> None:
         axes = unit_square(figure, f"Sensitivity for '{short(result.classes[label])}'", "PPV")
         *models, (baseline, _, dashed) = model_lines(result)
         for name, scores, style in models:
-            found, ppv = precision_recall(is_event[scored], scores.prediction.probabilities[scored, label])
+            if not scores.ranks:
+                continue
+            found, ppv = precision_recall(is_event, scores.prediction.probabilities[scored, label], weights)
             kept = np.unique(np.linspace(0, len(found) - 1, MOST_POINTS).astype(int))
             axes.step([0, *found[kept]], [ppv[0], *ppv[kept]], label=name, **style)
-        axes.axhline(is_event[scored].mean(), label=baseline, **dashed)
+        axes.axhline(result.tested.share_of(label), label=baseline, **dashed)
         legend_beside(axes)
 
-    return Chart(
-        "Precision-recall", draw, "All folds' predictions together. The baseline is the class's share."
-    )
+    note = "All folds' predictions together. The baseline is the class's share."
+    return Chart("Precision-recall", draw, note + _unranked_note(result))
+
+
+def _unranked_note(result: ClassifyResult) -> str:
+    """Return a sentence to append on the models that have no curve."""
+    names = [model.configured.title for model in result.models if model.scores and not model.scores.ranks]
+    return f" Left out, as giving only labels: {quoted(names)}." if names else ""
 
 
 def importance_chart(model: ModelResult, most: int = 20) -> Chart:
@@ -133,10 +150,9 @@ def _events(result: ClassifyResult, label: int) -> np.ndarray:
         raise Refusal(
             "Rows that are tested one at a time cannot be ranked. Cross-validate to see this curve."
         )
-    is_event = result.tested.truth == label
-    if not 0 < is_event.sum() < len(result.tested.scored):
+    if not 0 < result.tested.share_of(label) < 1:
         raise Refusal(f"This curve needs tested rows both with and without '{result.classes[label]}'.")
-    return is_event
+    return result.tested.truth == label
 
 
 def model_lines(result: ClassifyResult) -> Iterator[tuple[str, Scores, dict[str, Any]]]:

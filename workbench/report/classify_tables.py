@@ -28,11 +28,16 @@ def shown_models(result: ClassifyResult, titles: bool = False) -> list[ModelResu
 def headline(result: ClassifyResult) -> str:
     """What was tested, and how."""
     target, analysis = result.data.schema.target, result.analysis
-    rows = count(result.tested.row_count(), "row")
+    tested = result.tested
+    rows = count(tested.row_count(tested.scored), "row") + " tested"
+    if not len(tested.scored):
+        rows = count(tested.row_count(), "row") + " predicted"
+    weight = result.tested_data.schema.weight
     parts = [
         f"Predicting {target.name if target else ''} in {result.data.name}",
         f"{analysis.validation}{by_groups(result.data)}",
-        f"{rows} tested",
+        rows,
+        f"weighted by {weight.name}" if weight and tested.weights is not None else "",
         f"steps: {', '.join(analysis.steps)}" if analysis.steps else "",
     ]
     return ", ".join(filter(None, parts))
@@ -55,17 +60,33 @@ def summary_table(result: ClassifyResult, titles: bool = False, intervals: bool 
 
 def confusion_table(result: ClassifyResult | Predictions, scores: Scores, shares: bool = False) -> Table:
     cells = scores.confusion
+    notes = []
+    if scores.tested.weights is not None:
+        notes.append("Each row counts by its weight.")
     if shares:
         cells = ratio(cells, cells.sum(axis=1, keepdims=True))
+        number_format = ".1%"
+    else:
+        number_format = _count_format(cells)
+        if (repeats := int(result.tested.repeat.max()) + 1) > 1:
+            notes.append(f"The counts add up {repeats} repeats.")
     frame = labelled("Actual ↓ Predicted →", result.classes, pd.DataFrame(cells, columns=result.classes))
-    repeats = int(result.tested.repeat.max()) + 1
-    note = f"The counts add up {repeats} repeats." if repeats > 1 and not shares else ""
-    return Table("Confusion matrix", frame, note, number_format=".1%")
+    return Table("Confusion matrix", frame, " ".join(notes), number_format=number_format)
+
+
+def _count_format(weights: np.ndarray) -> str:
+    """Return a format for summed weights, which may be whole numbers or may add up to 1."""
+    if (weights == weights.round()).all():
+        return ",.0f"
+    return ",.1f" if weights.sum() > 10 else ".3f"
 
 
 def class_table(result: ClassifyResult, scores: Scores) -> Table:
-    by_class, rows = scores.by_class(), scores.confusion.sum(axis=1)
-    means = {name: macro(values, scores.confusion) for name, values in by_class.items()}
+    tested = scores.tested
+    truth = tested.truth[tested.scored]
+    rows = np.array([tested.row_count(tested.scored[truth == label]) for label in range(scores.classes)])
+    by_class = scores.by_class()
+    means = {name: macro(values, rows) for name, values in by_class.items()}
     means["auc"] = mean_known(by_class["auc"])
     frame = _titled(pd.DataFrame({name: np.append(by_class[name], means[name]) for name in by_class}))
     frame.insert(0, "Rows", np.append(rows, rows.sum()))
@@ -81,14 +102,27 @@ def fold_table(result: ClassifyResult, scores: Scores) -> Table:
     names = repeats.astype(str) + "." + numbers if repeats.max() > 1 else numbers
     frame = labelled("Fold", [*names, "Mean", "SD"], frame)
     frame.insert(1, "Rows", pd.array([*map(len, tested.folds), None, None], "Int64"))
-    note = "The folds share training rows, so their SD is not a standard error."
+    note = (
+        "The folds share training rows, so their SD is not a standard error. "
+        "In this mean a small fold counts as much as a large one, unlike in the run's scores."
+    )
     return Table("By fold", frame, note, HELP)
 
 
 def importance_table(model: ModelResult) -> Table:
-    if model.drops is None or model.drops.isna().all(axis=None):
+    if model.scores and not model.scores.ranks:
+        raise Refusal("Importance is a drop in AUC, and a model that gives only labels has none.")
+    if model.scores is None or model.drops is None or model.drops.isna().all(axis=None):
         raise Refusal(model.error or "Importance needs folds that hold rows of two classes or more.")
-    frame = pd.DataFrame({"Drop in AUC": model.drops.mean(), "SD over folds": model.drops.std()})
+    # A fold counts by its pairs, as in the AUC itself.
+    tested = model.scores.tested
+    pairs = tested.pairs(tested.folds, model.scores.classes).sum(axis=1)
+    known = model.drops.notna().all(axis=1).to_numpy()
+    drops = model.drops[known]
+    shares = pairs[known] / pairs[known].sum()
+    mean = shares @ drops
+    spread = np.sqrt(ratio(shares @ np.square(drops - mean), np.array(1 - shares @ shares)))
+    frame = pd.DataFrame({"Drop in AUC": mean, "SD over folds": spread})
     frame = frame.sort_values("Drop in AUC", ascending=False, kind="stable")
     return Table(
         "Importance",

@@ -4,6 +4,9 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.classify_result import ClassifyResult
+from workbench.data import yes_no
+from workbench.data.dataset import Dataset
+from workbench.data.matrix import numbers
 from workbench.data.schema import Kind
 from workbench.errors import Refusal
 from workbench.evaluation.scores import Scores
@@ -13,7 +16,7 @@ from workbench.report.classify_tables import HELP, shown_models
 from workbench.report.table import Table, labelled
 from workbench.stats.calibration import calibration
 from workbench.stats.intervals import intervals, proportions
-from workbench.stats.paired import Pair, PairedTests, paired_tests
+from workbench.stats.paired import USUAL_FOLDS, Pair, PairedTests, folds_in_repeat, paired_tests
 from workbench.wording import count, distinct_names, quoted, suggestion
 
 LEVEL = 0.05
@@ -41,7 +44,8 @@ def interval_table(result: ClassifyResult, scores: Scores) -> Table:
         "Low": "The lower end of the 95% interval.",
         "High": "The upper end of the 95% interval.",
         "Method": "Wilson's interval where each patient counts once in a proportion, with a continuity "
-        "correction when folds are pooled. Otherwise a bootstrap over patients, with all their rows and repeats.",
+        "correction when folds are pooled. Otherwise a bootstrap over patients, with all their rows and repeats. "
+        "A weight never makes a row more than one patient.",
     }
     return Table("Intervals", frame, note, help)
 
@@ -57,7 +61,7 @@ def paired_table(result: ClassifyResult, metric: str, titles: bool = False) -> T
     help = {
         "First": "One model of the pair.",
         "Second": "The other, tested on the same rows.",
-        "Difference": f"{title} of the first less that of the second. Where there are folds, the mean over them.",
+        "Difference": f"{title} of the first less that of the second.",
         "Statistic": f"{tests.test}: the further from 0, the stronger the evidence.",
         "p": "How often two equally good models would differ this much by chance.",
         "Adjusted p": "p after Holm's correction for the number of pairs. Judge by this one.",
@@ -67,24 +71,46 @@ def paired_table(result: ClassifyResult, metric: str, titles: bool = False) -> T
         for pair in tests.pairs
     ]
     swapped = (
-        f", which compares accuracy and not {_in_sentence(METRICS[metric].title)}"
+        f", which compares {_in_sentence(title)} and not {_in_sentence(METRICS[metric].title)}"
         if tests.metric != metric
         else ""
     )
     note = f"{tests.test}{swapped or f' on {_in_sentence(title)}'}. {_verdict(tests)}"
+    if (
+        result.analysis.validation.method is not Method.SPLIT
+        and folds_in_repeat(result.tested) > 2 * USUAL_FOLDS
+    ):
+        note += (
+            f" With so many folds only a very large difference shows: {USUAL_FOLDS} folds would tell more."
+        )
     formats = {2: ".3f", 3: ".2f", 4: ".3g", 5: ".3g"}
     return Table("Differences", pd.DataFrame(rows, columns=list(help)), note, help, formats=formats)
 
 
+def subgroup_columns(data: Dataset) -> dict[str, tuple[str, ...]]:
+    """Return the labels of each column that can divide the rows: a nominal one, or one of 0 and 1."""
+    labels = {}
+    for column in data.schema.columns:
+        if column.kind is Kind.NOMINAL:
+            labels[column.name] = column.labels
+        elif yes_no.is_yes_no(column, data.frame[column.name]):
+            labels[column.name] = yes_no.LABELS
+    return labels
+
+
 def subgroup_table(result: ClassifyResult, scores: Scores, column: str) -> Table:
-    """One model's scores among the tested rows with each label of a nominal column."""
+    """One model's scores among the tested rows with each label of a nominal or yes/no column."""
     _check_outcomes(result)
-    data, tested = result.tested_data, result.tested
-    nominal = {own.name: own.labels for own in data.schema.columns if own.kind is Kind.NOMINAL}
-    if column not in nominal:
-        raise Refusal(f"'{data.name}' has no nominal column '{column}'. {suggestion(column, nominal)}")
-    labels = [*nominal[column], "(missing)"]
-    codes = data.codes(column)[tested.rows].astype(np.intp) % len(labels)
+    data = result.tested_data
+    tested = result.tested
+    dividing = subgroup_columns(data)
+    if column not in dividing:
+        raise Refusal(
+            f"'{data.name}' has no nominal column '{column}', nor one of 0 and 1. {suggestion(column, dividing)}"
+        )
+    labels = [*dividing[column], "(missing)"]
+    values = numbers(data, data.schema[column])[tested.rows]
+    codes = np.nan_to_num(values, nan=len(labels) - 1).astype(np.intp)
     present = np.unique(codes[tested.scored])
     if len(present) > MOST_SUBGROUPS:
         raise Refusal(
@@ -94,7 +120,7 @@ def subgroup_table(result: ClassifyResult, scores: Scores, column: str) -> Table
     frame = pd.DataFrame([_subgroup(scores.among(codes == code), result.positive) for code in present])
     note = (
         "One model, trained on all subgroups together. Small subgroups differ by chance alone, so mind the intervals. "
-        "AUC needs a fold in which the subgroup has more than one class."
+        "AUC needs a fold, or like folds, in which the subgroup has more than one class."
     )
     help = {
         **HELP,
@@ -110,7 +136,7 @@ def calibration_table(result: ClassifyResult, label: int, titles: bool = False) 
     *models, baseline = shown_models(result, titles)
     rows = []
     for model in (*models, baseline):
-        if model.scores and model.scores.are_risks:
+        if model.scores and model.scores.has_risks:
             found = calibration(model.scores, label)
             # The baseline's risk varies only with the fold, so its slope would mean nothing.
             rows.append(
@@ -128,15 +154,15 @@ def calibration_table(result: ClassifyResult, label: int, titles: bool = False) 
 def risk_note(result: ClassifyResult, label: int, titles: bool = True) -> str:
     """A sentence to append on the models that give no risks. Refuses if there are no risks to judge."""
     _check_outcomes(result)
-    if not 0 < (result.tested.truth == label).sum() < len(result.tested.scored):
+    if not 0 < result.tested.share_of(label) < 1:
         raise Refusal(f"Judging risks needs tested rows both with and without '{result.classes[label]}'.")
     working = [(model.name, model.scores) for model in shown_models(result, titles)[:-1] if model.scores]
     if not working:
         raise Refusal("No model ran, so there are no risks to judge.")
-    if not (ranking := [name for name, scores in working if not scores.are_risks]):
+    if not (ranking := [name for name, scores in working if not scores.has_risks]):
         return ""
     reason = (
-        f"The scores of {quoted(ranking)} rank patients but are no risks. "
+        f"The scores of {quoted(ranking)} are no risks. "
         "Tick Recalibrate, or add calibrate=true to the model, and run again."
     )
     if len(ranking) == len(working):
@@ -178,7 +204,7 @@ def _subgroup(scores: Scores, positive: int | None) -> dict[str, object]:
     tested, values, ends = scores.tested, scores.overall(positive), intervals(scores, positive)
     row: dict[str, object] = {"Rows": tested.row_count(tested.scored)}
     if positive is not None:
-        row["Events"] = tested.row_count(tested.truth == positive)
+        row["Events"] = tested.row_count(tested.scored[tested.truth[tested.scored] == positive])
     for name in SUBGROUP_METRICS:
         row[METRICS[name].title] = values[name]
         if name in SUBGROUP_INTERVALS:

@@ -50,6 +50,8 @@ def validation_metrics(result: Predictions) -> dict[str, dict[str, float]]:
 def validation_table(result: Predictions) -> Table:
     rows = [(METRICS[name].title, *own.values()) for name, own in validation_metrics(result).items()]
     note = f"{count(len(result.tested.scored), 'row')} with outcomes."
+    if result.tested.weights is not None:
+        note += " Each counts by its weight."
     if result.positive is not None:
         note += f" The positive class is '{result.classes[result.positive]}'."
     note += " These scores hold only if none of the patients was in the training table."

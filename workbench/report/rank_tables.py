@@ -79,6 +79,8 @@ def friedman_table(tests: RankTests) -> Table:
         f"Whether any of {len(tests.ranks)} models ranks differently over {count(tests.tables, 'table')}, "
         "but not which. The verdict uses the first row, the most cautious about ties."
     )
+    if len(tests.ranks) == 2:
+        note += " With two models, its p is the exact one, of the sign test."
     return Table("Friedman test", pd.DataFrame(rows, columns=list(help)), note, help, formats={3: ".3g"})
 
 

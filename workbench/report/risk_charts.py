@@ -43,7 +43,7 @@ def decision_chart(result: ClassifyResult, label: int) -> Chart:
     left_out = risk_note(result, label)
 
     def draw(figure: Figure) -> None:
-        prevalence = float((result.tested.truth[result.tested.scored] == label).mean())
+        prevalence = result.tested.share_of(label)
         # Nobody waits for near certainty of a rare event, and the curves are only noise there.
         thresholds = np.linspace(0, min(10 * prevalence, 0.95), 191)
         axes = figure.add_subplot(
@@ -71,5 +71,5 @@ def _risk_lines(result: ClassifyResult) -> list[tuple[str, Scores, dict[str, Any
     return [
         (name, scores, style)
         for name, scores, style in model_lines(result)
-        if scores.are_risks and scores is not result.baseline.scores
+        if scores.has_risks and scores is not result.baseline.scores
     ]

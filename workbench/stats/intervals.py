@@ -1,38 +1,53 @@
 """95% intervals for the headline scores."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from workbench.evaluation.losses import LOSSES
 from workbench.evaluation.scores import Scores
 from workbench.glossary import METRICS
-from workbench.stats.bootstrap import PatientBootstrap, patients
+from workbench.stats.bootstrap import PatientBootstrap
+from workbench.stats.patients import Patients
 
 Z = 1.959963984540054
+FEW_GROUPS = 30
+"""Fewer groups than this may agree by chance, so their interval is widened to hold that of the rows."""
 
 
 def intervals(scores: Scores, positive: int | None) -> dict[str, tuple[float, float]]:
     """The low and high end for each metric; NaN where the metric is undefined."""
     found = dict.fromkeys(METRICS, (np.nan, np.nan))
-    if not len(scores.tested.scored):
+    tested = scores.tested
+    if not len(tested.scored):
         return found
-    bootstrap, plain = PatientBootstrap(scores, positive), proportions(scores, positive)
-    ends = bootstrap.confusion_ends()
-    for name, value in scores.overall(positive).items():
-        if np.isnan(value):
-            continue
+    values = {name: value for name, value in scores.overall(positive).items() if not np.isnan(value)}
+    patients = Patients.of(tested)
+    candidates = [_bootstrapped(PatientBootstrap(scores, positive, patients), values)]
+    if tested.units is not None and patients.count < FEW_GROUPS:
+        rows = Patients.by_row(tested)
+        candidates.append(_bootstrapped(PatientBootstrap(scores, positive, rows), values))
+
+    plain = proportions(scores, positive)
+    for name, value in values.items():
         if name in plain:
-            low, high = wilson(*plain[name], corrected=len(scores.tested.folds) > 1)
-        elif name in LOSSES:
-            low, high = bootstrap.loss_ends(name)
+            ends = list(wilson(*plain[name], corrected=len(tested.folds) > 1))
         else:
-            low, high = bootstrap.auc_ends() if name == "auc" else ends[name]
-        found[name] = (float(min(low, value)), float(max(high, value)))
+            ends = [end for candidate in candidates for end in candidate[name]]
+        found[name] = (float(min(value, *ends)), float(max(value, *ends)))
     return found
+
+
+def _bootstrapped(bootstrap: PatientBootstrap, metrics: Collection[str]) -> dict[str, tuple[float, float]]:
+    ends = bootstrap.confusion_ends()
+    if "auc" in metrics:
+        ends["auc"] = bootstrap.auc_ends()
+    return ends | {name: bootstrap.loss_ends(name) for name in LOSSES if name in metrics}
 
 
 def proportions(scores: Scores, positive: int | None) -> dict[str, tuple[int, int]]:
     """Successes and trials of the metrics that count each patient once. These get Wilson's interval."""
-    if np.bincount(patients(scores.tested)).max(initial=0) > 1:
+    if not Patients.of(scores.tested).count_once:
         return {}
     confusion = scores.confusion
     total = confusion.sum()

@@ -15,7 +15,12 @@ class LogisticFit:
     covariance: np.ndarray
 
 
-def fit_logistic(X: np.ndarray, is_event: np.ndarray, groups: np.ndarray | None = None) -> LogisticFit | None:
+def fit_logistic(
+    X: np.ndarray,
+    is_event: np.ndarray,
+    groups: np.ndarray | None = None,
+    row_weights: np.ndarray | float = 1.0,
+) -> LogisticFit | None:
     """`X` is scaled and holds the intercept's column. `None` if there is no maximum, as when the classes separate.
 
     With `groups`, numbered from 0 without gaps, the covariance is the cluster-robust sandwich.
@@ -23,16 +28,17 @@ def fit_logistic(X: np.ndarray, is_event: np.ndarray, groups: np.ndarray | None 
     weights = np.zeros(X.shape[1])
     for _ in range(MOST_STEPS):
         risks = expit(X @ weights)
-        root = X * np.sqrt(risks * (1 - risks))[:, None]
+        root = X * np.sqrt(row_weights * risks * (1 - risks))[:, None]
         try:
             covariance = np.linalg.inv(root.T @ root)
         except np.linalg.LinAlgError:
             return None
-        step = covariance @ ((is_event - risks) @ X)
+        residuals = row_weights * (is_event - risks)
+        step = covariance @ (residuals @ X)
         weights += step
         if np.abs(step).max() < TOLERANCE:
             if groups is not None:
-                covariance = covariance @ _spread(X, is_event - risks, groups) @ covariance
+                covariance = covariance @ _spread(X, residuals, groups) @ covariance
             return LogisticFit(weights, covariance)
     return None
 

@@ -2,22 +2,39 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import bdtr, chdtrc, fdtrc, stdtr
+from scipy.special import bdtr, chdtrc, stdtr
 
 from workbench.errors import Refusal
+from workbench.evaluation.folds import rows_by_value
+from workbench.evaluation.losses import LOSSES
 from workbench.evaluation.scores import Scores, Tested
 from workbench.evaluation.validation import Method, Validation
 from workbench.glossary import METRICS
-from workbench.stats.bootstrap import patients
 from workbench.stats.holm import holm
+from workbench.stats.influence import Influence, influence
+from workbench.stats.patients import Patients, without_gaps
 from workbench.wording import suggestion
 
 ROUNDING = 1e-12
+
+# A patient sways a cross-validated score twice: when tested, and by training the other folds' models. For a
+# stable learner with nothing to learn, that doubles the variance. These allowances add what unstable learners
+# need, by the simulation in `benchmarks/suites/verdicts.py`.
+ONE_SPLIT = 1.25
+BY_TIMES_TESTED = {1: 2.25, 10: 3.25}
+"""Repeats average out the luck of the tested rows, but less so that of the training. Past ten, little changes."""
+USUAL_FOLDS = 10
+GROWTH_WITH_FOLDS = 0.75
+"""With more folds than usual, they share one model's luck, and the allowance grows with their number to this power."""
+
+TRADED = ("sensitivity", "specificity", "ppv", "npv", "f1")
+"""The scores that a fit raises or lowers just by leaning towards a class, which only other fits can show."""
+LEAST_RATIO = 0.25
+"""Of tested to training rows, for those scores. Fits that share more of their rows than that lean alike."""
 
 
 class Outcome(NamedTuple):
@@ -26,15 +43,12 @@ class Outcome(NamedTuple):
     p: float
 
 
-UNDEFINED = Outcome(np.nan, np.nan, np.nan)
-
-
 @dataclass(frozen=True)
 class Pair:
     first: str
     second: str
     difference: float
-    """The first's score less the second's. Where there are folds, the mean over them."""
+    """The first's score less the second's."""
     statistic: float
     p: float
     adjusted_p: float
@@ -44,14 +58,14 @@ class Pair:
 class PairedTests:
     test: str
     metric: str
-    """The one that was tested: McNemar's test knows only accuracy."""
+    """The one that was tested: not every validation can test every score."""
     pairs: tuple[Pair, ...]
 
 
 def paired_tests(
     models: Mapping[str, Scores], validation: Validation, metric: str, positive: int | None
 ) -> PairedTests:
-    """Every pair of models, by the two-sided test that fits the validation."""
+    """Return the two-sided test that fits the validation, for every pair of models."""
     if metric not in METRICS:
         raise Refusal(f"There is no metric '{metric}'. {suggestion(metric, METRICS)}")
     if validation.method is Method.TRAINING:
@@ -64,78 +78,142 @@ def paired_tests(
     if not len(tested.scored):
         raise Refusal("No tested row has an outcome, so the models cannot be compared.")
 
-    if validation.method is Method.LEAVE_ONE_OUT or tested.fold.max() == 0:
-        patient, metric = patients(tested), "accuracy"
-        grouped = np.bincount(patient).max() > 1
-        name = "McNemar's test for grouped rows" if grouped else "McNemar's exact test"
-        test = partial(mcnemar, patient=patient if grouped else None)
-        values = [(own.prediction.classes == tested.truth)[tested.scored] * 1.0 for own in models.values()]
+    patients = Patients.of(tested)
+    on_test_file = validation.method is Method.TEST_FILE
+    if metric == "auc" and not tested.ranked:
+        metric = "accuracy"
+    if metric in TRADED and len(tested.folds) == 1:
+        metric = "balanced_accuracy"
+    if on_test_file and metric not in ("auc", *LOSSES):
+        metric = "accuracy"
+        name = (
+            "McNemar's exact test" if patients.count_once else "McNemar's test for grouped or weighted rows"
+        )
+        hits = [
+            (scores.prediction.classes == tested.truth)[tested.scored] * 1.0 for scores in models.values()
+        ]
+        outcomes = [mcnemar(first - second, patients) for first, second in combinations(hits, 2)]
     else:
-        name, test = "Corrected resampled t-test", partial(corrected_t, ratio=_ratio(validation, tested))
-        if validation.method is Method.FIVE_BY_TWO:
-            name, test = "Combined 5×2 F-test", partial(five_by_two)
-        values = [own.by_fold(positive)[metric] for own in models.values()]
+        name = "Paired t-test over patients" if on_test_file else "Corrected t-test over patients"
+        test = _PatientTest(patients, validation, metric)
+        influences = [influence(scores, metric, positive, patients) for scores in models.values()]
+        outcomes = [test(first, second) for first, second in combinations(influences, 2)]
 
-    outcomes = [test(first - second) for first, second in combinations(values, 2)]
     adjusted = holm([outcome.p for outcome in outcomes])
     if np.isnan(adjusted).all():
+        if patients.count < 2:
+            raise Refusal("A test needs more than one tested patient or group.")
         raise Refusal(
-            f"{METRICS[metric].title} is undefined in too many folds for a test. Choose another score, or fewer folds."
+            f"{METRICS[metric].title} is undefined for a model of every pair. Choose another score."
         )
     rows = zip(combinations(models, 2), outcomes, adjusted.tolist(), strict=True)
     return PairedTests(name, metric, tuple(Pair(*names, *outcome, p) for names, outcome, p in rows))
 
 
-def corrected_t(differences: np.ndarray, ratio: float) -> Outcome:
-    """Nadeau and Bengio (2003). `ratio`, of tested to training rows, allows for the rows that folds share."""
-    known = differences[~np.isnan(differences)]
-    if len(known) < 2:
-        return UNDEFINED
-    if np.ptp(known) < ROUNDING:
-        return _without_spread(known)
-    t = known.mean() / np.sqrt((1 / len(known) + ratio) * known.var(ddof=1))
-    return Outcome(float(known.mean()), float(t), float(2 * stdtr(len(known) - 1, -abs(t))))
+def allowance(validation: Validation, tested: Tested) -> float:
+    """Return how many times a difference varies more than the tested patients alone make it, as training varies too."""
+    if validation.method is Method.TEST_FILE:
+        return 1.0
+    times_tested = len(tested.rows) / tested.row_count()
+    usual = float(np.interp(times_tested, list(BY_TIMES_TESTED), list(BY_TIMES_TESTED.values())))
+    if validation.method is Method.SPLIT:
+        one_split = ONE_SPLIT + _tested_per_trained(validation, tested)
+        return max(one_split, usual) if len(tested.folds) > 1 else one_split
+    return usual * max(folds_in_repeat(tested) / USUAL_FOLDS, 1) ** GROWTH_WITH_FOLDS
 
 
-def five_by_two(differences: np.ndarray) -> Outcome:
-    """Alpaydin's (1999) form of Dietterich's test, which does not depend on which fold comes first."""
-    if len(differences) != 10 or np.isnan(differences).any():
-        return UNDEFINED
-    gaps = differences[::2] - differences[1::2]
-    if np.abs(gaps).max() < ROUNDING:
-        return _without_spread(differences)
-    f = np.square(differences).sum() / np.square(gaps).sum()
-    return Outcome(float(differences.mean()), float(f), float(fdtrc(10, 5, f)))
+def folds_in_repeat(tested: Tested) -> int:
+    """Return the number of folds that were used. A small table may have got fewer than were asked for."""
+    return int(tested.fold[tested.repeat == 0].max()) + 1
 
 
-def mcnemar(differences: np.ndarray, patient: np.ndarray | None = None) -> Outcome:
-    """`differences` is 1 where only the first model is right and -1 where only the second is.
+def _tested_per_trained(validation: Validation, tested: Tested) -> float:
+    if validation.method is Method.SPLIT:
+        return (100 - validation.percent) / validation.percent
+    return 1 / (folds_in_repeat(tested) - 1)
 
-    A patient's rows are summed first, so that they count as one piece of evidence.
+
+class _PatientTest:
+    """A t-test of a difference in scores, whose variance is the jackknife's over patients, times an allowance.
+
+    Where there are folds, the difference must also stand out from its spread over them, as a fit can go wrong by
+    a chance that no patient shows.
     """
-    leads = differences if patient is None else np.bincount(patient, differences)
+
+    def __init__(self, patients: Patients, validation: Validation, metric: str) -> None:
+        tested = patients.tested
+        self.allowance = allowance(validation, tested)
+        self.fold_allowance = 1.0
+        if metric in TRADED and len(tested.folds) > 1:
+            # Nadeau and Bengio's (2003) correction for the training rows that folds share.
+            ratio = max(_tested_per_trained(validation, tested), LEAST_RATIO)
+            self.fold_allowance += len(tested.folds) * ratio
+        counts_pairs = metric == "auc"
+        self.patients = _Jackknife(tested, patients.number, counts_pairs)
+        self.rows = _Jackknife(tested, Patients.by_row(tested).number, counts_pairs)
+        self.folds = _Jackknife(tested, without_gaps(tested.fold[tested.scored]), counts_pairs)
+
+    def __call__(self, first: Influence, second: Influence) -> Outcome:
+        difference = first.value - second.value
+        if np.isnan(difference) or not self.patients.freedom:
+            return Outcome(difference, np.nan, np.nan)
+        if abs(difference) < ROUNDING:
+            return Outcome(0.0, 0.0, 1.0)
+        parts = first.parts - second.parts
+        # A few groups may agree by chance, so they are never surer than their rows.
+        variance = max(self.patients.variance(parts), self.rows.variance(parts))
+        # One imagined patient who goes the other way keeps a lead with no spread from being certain.
+        variance += max(first.step, second.step) ** 2
+        outcome = _t_test(difference, self.allowance * variance, self.patients.freedom)
+        if not self.folds.freedom:
+            return outcome
+        over_folds = _t_test(difference, self.fold_allowance * self.folds.variance(parts), self.folds.freedom)
+        return max(outcome, over_folds, key=lambda each: each.p)
+
+
+class _Jackknife:
+    """The variance of a score, from how it moves as each block of the scored entries is left out."""
+
+    def __init__(self, tested: Tested, block: np.ndarray, counts_pairs: bool) -> None:
+        self.block = block
+        self.freedom = int(block.max())
+        weights = np.bincount(block, tested.weights_of(tested.scored))
+        self.share_left = np.maximum(1 - weights / weights.sum(), ROUNDING)
+        # A pair is in the parts of both its rows, so a block that holds whole pools counts it twice.
+        holds_pools = counts_pairs and all(np.ptp(block[rows]) == 0 for rows in _pools(tested))
+        self.times_counted = 2 if holds_pools else 1
+
+    def variance(self, parts: np.ndarray) -> float:
+        moves = np.bincount(self.block, parts) / self.times_counted / self.share_left
+        return float(np.square(moves).sum() * self.freedom / (self.freedom + 1))
+
+
+def _pools(tested: Tested) -> list[np.ndarray]:
+    """Return each pool as positions among the scored entries."""
+    return rows_by_value(tested.pool[tested.scored])
+
+
+def _t_test(difference: float, variance: float, freedom: int) -> Outcome:
+    t = difference / max(np.sqrt(variance), ROUNDING)
+    return Outcome(difference, float(t), float(2 * stdtr(freedom, -abs(t))))
+
+
+def mcnemar(differences: np.ndarray, patients: Patients) -> Outcome:
+    """Return McNemar's test. `differences` is 1 where only the first model is right and -1 where only the second is.
+
+    A patient's rows are weighted and summed first, so that they count as one piece of evidence.
+    """
+    weights = patients.tested.weights_of(patients.tested.scored)
+    leads = np.bincount(patients.number, weights * differences)
     if not leads.any():
         return Outcome(0.0, 0.0, 1.0)
     chi2 = leads.sum() ** 2 / np.square(leads).sum()
-    return Outcome(
-        float(differences.mean()),
-        float(chi2),
-        _sign_test(leads) if patient is None else float(chdtrc(1, chi2)),
-    )
+    p = sign_test(int((leads > 0).sum()), int((leads < 0).sum())) if patients.count_once else chdtrc(1, chi2)
+    return Outcome(float(leads.sum() / weights.sum()), float(chi2), float(p))
 
 
-def _without_spread(differences: np.ndarray) -> Outcome:
-    """With no spread to divide by, any lead would look certain. Only the signs are evidence."""
-    return Outcome(float(differences.mean()), np.nan, _sign_test(differences))
-
-
-def _sign_test(differences: np.ndarray) -> float:
-    wins, losses = int((differences > ROUNDING).sum()), int((differences < -ROUNDING).sum())
-    return 1.0 if wins == losses else min(2 * float(bdtr(min(wins, losses), wins + losses, 0.5)), 1.0)
-
-
-def _ratio(validation: Validation, tested: Tested) -> float:
-    if validation.method is Method.SPLIT:
-        return (100 - validation.percent) / validation.percent
-    # A small table may have got fewer folds than were asked for.
-    return 1 / (len(np.unique(tested.fold[tested.repeat == 0])) - 1)
+def sign_test(wins: int, losses: int) -> float:
+    """Return the exact two-sided p of so uneven a count from a fair coin."""
+    if wins == losses:
+        return 1.0
+    return min(2 * float(bdtr(min(wins, losses), wins + losses, 0.5)), 1.0)

@@ -11,7 +11,7 @@ from scipy.special import chdtrc, fdtrc, ndtr, ndtri
 
 from workbench.errors import Refusal
 from workbench.stats.holm import holm
-from workbench.stats.paired import ROUNDING
+from workbench.stats.paired import ROUNDING, sign_test
 from workbench.wording import count, distinct_names, quoted
 
 FEW_TABLES = 10
@@ -75,6 +75,10 @@ class RankTests:
     @property
     def holm_difference(self) -> float:
         """The gap between mean ranks that parts the pairs that Holm rejects from the others."""
+        if len(self.ranks) == 2:
+            decided = self.pairs[0].wins + self.pairs[0].losses
+            clear = [wins for wins in range(decided // 2) if sign_test(decided - wins, wins) <= self.alpha]
+            return (decided - 2 * max(clear, default=-1) - 1) / self.tables
         left = max(sum(not pair.rejected for pair in self.pairs), 1)
         return float(-ndtri(self.alpha / left / 2) * _standard_error(self.tables, len(self.ranks)))
 
@@ -102,12 +106,15 @@ def rank_tests(
     statistic, corrected = (k - 1) * between / untied, _ratio((k - 1) * between, total)
     f = _ratio((n - 1) * between, n * untied - between)
 
+    # Two models make Friedman's test a sign test, whose χ² rejects too often: 12.5% of the time on four tables.
+    exact = sign_test(*(within == 1).sum(axis=0).tolist()) if k == 2 else None
+
     others = [model for model in order if model != control]
-    against = _holm_on_ranks([ranks[model] - ranks[control] for model in others], n, k, alpha)
+    against = _holm_on_ranks([ranks[model] - ranks[control] for model in others], n, k, alpha, exact)
     comparisons = [Comparison(model, *test) for model, test in zip(others, against, strict=True)]
 
     named = list(combinations(order, 2))
-    on_ranks = _holm_on_ranks([ranks[second] - ranks[first] for first, second in named], n, k, alpha)
+    on_ranks = _holm_on_ranks([ranks[second] - ranks[first] for first, second in named], n, k, alpha, exact)
     leads = [costs[second].to_numpy() - costs[first].to_numpy() for first, second in named]
     signed = [_wilcoxon(lead, noise) for lead in leads]
     pairs = [
@@ -121,7 +128,7 @@ def rank_tests(
         tables=n,
         alpha=alpha,
         statistic=statistic,
-        p=float(chdtrc(k - 1, statistic)),
+        p=float(chdtrc(k - 1, statistic)) if exact is None else exact,
         statistic_tie_corrected=corrected,
         p_tie_corrected=float(chdtrc(k - 1, corrected)),
         iman_davenport=f,
@@ -180,10 +187,12 @@ def _midranks(values: np.ndarray, noise: float) -> np.ndarray:
     return ranks
 
 
-def _holm_on_ranks(gaps: list[float], n: int, k: int, alpha: float) -> list[tuple[float, float, float, bool]]:
-    """z, p, adjusted p and the decision, for each gap between mean ranks."""
+def _holm_on_ranks(
+    gaps: list[float], n: int, k: int, alpha: float, exact: float | None
+) -> list[tuple[float, float, float, bool]]:
+    """z, p, adjusted p and the decision, for each gap between mean ranks. `exact` is the p of a lone pair."""
     z = np.array(gaps) / _standard_error(n, k)
-    p = 2 * ndtr(-np.abs(z))
+    p = 2 * ndtr(-np.abs(z)) if exact is None else np.array([exact])
     adjusted = holm(p)
     return list(zip(z.tolist(), p.tolist(), adjusted.tolist(), (adjusted <= alpha).tolist(), strict=True))
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
 from workbench.analyses.compare_result import DEFAULT_METRIC
-from workbench.data.schema import Kind, Role
+from workbench.data.schema import Role
 from workbench.engine import Control
 from workbench.errors import Refusal
 from workbench.glossary import METRICS
@@ -20,8 +20,6 @@ from workbench.registry import Registry
 from workbench.report import classify_charts, classify_tables, inference_tables, risk_charts, tuning
 from workbench.report.chart import Chart
 from workbench.report.table import Table
-
-MOST_SUBGROUPS = 50
 
 
 class ScoreViews(Pills):
@@ -45,9 +43,11 @@ class ScoreViews(Pills):
 
     def set_model(self, result: ClassifyResult, model: ModelResult) -> None:
         self._result, self._model = result, model
-        columns = [own for own in result.tested_data.schema.columns if own.role is not Role.TARGET]
+        data = result.tested_data
         names = [
-            own.name for own in columns if own.kind is Kind.NOMINAL and len(own.labels) <= MOST_SUBGROUPS
+            name
+            for name, labels in inference_tables.subgroup_columns(data).items()
+            if data.schema[name].role is not Role.TARGET and len(labels) <= inference_tables.MOST_SUBGROUPS
         ]
         fill(self.column, names, self.column.currentText())
         self._present(self.intervals, inference_tables.interval_table)
@@ -69,7 +69,7 @@ class ScoreViews(Pills):
             self._present(self.subgroups, inference_tables.subgroup_table, self.column.currentText())
         else:
             self.subgroups.say(
-                "Subgroups need a nominal column. In Preprocess, a column's kind can be changed."
+                "Subgroups need a column of labels, or of 0 and 1. In Preprocess, a column's kind can be changed."
             )
 
     def _show_pairs(self) -> None:
@@ -136,7 +136,7 @@ class TuningView(QSplitter):
 
 
 def _importance(result: ClassifyResult, model: ModelResult, registry: Registry, control: Control) -> Chart:
-    if model.drops is None and not model.error:
+    if model.drops is None and model.scores and model.scores.ranks:
         spec = next(
             (
                 spec
