@@ -5,6 +5,7 @@ import pytest
 
 from workbench.data.cells import convert
 from workbench.data.formats import from_frame
+from workbench.data.options import ReadOptions
 from workbench.data.schema import Kind, Role
 from workbench.errors import Refusal
 
@@ -87,6 +88,12 @@ def test_convert(values, kind, expected):
     converted = convert(values, kind)
     assert converted.index.equals(values.index)
     assert converted.astype(object).where(converted.notna(), None).tolist() == expected
+
+
+def test_convert_follows_the_marks_of_the_file():
+    used = ReadOptions(decimal=",", day_first=False)
+    assert convert(pd.Series(["9.500"]), Kind.NUMERIC, used)[0] == 9500
+    assert convert(pd.Series(["01/02/2024"]), Kind.DATE, used)[0] == pd.Timestamp("2024-01-02")
 
 
 def test_numbers_become_labels_in_numeric_order():

@@ -10,14 +10,19 @@ import pyarrow.compute as pc
 
 from workbench.data.dates import date_texts, read_dates
 from workbench.data.measurements import in_one_unit, read_measurements
+from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind
 from workbench.wording import number_text
 
 PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+_NOTHING_KNOWN = ReadOptions()
 
 
-def convert(values: pd.Series, kind: Kind) -> pd.Series:
-    """`values` as another kind, on the same index. Text that is no number or date becomes a gap."""
+def convert(values: pd.Series, kind: Kind, used: ReadOptions = _NOTHING_KNOWN) -> pd.Series:
+    """Return `values` as another kind, on the same index. Text that is no number or date becomes a gap.
+
+    `used` is how their file was read. Its decimal mark and date order hold unless the values prove others.
+    """
     if kind_of(values) is kind:
         return values
     codes, texts = distinct_texts(values)
@@ -31,9 +36,9 @@ def convert(values: pd.Series, kind: Kind) -> pd.Series:
         trimmed = pc.utf8_trim_whitespace(pa.array(texts, pa.string()))
         if kind is Kind.NUMERIC:
             rows = rows_of_each(codes, trimmed)
-            parsed = in_one_unit(read_measurements(trimmed, rows), rows).values
+            parsed = in_one_unit(read_measurements(trimmed, rows, used.decimal or "."), rows).values
         else:
-            parsed = read_dates(trimmed).values
+            parsed = read_dates(trimmed, used.day_first is not False).values
         converted = spread(codes, parsed)
     return pd.Series(converted, index=values.index, name=values.name)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from workbench.data.dataset import Dataset
+from workbench.data.dataset import Dataset, Origin
 from workbench.data.edits import resolve
 from workbench.data.formats import read_table
 from workbench.data.formats.columns import read_cells
@@ -129,10 +129,12 @@ class Recipe:
             self._first_names.get(name, name): text for name, text in typed.items() if name not in chosen
         }
         columns = [pa.chunked_array([[text]], pa.string()) for text in cells.values()]
-        data, _ = read_cells(
+        data, used = read_cells(
             _ONE_PATIENT, list(cells), columns, ReadOptions(), self._template, lambda row: "the form"
         )
-        return self._as_trained(conform(data, self._template), edits, chosen)
+        data = conform(data, self._template)
+        data = replace(data, origin=Origin("", ReadOptions(), used, data.schema))
+        return self._as_trained(data, edits, chosen)
 
     def _as_trained(self, data: Dataset, edits: Sequence[str], chosen: Mapping[str, str | None]) -> NewRows:
         """Return the rows after the column edits. `chosen` holds a form's inputs that need none of them."""

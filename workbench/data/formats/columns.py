@@ -106,7 +106,6 @@ class _Reader:
         self.notices: list[str] = []
         self.units: dict[str, str] = {}
         self.assumed_decimal = "."
-        self.used_day_first = asked.day_first
 
         sample = _sample(columns, known)
         proven_decimal = read_measurements(sample, np.ones(len(sample), int)).decimal
@@ -114,6 +113,7 @@ class _Reader:
         self.is_decimal_certain = bool(asked.decimal or proven_decimal)
         orders = (asked.day_first, prove_order(sample), template.day_first)
         self.day_first = next((order for order in orders if order is not None), None)
+        self.used_day_first = self.day_first
 
     def scan(self, cells: pa.ChunkedArray, known: Column | None) -> Scanned:
         """All the work that is done for every row. It changes nothing, so columns can share it out."""
@@ -310,7 +310,7 @@ def _probe(texts: pa.Array) -> pa.Array:
 def _may_be_numbers(texts: pa.Array, rows: np.ndarray) -> bool:
     probe = _probe(texts)
     if len(probe) == len(texts):
-        return not rows.any() or bool(pc.any(pc.match_substring_regex(texts, r"\d")).as_py())
+        return not rows.any() or bool(matches(texts, r"[^a-z]*\d.*").any())
     return bool(read_measurements(probe, np.ones(len(probe), int)).is_number.mean() > 0.2)
 
 
