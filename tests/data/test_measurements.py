@@ -153,6 +153,11 @@ def test_units_that_cannot_be_converted_are_not_mixed(read_column, usual, other,
     assert f"10 cells such as '{cells[0]}' became missing, for being in other units" in dataset.notices[0]
 
 
+@pytest.mark.parametrize("unit", ["fL", "mL"])
+def test_a_flag_for_low_is_not_taken_for_litres(read_column, unit):
+    assert read_column([f"{number} {'L' if number < 60 else unit}" for number in NUMBERS])[0] == NUMBERS
+
+
 @pytest.mark.parametrize("name", ["weight (kg)", "weight_kg", "Weight [kg]"])
 def test_the_heading_gives_the_unit_of_bare_numbers(read, name):
     dataset = read(f"{name},outcome\n" + "".join(f"{number},ill\n" for number in NUMBERS) + "200 lb,well\n")

@@ -5,11 +5,13 @@ import pandas as pd
 import pytest
 from scipy import constants
 
-from tables import answer
+from tables import answer, patients, saved
 from workbench.analyses.predict import read_test_file
 from workbench.api import Method, Registry, Validation, classify, open_table
 from workbench.errors import Refusal
 from workbench.store.model_file import load_model, save_model
+from workbench.store.project import Project
+from workbench.store.project_file import load_project, save_project
 
 EDITS = [
     "missing:columns=[chol],value=999",
@@ -136,3 +138,19 @@ def test_a_test_file_in_other_units_is_warned_of(inputs, capsys):
     data = open_table(train)
     assert "'fasting glucose'" in read_test_file(data, test, None).notices[0].shareable
     assert read_test_file(data, train, None).notices == ()
+
+
+def test_a_saved_project_keeps_the_units(study, tmp_path):
+    save_project(Project(data=study[0]), tmp_path / "a.wbproject")
+    data = load_project(tmp_path / "a.wbproject", Registry.discover()).data
+    test = read_test_file(data, one_row(tmp_path, USUAL | {"weight": "80000 g"}), None)
+    assert test.frame.loc[0, "weight"] == pytest.approx(80)
+
+
+def test_new_patients_may_have_ids_of_another_form(tmp_path):
+    train = saved(patients().assign(patient_id=range(1, 61)), tmp_path / "train.csv")
+    ids = [f"B{number}" for number in range(20)]
+    test = saved(patients(20, seed=1).assign(patient_id=ids), tmp_path / "test.csv")
+    validation = Validation(Method.TEST_FILE, test=str(test))
+    result = classify(open_table(train, "outcome"), "logistic", validation=validation)
+    assert result.tested_data.frame["patient_id"].tolist() == ids

@@ -193,15 +193,29 @@ def _tally(units: np.ndarray, rows: np.ndarray) -> Counter[str]:
 
 
 def _with_litres_and_hours(found: Measurements, rows: np.ndarray, unit: str) -> Measurements:
-    """Return the measurements with L and H as units, not flags, where they stand beside mL or minutes."""
-    others = [*_tally(found.units, rows), unit]
+    """Return the measurements with L and H as units, not flags, where the column's other cells say so."""
     for letter in "LlHh":
         has_letter = found.is_number & (found.flags == letter) & ~found.is_flag_first & (found.units == "")
+        if not has_letter.any():
+            continue
         is_everywhere = not unit and rows[has_letter].sum() == rows[found.is_number].sum() > 5
-        if has_letter.any() and (is_everywhere or any(factor(letter, other) for other in others)):
+        size = np.median(found.values[has_letter])
+        others = {*_tally(found.units, rows), unit}
+        if is_everywhere or any(_fits_as_unit(letter, size, other, found) for other in others):
             flags = np.where(has_letter, "", found.flags)
             found = replace(found, flags=flags, units=np.where(has_letter, letter, found.units))
     return found
+
+
+def _fits_as_unit(letter: str, size: float, other: str, found: Measurements) -> bool:
+    """Return whether a letter after numbers of this size is a unit: 2 L beside 900 mL is, and 75 L beside 88 fL not."""
+    scale = factor(letter, other)
+    if scale is None or scale > 3600:
+        return False
+    beside = found.values[found.units == other]
+    if not len(beside) or size <= 0 or (usual := np.median(beside)) <= 0:
+        return True
+    return bool(abs(np.log(size * scale / usual)) <= abs(np.log(size / usual)))
 
 
 def _likeliest_unit(found: Measurements, rows: np.ndarray, is_bare: np.ndarray) -> str:

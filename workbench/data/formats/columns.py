@@ -16,7 +16,7 @@ from workbench.data.formats.codes import CODE, gap_code_notices
 from workbench.data.formats.frames import Values, assemble, finite, is_free_text
 from workbench.data.formats.labels import doubtful_labels, merge_notice, respellings
 from workbench.data.formats.layout import Table
-from workbench.data.formats.like import Template, keep_units
+from workbench.data.formats.like import ID_ROLES, Template, keep_units
 from workbench.data.formats.quantities import are_measurements, mark_notices, nearly_numeric_notices
 from workbench.data.formats.spelling import GAPS, NO_NUMBER, REMARK, tidied
 from workbench.data.formats.threads import map_ahead
@@ -132,6 +132,8 @@ class _Reader:
         texts = tidied(texts, keep=known.labels if known else ())
         column = _Texts(name, codes, texts, rows_of_each(codes, texts), known)
         kind = known.kind if known else None
+        if known and known.role in ID_ROLES and kind is Kind.NUMERIC and _has_letters(texts):
+            kind = Kind.STRING  # another hospital numbers its patients in its own way
         if kind in (None, Kind.DATE) and (dates := self._dates(column)) is not None:
             return dates
         if kind in (None, Kind.NUMERIC) and (measured := self._numbers(column)) is not None:
@@ -165,7 +167,7 @@ class _Reader:
         if column.known is None and not _may_be_numbers(texts, rows):
             return None
         # Semicolons separate values where commas mark decimals.
-        comma_is_likely = self.asked.separator == ";" and matches(texts, r".*\d,\d.*").any()
+        comma_is_likely = self.asked.separator == ";" and bool(matches(texts, r".*\d,\d.*").any())
         default = self.decimal or ("," if comma_is_likely else ".")
         trained_unit = self.template.units.get(column.known.name, "") if column.known else ""
         written = read_measurements(
@@ -312,6 +314,10 @@ def _may_be_numbers(texts: pa.Array, rows: np.ndarray) -> bool:
     if len(probe) == len(texts):
         return not rows.any() or bool(matches(texts, r"[^a-z]*\d.*").any())
     return bool(read_measurements(probe, np.ones(len(probe), int)).is_number.mean() > 0.2)
+
+
+def _has_letters(texts: pa.Array) -> bool:
+    return bool(matches(texts, r".*[a-z].*").any())
 
 
 def _lie_near(day_numbers: np.ndarray, written: np.ndarray) -> bool:

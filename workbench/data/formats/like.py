@@ -19,6 +19,8 @@ from workbench.data.numerals import read_numbers
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.wording import count
 
+ID_ROLES = (Role.ID, Role.GROUP)
+
 
 @dataclass(frozen=True)
 class Template(Schema):
@@ -65,11 +67,13 @@ def conform(dataset: Dataset, like: Schema) -> Dataset:
     for old in dataset.schema.columns:
         cells = dataset.frame[old.name]
         if old.name not in known:
-            is_id = old.name in identifiers or old.role in (Role.ID, Role.GROUP)
+            is_id = old.name in identifiers or old.role in ID_ROLES
             column = replace(old, role=Role.ID if is_id else Role.IGNORED)
         elif (column := known[old.name]).kind is Kind.NOMINAL:
             cells = _with_labels(cells, column.labels)
             column = replace(column, labels=tuple(cells.cat.categories))
+        elif column.role in ID_ROLES and old.kind is Kind.STRING:
+            column = replace(column, kind=Kind.STRING)
         elif column.kind is not old.kind:
             converted = convert(cells, column.kind)
             notices += loss_notices(column, cells, converted)
