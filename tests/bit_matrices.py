@@ -1,6 +1,7 @@
 """STAC and its baselines with every bit written out: slow, plain, and the oracle for the fast forms."""
 
 import math
+import statistics
 from fractions import Fraction
 
 import numpy as np
@@ -8,10 +9,12 @@ import numpy as np
 
 def johnson_moebius(train, queries, label_counts, decimals="auto"):
     """The bits of the training rows, and those of the queries."""
+    extra = [0] * len(label_counts)
     if decimals == "auto":
         seen = train[~np.isnan(train)]
         exact = [d for d in (0, 1) if all(abs(x * 10**d - round(x * 10**d)) <= 1e-7 for x in seen)]
         decimals = min(exact, default=2)
+        extra = extra_decimals(train * 10.0**decimals)
     rows = np.vstack([train, queries])
     bits = [[] for _ in rows]
     for column, labels in enumerate(label_counts):
@@ -20,11 +23,27 @@ def johnson_moebius(train, queries, label_counts, decimals="auto"):
         mean = np.nansum(train, axis=0)[column] / max(len(seen), 1)
         fill = max(range(labels), key=seen.count) if labels else mean
         values = [fill if math.isnan(x) or (labels and not 0 <= x < labels) else x for x in rows[:, column]]
-        whole = [round(x * 10**decimals) for x in values]
+        whole = [round(x * 10 ** (decimals + extra[column])) for x in values]
         low, high = min(whole[: len(train)]), max(whole[: len(train)])
         for own, value in zip(bits, whole, strict=True):
             own += [int(value >= level) for level in range(high, low, -1)]
     return np.split(np.array(bits, dtype=int), [len(train)])
+
+
+def extra_decimals(steps):
+    """A column that rounding changes, and whose bulk spans under 3 steps, is made about as wide as the others."""
+    spreads, erased = [], []
+    for column in steps.T:
+        seen = sorted(x for x in column if not math.isnan(x)) or [0]
+        outer = math.ceil((len(seen) - 1) / 100)
+        spread = max(seen[-1 - outer] - seen[outer], 0) or seen[-1] - seen[0]
+        spreads.append(spread)
+        erased.append(0 < spread < 3 and any(abs(x - round(x)) > 1e-6 for x in seen))
+    usual = statistics.median([s for s, lost in zip(spreads, erased, strict=True) if s and not lost] or [100])
+    return [
+        max(round(math.log10(usual / spread)), math.ceil(math.log10(10 / spread))) if lost else 0
+        for spread, lost in zip(spreads, erased, strict=True)
+    ]
 
 
 def tau9(bits):

@@ -160,10 +160,47 @@ def test_the_models_describe_their_coding():
     models = classify(data, ids, registry=REGISTRY).models
     assert [model.details.get("radius") for model in models] == [5, 3, 0, None, None]
     for model in models:
-        assert (model.details["decimals"], model.details["bits"]) == (2, 800)
-        assert "only one value in 'trace'," in model.notices[0]
+        assert (model.details["decimals"], model.details["bits"]) == (2, 1100)
+        assert "More decimals were kept of 'trace'," in model.notices[-1]
         columns = model.views[0].columns
-        assert (columns["Highest"], columns["Bits"]) == (["west", "0", "6"], [200, 0, 600])
+        assert (columns["Highest"], columns["Bits"]) == (["west", "0.003", "6"], [200, 300, 600])
+        assert columns["Decimals"] == [2, 5, 2]
+    (fixed,) = classify(data, "stac:decimals=2", registry=REGISTRY).models
+    assert "only one value in 'trace'," in fixed.notices[0]
+
+
+@given(
+    st.integers(0, 1000),
+    st.sampled_from([4e-3, 1e-5, 1e-9]),
+    st.sampled_from([0, 7.4]),
+    st.sampled_from([1, 80, 1e6, 1e13]),
+    st.booleans(),
+)
+def test_automatic_rounding_erases_no_input(seed, size, offset, other_range, has_outlier):
+    rng = np.random.default_rng(seed)
+    y = np.arange(300) % 2
+    telling = offset + size * (0.7 * y + 0.3 * rng.random(300))
+    if has_outlier:
+        telling[0] += 0.5
+    rows = np.column_stack([telling, other_range * rng.random(300)])
+    for estimator in ESTIMATORS:
+        model = estimator().fit(rows[:200], y[:200])
+        codes = model._codes(rows[200:])[:, 0]
+        assert codes[y[200:] == 0].max() < codes[y[200:] == 1].min()
+    if not offset and not has_outlier:  # with either, a float has too few digits to match the widest column
+        assert Stac().fit(rows[:200], y[:200]).score(rows[200:], y[200:]) > 0.95
+
+
+def test_a_floats_last_digit_is_no_input():
+    rows = np.column_stack([[0.1 + 0.2, 0.3] * 3, np.arange(6)])
+    assert Stac().fit(rows, [0, 0, 0, 1, 1, 1]).lengths_.tolist() == [0, 50]
+
+
+def test_an_input_that_outweighs_all_others_is_pointed_out():
+    data = table(patients().assign(platelets=np.arange(60) % 11 * 30_000))
+    plain, scaled = classify(data, ["stac", "stac:steps=[scale]"], registry=REGISTRY).models
+    assert "'platelets' has so wide a range" in plain.notices[0]
+    assert not scaled.notices
 
 
 # Balanced accuracy by 5×2 cross-validation, from an independent implementation: the mean and the deviation

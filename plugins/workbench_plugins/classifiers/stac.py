@@ -1,9 +1,13 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from workbench.data.matrix import Feature
 from workbench.registry import Choice, Classifier, Context, Integer, Number, Settings, TableView, Takes, View
 from workbench.wording import count, quoted
+
+MOST_OF_THE_BITS = 0.95
 
 
 def _coding(settings: Settings, context: Context) -> dict[str, Any]:
@@ -43,13 +47,25 @@ def stac_details(fitted: Any, context: Context) -> dict[str, int]:
 
 
 def notices(fitted: Any, context: Context) -> list[str]:
-    lost = [name for name, flattened in zip(context.names, fitted.flattened_, strict=True) if flattened]
-    if not lost:
-        return []
-    return [
-        f"Rounding with decimals={fitted.decimals_} leaves only one value in {quoted(lost)}, which the model "
-        "therefore ignores. Keep more decimals, or scale the attributes."
-    ]
+    names = np.array(context.names, object)
+    found = []
+    if fitted.decimals != "auto" and fitted.flattened_.any():
+        found.append(
+            f"Rounding with decimals={fitted.decimals_} leaves only one value in "
+            f"{quoted(names[fitted.flattened_])}, which the model therefore ignores. Leave the decimals on auto."
+        )
+    if np.any(fitted.extra_decimals_):
+        found.append(
+            f"More decimals were kept of {quoted(names[fitted.extra_decimals_ > 0])}, which rounding to "
+            f"{fitted.decimals_} would have erased."
+        )
+    widest = fitted.lengths_.argmax()
+    if np.count_nonzero(fitted.lengths_) > 1 and fitted.lengths_[widest] > MOST_OF_THE_BITS * fitted.bits_:
+        found.append(
+            f"'{names[widest]}' has so wide a range that the other inputs hardly count. To let all count alike, "
+            "add a step that scales them."
+        )
+    return found
 
 
 def views(fitted: Any, context: Context) -> list[View]:
@@ -58,9 +74,10 @@ def views(fitted: Any, context: Context) -> list[View]:
 
     columns = {
         "Attribute": context.names,
-        "Lowest": shown(fitted.lowest_ / 10**fitted.decimals_),
-        "Highest": shown((fitted.lowest_ + fitted.lengths_) / 10**fitted.decimals_),
+        "Lowest": shown(fitted.lowest_ / fitted.steps_per_unit_),
+        "Highest": shown((fitted.lowest_ + fitted.lengths_) / fitted.steps_per_unit_),
         "Gaps become": shown(fitted.fill_),
+        "Decimals": np.broadcast_to(fitted.decimals_ + fitted.extra_decimals_, len(context.names)).tolist(),
         "Bits": fitted.lengths_.tolist(),
         "Share of bits": (fitted.lengths_ / max(fitted.bits_, 1)).tolist(),
     }
@@ -70,7 +87,7 @@ def views(fitted: Any, context: Context) -> list[View]:
 
 def explain(fitted: Any, context: Context, row: Any) -> View:
     admitted = fitted.explain(row)
-    values = (fitted.patterns_[admitted.patterns] + fitted.lowest_) / 10**fitted.decimals_
+    values = (fitted.patterns_[admitted.patterns] + fitted.lowest_) / fitted.steps_per_unit_
     columns = {
         "Class": [context.classes[label] for label in admitted.classes],
         "Distance": admitted.distances.tolist(),
@@ -88,7 +105,12 @@ def _as_written(feature: Feature, value: float) -> str:
 
 
 DECIMALS = Integer(
-    "decimals", None, "Decimal places kept in all attributes. Auto keeps up to 2.", 0, 15, grid=(0, 1, 2, 3)
+    "decimals",
+    None,
+    "Decimal places kept in all attributes. Auto keeps up to 2, and more of an input that this would erase.",
+    0,
+    15,
+    grid=(0, 1, 2, 3),
 )
 MARGINS, VOTES = ("log2", "sqrt", "fixed"), ("balanced", "majority")
 
@@ -100,6 +122,7 @@ STAC = Classifier(
     citation="Velázquez-González and Villuendas-Rey (2024), Computación y Sistemas 28(3), "
     "doi:10.13053/cys-28-3-4961.",
     make=make_stac,
+    version=2,
     parameters=(
         DECIMALS,
         Choice(

@@ -11,6 +11,8 @@ from workbench_plugins.estimators.base import MixedEstimator
 
 EXACT_BELOW = 2**53
 """From here on, a float cannot hold every whole number."""
+FEWEST_STEPS = 3
+"""An input is as good as erased if rounding leaves fewer steps than this between its low and high values."""
 
 
 class CodedClassifier(ClassifierMixin, MixedEstimator):
@@ -18,7 +20,12 @@ class CodedClassifier(ClassifierMixin, MixedEstimator):
 
     That number stands for a Johnson-Möbius code: as many ones, padded with zeros to the column's entry in
     `lengths_`. The bits themselves are never made, so a wide range costs nothing.
+
+    Automatic rounding never erases a column: one whose values are too small for the shared decimals keeps more.
     """
+
+    extra_decimals_: np.ndarray | int = 0
+    """What each column keeps beyond the `decimals_` that all share."""
 
     def __init__(self, decimals: int | str = "auto", label_counts: Sequence[int] | None = None) -> None:
         self.decimals = decimals
@@ -29,11 +36,17 @@ class CodedClassifier(ClassifierMixin, MixedEstimator):
         """The length of a whole row's code."""
         return sum(self.lengths_.tolist())
 
+    @property
+    def steps_per_unit_(self) -> np.ndarray:
+        """How many steps a difference of 1 makes, in each column."""
+        return np.float64(10) ** (self.decimals_ + np.asarray(self.extra_decimals_))
+
     def _learn_coding(self, X: np.ndarray) -> np.ndarray:
         """The codes of the training rows."""
         with np.errstate(over="ignore", invalid="ignore"):  # what overflows is refused below
             self.decimals_ = _decimals(self.decimals, X)
             self.fill_ = _typical_values(X, self.label_counts_)
+            self.extra_decimals_ = _extra_decimals(X, self.decimals_) if self.decimals == "auto" else 0
             steps = self._steps(X)
             self.lowest_ = steps.min(axis=0)
             lengths = steps.max(axis=0) - self.lowest_
@@ -48,7 +61,7 @@ class CodedClassifier(ClassifierMixin, MixedEstimator):
 
     def _steps(self, X: np.ndarray) -> np.ndarray:
         with np.errstate(over="ignore"):  # a new row may lie any distance outside the range
-            return np.rint(np.where(np.isnan(X), self.fill_, X) * np.float64(10) ** self.decimals_)
+            return np.rint(np.where(np.isnan(X), self.fill_, X) * self.steps_per_unit_)
 
     def _codes(self, X: np.ndarray) -> np.ndarray:
         return np.clip(self._steps(X) - self.lowest_, 0, self.lengths_).astype(np.int64, order="C")
@@ -64,6 +77,39 @@ def _decimals(asked: int | str, X: np.ndarray) -> int:
         if not (np.abs(scaled - np.rint(scaled)) > 1e-7).any():
             return decimals
     return 2
+
+
+def _extra_decimals(X: np.ndarray, decimals: int) -> np.ndarray:
+    """Returns the further decimals of each column, which are 0 unless rounding would erase it.
+
+    More decimals for all would leave such a column outweighed as before. So it alone gets them, as if it were
+    given in a smaller unit: enough for about as many steps as the median other column has, and for 10 at least.
+    """
+    steps = X * 10.0**decimals
+    spreads = _spreads(steps)
+    largest = np.fmax.reduce(np.abs(steps))
+    rounded_off = np.fmax.reduce(np.abs(steps - np.rint(steps)))
+    # Values that differ only in a float's last digits, as 0.1 + 0.2 does from 0.3, are one value.
+    varies = spreads > 1e-12 * largest
+    erased = varies & (spreads < FEWEST_STEPS) & (rounded_off > 1e-6 * spreads)
+
+    others = spreads[varies & ~erased]
+    usual = np.median(others) if len(others) else 100
+    wanted = np.maximum(np.rint(np.log10(usual / spreads[erased])), np.ceil(np.log10(10 / spreads[erased])))
+    exact = np.floor(np.log10(EXACT_BELOW / (4 * X.shape[1]) / largest[erased]))
+    extra = np.zeros(X.shape[1], np.int64)
+    extra[erased] = np.minimum(wanted, exact).clip(0, 300)
+    return extra
+
+
+def _spreads(X: np.ndarray) -> np.ndarray:
+    """Returns each column's range without its outer 1% on either side, or with them if nothing else varies."""
+    ordered = np.sort(X, axis=0)  # gaps go last
+    columns = np.arange(X.shape[1])
+    last = np.maximum(np.count_nonzero(~np.isnan(X), axis=0) - 1, 0)
+    outer = np.ceil(last / 100).astype(np.intp)
+    inner_range = ordered[last - outer, columns] - ordered[outer, columns]
+    return np.where(inner_range > 0, inner_range, ordered[last, columns] - ordered[0])
 
 
 def _typical_values(X: np.ndarray, label_counts: np.ndarray) -> np.ndarray:
