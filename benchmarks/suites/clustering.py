@@ -25,16 +25,16 @@ def run(bench: Bench) -> str:
             write_table(
                 data := open_table(pd.DataFrame(X).add_prefix("x")), path := Path(folder, "blobs.arff")
             )
-            peers = {"fcm": ("scikit-fuzzy", partial(timed, partial(_scikit_fuzzy, X, k)))}
+            peers = {f"fcm:k={k},m=2": ("scikit-fuzzy", partial(timed, partial(_scikit_fuzzy, X, k)))}
             if bench.weka.enabled:
-                peers["k-means"] = ("Weka", partial(bench.weka.cluster, k, path))
-            for id, (name, peer) in peers.items():
-                ours, theirs = fastest(partial(_ours, bench, f"{id}:k={k}", data), peer)
+                peers[f"k-means:k={k}"] = ("Weka", partial(bench.weka.cluster, k, path))
+            for spec, (name, peer) in peers.items():
+                ours, theirs = fastest(partial(_ours, bench, spec, data), peer)
                 ratio = theirs.seconds / ours.seconds
                 cells = (f"{own.seconds:.3g} s ({own.score:,.0f})" for own in (ours, theirs))
                 rows.append(
                     {
-                        "Model": f"`{id}:k={k}`",
+                        "Model": f"`{spec}`",
                         "Clusters": "apart" if spread == 2 else "overlapping",
                         "Ours": next(cells),
                         "Peer": f"{name}: {next(cells)}",

@@ -10,7 +10,31 @@ CITATION = (
 )
 TAKES = Takes(scaling="range", stop=True)
 K = Integer("k", 2, "The number of clusters.", 1, 1000, title="Clusters")
-FUZZINESS = Number("m", 2, "Higher values share each row among more clusters.", 1.01, 20, title="Fuzziness")
+FUZZINESS = Number(
+    "m",
+    None,
+    "Higher values share each row among more clusters. Auto is 2, or lower if the centres would coincide.",
+    1.01,
+    20,
+    title="Fuzziness",
+)
+
+
+def asked_fuzziness(settings: Settings) -> float | str:
+    """Returns the estimators' `fuzziness`, which is 1 for the models that are built on k-means."""
+    return settings.get(FUZZINESS.name, 1.0) or "auto"
+
+
+def fuzziness_details(fitted: Any, context: Context) -> dict[str, float]:
+    return {} if fitted.fuzziness_ == 1 else {FUZZINESS.name: fitted.fuzziness_}
+
+
+def fuzziness_notices(fitted: Any, context: Context) -> list[str]:
+    if fitted.fuzziness != "auto" or fitted.fuzziness_ == 2:
+        return []
+    return [
+        f"it chose a fuzziness of {fitted.fuzziness_:g}, since the usual 2 does not keep the centres apart."
+    ]
 
 
 def search_parameters(learners: int, generations: int) -> tuple[Parameter, ...]:
@@ -29,7 +53,7 @@ def search_parameters(learners: int, generations: int) -> tuple[Parameter, ...]:
 
 def search_arguments(settings: Settings, context: Context) -> dict[str, Any]:
     return {
-        "fuzziness": settings.get(FUZZINESS.name, 1.0),
+        "fuzziness": asked_fuzziness(settings),
         "learners": settings["learners"],
         "generations": settings["generations"],
         "teaching_factor": 1 if settings["teaching"] == "1" else None,

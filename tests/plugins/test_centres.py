@@ -6,13 +6,18 @@ import pytest
 import skfuzzy
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import pdist
 from sklearn.cluster import KMeans
+from sklearn.datasets import make_blobs
 from sklearn.utils.estimator_checks import check_estimator
 
-from tables import answer
-from workbench.api import classify, cluster, open_table
+from tables import answer, noise, table
+from workbench.analyses.cluster_extras import sweep
+from workbench.api import Registry, classify, cluster, open_table
 from workbench.data.encoding import Encoder
 from workbench.data.matrix import to_matrix
+from workbench.engine import Control
+from workbench.report.cluster_tables import summary_table
 from workbench_plugins.estimators.centres.classifier import TlboClassifier
 from workbench_plugins.estimators.centres.clusterers import FuzzyCMeans, TlboClusterer
 from workbench_plugins.estimators.centres.optimiser import tlbo
@@ -46,7 +51,7 @@ FUNCTIONS = {
         TlboClusterer(learners=3, generations=2),
         TlboClusterer(2, 2.0, 3, 2),
         TlboClassifier(),
-        TlboClassifier(2.0),
+        TlboClassifier("auto"),
         Dbscan(),
     ],
     ids=str,
@@ -79,8 +84,50 @@ def test_leaps_reach_the_optimum_of_overlapping_clusters_in_fewer_steps(k):
 @pytest.mark.parametrize("id", ["fcm", "tlbo-fcm"])
 def test_centres_that_coincide_are_pointed_out(id):
     data = open_table(pd.DataFrame(np.random.default_rng(0).random((200, 12))).add_prefix("x"))
-    usual, lower = cluster(data, [id, f"{id}:m=1.2"]).models
+    usual, lower = cluster(data, [f"{id}:m=2", f"{id}:m=1.2"]).models
     assert "coincide" in usual.notices[0] and not lower.notices
+    np.testing.assert_allclose(usual.partition.memberships, 0.5, atol=0.01)
+
+
+@given(st.integers(0, 10_000), st.integers(2, 5), st.sampled_from([2, 8, 30, 150]))
+def test_the_automatic_fuzziness_parts_the_centres_about_as_k_means_does(seed, k, columns):
+    X = np.random.default_rng(seed).random((120, columns))
+    fuzzy = FuzzyCMeans(k, starts=3, random_state=seed).fit(X)
+    hard = KMeans(k, n_init=3, random_state=seed).fit(X)
+    assert pdist(fuzzy.cluster_centers_).min() > 0.2 * pdist(hard.cluster_centers_).min()
+
+
+@pytest.mark.parametrize("id", ["fcm", "tlbo-fcm"])
+def test_the_fuzziness_that_was_chosen_is_named_and_can_be_asked_for(id):
+    data = table(noise(150, 12))
+    result = cluster(data, id)
+    (automatic,) = result.models
+    m = automatic.chosen["m"]
+    assert m < 2
+    assert f"fuzziness of {m}" in result.notices[0]
+    assert f"used fuzziness {m}" in summary_table(result).note
+    (asked,) = cluster(data, f"{id}:m={m}").models
+    np.testing.assert_array_equal(asked.partition.memberships, automatic.partition.memberships)
+
+
+def test_clear_clusters_keep_the_usual_fuzziness():
+    X = make_blobs(200, 12, centers=3, random_state=0)[0]
+    assert FuzzyCMeans(3).fit(X).fuzziness_ == 2
+
+
+def test_the_classifier_chooses_its_fuzziness_too():
+    automatic, asked = classify(table(noise(80, 20)), ["tlbo-fcm", "tlbo-fcm:m=2"]).models
+    assert automatic.details["m"] < asked.details["m"] == 2
+    assert "chose a fuzziness" in automatic.notices[0]
+
+
+def test_a_sweep_has_one_fuzziness_so_that_its_objectives_compare():
+    data = table(noise(120, 5))
+    result = cluster(data, "fcm")
+    swept = sweep(result, result.models[0], Registry.discover(), Control(), 6)
+    m = cluster(data, "fcm:k=6").models[0].chosen["m"]
+    assert swept.attrs["chosen"] == f"fuzziness {m:g}"
+    assert swept["objective"][2] == cluster(data, f"fcm:m={m}").models[0].objective
 
 
 def test_a_row_on_a_centre_belongs_to_it_wholly():
@@ -121,7 +168,7 @@ def test_tlbo_clusters_are_no_worse_than_the_best_of_ten_starts(shared, name):
     matrix = to_matrix(data)
     X = Encoder(matrix.features, True, "mean", "range").fit_transform(matrix.X)
     for seed in (1, 2, 3):
-        hard, fuzzy = cluster(data, ["tlbo-km:k=8", "tlbo-fcm:k=8"], seed=seed).models
+        hard, fuzzy = cluster(data, ["tlbo-km:k=8", "tlbo-fcm:k=8,m=2"], seed=seed).models
         assert hard.objective <= KMeans(8, n_init=10, random_state=seed).fit(X).inertia_ * (1 + 1e-9)
         runs = [skfuzzy.cmeans(X.T, 8, 2, 1e-4, 100, seed=10 * seed + start)[4][-1] for start in range(10)]
         assert fuzzy.objective <= min(runs) * (1 + 1e-9)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
@@ -58,6 +59,8 @@ class Clusters:
     """Of the clustering alone."""
     error: str | None = None
     notices: tuple[str, ...] = ()
+    chosen: Mapping[str, float] = field(default_factory=dict)
+    """The numbers that the clusterer chose for the parameters that were left on auto, by their names."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,7 +147,17 @@ def _clusters(name: str, model: Configured, seed: int, matrix: Matrix, stop: Sto
             tuple(plugin.views(*fitted)),
             seconds,
             notices=tuple(f"{name}: {notice}" for notice in (*found.notices, *plugin.notices(*fitted))),
+            chosen=_chosen(model, plugin.details(*fitted)),
         )
     except Exception as error:
         reason = failure_reason(error)
         return Clusters(name, model, error=reason, notices=(f"{name} failed. {reason}",))
+
+
+def _chosen(model: Configured, details: Mapping[str, Any]) -> dict[str, float]:
+    """Returns those of a clusterer's details that are named after a parameter which was left on auto."""
+    return {
+        name: float(details[name])
+        for name, setting in model.settings.items()
+        if setting is None and isinstance(details.get(name), int | float)
+    }

@@ -88,6 +88,7 @@ def _record(result: ClusterResult, model: Clusters, asked: list[Table]) -> dict[
         "memberships": partition and partition.memberships,
         "sizes": partition and partition.sizes,
         "objective": model.objective,
+        "chosen": dict(model.chosen),
         "metrics": {
             name: {"value": value, "low": None, "high": None} for name, value in result.metrics(model).items()
         },

@@ -11,7 +11,7 @@ from workbench.analyses.cluster import ClusterResult, Clusters
 from workbench.errors import Refusal
 from workbench.registry import DendrogramView
 from workbench.report.chart import Chart, colour_legend, short
-from workbench.report.cluster_tables import cluster_names, partition_of, scores_frame
+from workbench.report.cluster_tables import cluster_names, partition_of, scores_frame, sweep_note
 from workbench.report.theme import NEUTRAL_COLOUR, class_colours, model_colour
 
 MOST_BRANCHES = 60
@@ -76,7 +76,7 @@ def sweep_chart(swept: pd.DataFrame) -> Chart:
         if swept["silhouette"].notna().any()
         else ""
     )
-    return Chart("Sweep over k", draw, best)
+    return Chart("Sweep over k", draw, f"{best} {sweep_note(swept)}".strip())
 
 
 def dendrogram_chart(view: DendrogramView) -> Chart:

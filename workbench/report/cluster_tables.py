@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.cluster import ClusterResult, Clusters
-from workbench.analyses.cluster_extras import Replication
+from workbench.analyses.cluster_extras import Replication, chosen_in_words
 from workbench.data.matrix import numbers
 from workbench.data.schema import Column, Kind, Role
 from workbench.errors import Refusal
@@ -19,7 +19,8 @@ from workbench.wording import count
 
 MOST_CLUSTERS = 60
 HELP = {metric.title: metric.help for metric in CLUSTER_METRICS.values()} | {
-    "Objective": "What the algorithm makes as small as it can. It compares only runs of one kind on the same columns."
+    "Objective": "What the algorithm makes as small as it can. "
+    "It compares only runs of one kind, with the same columns and fuzziness."
 }
 
 
@@ -50,6 +51,9 @@ def summary_table(result: ClusterResult, titles: bool = False) -> Table:
         note += f" '{target.name}' took no part; it only scores the clusters afterwards."
     if len(result.data) > SILHOUETTE_ROWS:
         note += f" The silhouette is from a sample of {SILHOUETTE_ROWS:,} rows."
+    for name, model in zip(names, result.models, strict=True):
+        if model.chosen:
+            note += f" {name} used {chosen_in_words(model.configured.plugin, model.chosen)}."
     return Table("Clusterings", labelled("Model", names, frame), note, HELP)
 
 
@@ -172,7 +176,12 @@ def assignment_table(result: ClusterResult, model: Clusters) -> Table:
 
 
 def sweep_table(swept: pd.DataFrame) -> Table:
-    return Table("Sweep over k", labelled("k", swept.index, scores_frame(swept)), help=HELP)
+    return Table("Sweep over k", labelled("k", swept.index, scores_frame(swept)), sweep_note(swept), HELP)
+
+
+def sweep_note(swept: pd.DataFrame) -> str:
+    chosen = swept.attrs.get("chosen")
+    return f"All with {chosen}, as chosen for the most clusters." if chosen else ""
 
 
 def replication_table(found: Replication) -> Table:

@@ -8,6 +8,8 @@ from workbench_plugins.tlbo_settings import (
     FUZZINESS,
     TAKES,
     convergence,
+    fuzziness_details,
+    fuzziness_notices,
     search_arguments,
     search_parameters,
 )
@@ -25,7 +27,8 @@ tlbo = partial(
     make=make,
     takes=TAKES,
     views=convergence,
-    details=lambda fitted, context: {"centres": len(fitted.centres_)},
+    details=lambda fitted, context: {"centres": len(fitted.centres_), **fuzziness_details(fitted, context)},
+    notices=fuzziness_notices,
     saved_types=("workbench_plugins.estimators.centres.classifier.TlboClassifier",),
     gives_risks=False,
     compiled=True,

@@ -9,7 +9,10 @@ from workbench_plugins.tlbo_settings import (
     FUZZINESS,
     TAKES,
     K,
+    asked_fuzziness,
     convergence,
+    fuzziness_details,
+    fuzziness_notices,
     search_arguments,
     search_parameters,
 )
@@ -36,7 +39,7 @@ def make_fcm(settings: Settings, context: Context) -> Any:
 
     return FuzzyCMeans(
         settings["k"],
-        settings["m"],
+        asked_fuzziness(settings),
         settings["tolerance"],
         starts(settings, context),
         random_state=context.seed,
@@ -50,27 +53,30 @@ def make_tlbo(settings: Settings, context: Context) -> Any:
 
 
 def published_procedure(table: Matrix, settings: Settings, seed: int, stop: StopFlag) -> TableView:
+    from workbench_plugins.estimators.centres.fuzziness import chosen_fuzziness
     from workbench_plugins.estimators.centres.published import replicate
 
-    return replicate(table, settings.get(FUZZINESS.name, 1.0), seed, stop)
+    fuzziness = chosen_fuzziness(asked_fuzziness(settings), table.X, len(set(table.y.tolist())), stop)
+    return replicate(table, fuzziness, seed, stop)
 
 
-def merged_centres(fitted: Any, context: Context) -> list[str]:
+def notices(fitted: Any, context: Context) -> list[str]:
     """Fuzzy centres fall together when clusters overlap, and more readily the more columns there are."""
     from scipy.spatial.distance import pdist
 
     if fitted.fuzziness == 1 or pdist(fitted.cluster_centers_).min(initial=1) > SAME_CENTRE:
-        return []
-    return [
-        "some centres coincide, so their clusters are not really apart. Try a lower fuzziness, such as 1.2, "
-        "or fewer clusters."
-    ]
+        return fuzziness_notices(fitted, context)
+    advice = (
+        "Try fewer clusters." if fitted.fuzziness == "auto" else "Leave the fuzziness on auto, or lower it."
+    )
+    return [f"some centres coincide, so their clusters are not really apart. {advice}"]
 
 
 ours = partial(
     Clusterer,
     takes=TAKES,
-    notices=merged_centres,
+    notices=notices,
+    details=fuzziness_details,
     count=K.name,
     objective=lambda fitted: fitted.objective_,
     compiled=True,

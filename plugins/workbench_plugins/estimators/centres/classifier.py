@@ -9,6 +9,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from workbench.engine import StopFlag
+from workbench_plugins.estimators.centres.fuzziness import AUTO, chosen_fuzziness
 from workbench_plugins.estimators.centres.optimiser import tlbo
 from workbench_plugins.estimators.centres.space import Space
 from workbench_plugins.estimators.centres.steps import HARD, TINY, relative_distances
@@ -25,12 +26,13 @@ class TlboClassifier(ClassifierMixin, BaseEstimator):
     The rows are clustered into as many clusters as classes, by k-means (`fuzziness` 1) or fuzzy c-means. Each
     class gets its matching centre, and another at the mean of its rows that fell elsewhere. TLBO then moves the
     centres to minimise the class-balanced mean of a / (a + b), where a and b are a row's squared distances to
-    the nearest centre of its own and of another class.
+    the nearest centre of its own and of another class. A `fuzziness` of "auto" is 2, or lower if the clusters'
+    centres would coincide.
     """
 
     def __init__(
         self,
-        fuzziness: float = HARD,
+        fuzziness: float | str = HARD,
         learners: int = 30,
         generations: int = 50,
         teaching_factor: int | None = 1,
@@ -56,7 +58,8 @@ class TlboClassifier(ClassifierMixin, BaseEstimator):
             )
             X, y = X[rows], y[rows]
 
-        space = Space(X, self.fuzziness, stop)
+        self.fuzziness_ = chosen_fuzziness(self.fuzziness, X, classes, stop)
+        space = Space(X, self.fuzziness_, stop)
         centres = space.starts(classes, 3, rng, tolerance=1e-3)[0].centres
         owners, matched = space.classes_of(centres, y)
         strays = np.unique(y[matched != y])
@@ -87,7 +90,8 @@ class TlboClassifier(ClassifierMixin, BaseEstimator):
             self.owners_ == np.arange(len(self.classes_))[:, None],
         )
         if self.fuzziness != HARD:
-            return Space(X, self.fuzziness).memberships(self.centres_) @ owned.T
+            fuzziness = self.fuzziness_ if self.fuzziness == AUTO else float(self.fuzziness)
+            return Space(X, fuzziness).memberships(self.centres_) @ owned.T
         distances = cdist(X, self.centres_, "sqeuclidean") + TINY
         nearness = np.column_stack([1 / distances[:, own].min(axis=1) for own in owned])
         return nearness / nearness.sum(axis=1, keepdims=True)

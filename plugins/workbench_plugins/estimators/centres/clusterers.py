@@ -10,6 +10,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from workbench.engine import StopFlag
+from workbench_plugins.estimators.centres.fuzziness import AUTO, chosen_fuzziness
 from workbench_plugins.estimators.centres.optimiser import tlbo
 from workbench_plugins.estimators.centres.space import Settled, Space
 from workbench_plugins.estimators.centres.steps import HARD
@@ -18,14 +19,19 @@ SMALL_TABLE = 5_000
 
 
 class CentreClusterer(ClusterMixin, BaseEstimator):
-    """Sets `cluster_centers_`, `labels_` and `objective_`, and leaves the search to `_search`."""
+    """Sets `fuzziness_`, `cluster_centers_`, `labels_` and `objective_`, and leaves the search to `_search`.
+
+    A `fuzziness` of "auto" is 2, or lower if the centres would coincide.
+    """
 
     n_clusters: int
-    fuzziness: float
+    fuzziness: float | str
     random_state: Any
 
     def fit(self, X: Any, y: Any = None, stop: StopFlag | None = None) -> Self:
-        space = Space(validate_data(self, X, dtype=np.float64), self.fuzziness, stop)
+        X = validate_data(self, X, dtype=np.float64)
+        self.fuzziness_ = chosen_fuzziness(self.fuzziness, X, self.n_clusters, stop)
+        space = Space(X, self.fuzziness_, stop)
         self.objective_, self.cluster_centers_, self.n_iter_ = self._search(
             space, np.random.default_rng(self.random_state)
         )
@@ -41,9 +47,8 @@ class CentreClusterer(ClusterMixin, BaseEstimator):
 
     def _memberships(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return Space(validate_data(self, X, dtype=np.float64, reset=False), self.fuzziness).memberships(
-            self.cluster_centers_
-        )
+        X = validate_data(self, X, dtype=np.float64, reset=False)
+        return Space(X, self.fuzziness_).memberships(self.cluster_centers_)
 
     def _search(self, space: Space, rng: np.random.Generator) -> Settled:
         raise NotImplementedError
@@ -60,7 +65,7 @@ class FuzzyCMeans(CentreClusterer):
     def __init__(
         self,
         n_clusters: int = 2,
-        fuzziness: float = 2.0,
+        fuzziness: float | str = AUTO,
         tolerance: float = 2e-5,
         starts: int = 1,
         init: Any = None,
@@ -89,7 +94,7 @@ class TlboClusterer(CentreClusterer):
     def __init__(
         self,
         n_clusters: int = 2,
-        fuzziness: float = HARD,
+        fuzziness: float | str = HARD,
         learners: int = 10,
         generations: int = 20,
         teaching_factor: int | None = 1,

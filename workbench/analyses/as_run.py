@@ -1,0 +1,50 @@
+"""Repeating a saved run with the settings that it had, though a default has changed since."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from workbench.analyses.classify_result import ClassifyResult
+from workbench.analyses.cluster import ClusterResult
+from workbench.analyses.compare_result import CompareResult
+from workbench.analyses.results import Result
+from workbench.parameters import PluginSpec
+from workbench.registry import Configured, ModelSpec
+from workbench.spec import Spec, Value
+
+
+def with_settings_as_run(result: Result) -> Result:
+    """Returns the result with an analysis that asks for the settings which its models had."""
+    if isinstance(result, ClassifyResult | ClusterResult):
+        ran = [model.configured for model in result.models]
+    elif isinstance(result, CompareResult):
+        ran = list(result.models)
+    else:
+        return result
+    analysis: Any = replace(result.analysis, models=as_run(result.analysis.models, ran))
+    return replace(result, analysis=analysis)
+
+
+def as_run(models: Sequence[ModelSpec], ran: Sequence[Configured]) -> tuple[ModelSpec, ...]:
+    """Returns the models under their own names, with each setting spelled out that is no longer the default."""
+    return tuple(_spelled_out(model, configured) for model, configured in zip(models, ran, strict=True))
+
+
+def _spelled_out(model: ModelSpec, ran: Configured) -> ModelSpec:
+    named = {name.lower() for name in (*model.algorithm.values, *ran.grid)}
+    changed: dict[str, Value] = {}
+    for parameter in ran.plugin.parameters:
+        setting = ran.settings[parameter.name]
+        if isinstance(parameter, PluginSpec):
+            members = setting if parameter.many else (setting,)
+            before = tuple(ModelSpec.parse(str(member.spec)) for member in members)
+            after = as_run(before, members)
+            if after != before:
+                texts = tuple(member.spec.nested for member in after)
+                changed[parameter.name] = texts if parameter.many else texts[0]
+        elif parameter.name.lower() not in named and setting != parameter.default:
+            changed[parameter.name] = parameter.write(setting)
+    if not changed:
+        return model
+    algorithm = Spec(model.algorithm.id, {**model.algorithm.values, **changed})
+    return replace(model, algorithm=algorithm, typed=str(model))
