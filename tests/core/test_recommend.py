@@ -1,4 +1,7 @@
 import csv
+import shlex
+from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +13,7 @@ from workbench.analyses.meta.forecast import forecast, grades
 from workbench.analyses.meta.knowledge import Knowledge, own_file
 from workbench.analyses.meta.learning import add_comparison
 from workbench.analyses.meta.rebuild import leave_one_out, rebuild
-from workbench.analyses.meta.study_trees import study_tree
+from workbench.analyses.meta.study_trees import study_tree, tree_grade
 from workbench.api import Registry, Validation, classify, compare, open_table, recommend
 from workbench.bundled import resource, samples
 from workbench.engine import Control, ThreadEngine
@@ -76,17 +79,51 @@ def test_the_command_gives_specs_whose_scores_lie_in_their_intervals(capsys):
     expected = [entry["expected"] for entry in found["ranking"]]
     assert expected == sorted(expected, reverse=True)
     assert len(found["measures"]) == 12
+    assert found["signal"] is True
+    assert "Good" in {entry["grade"] for entry in found["ranking"]}
     result = classify(HEART, found["shortlist"])
     for entry, model in zip(found["ranking"], result.models, strict=False):
         assert entry["low"] < result.metrics(model)["balanced_accuracy"] < entry["high"]
 
 
 def test_noise_is_expected_at_chance_and_a_strange_table_is_flagged():
-    assert recommend(table(noise(400, 6))).ranking["expected"].max() < 0.58
+    assert recommend(table(noise(400, 6))).ranking["expected"].max() == 0.5
     assert (
         "unlike any"
         in recommend(table(noise(240, 400).assign(outcome=[f"k{row % 80}" for row in range(240)]))).notices[0]
     )
+
+
+def test_on_noise_the_command_says_so_and_grades_nothing_good(capsys, tmp_path):
+    found = answer(capsys, "recommend", saved(noise(80, 10, 0.3), tmp_path / "noise.csv"))
+    assert found["signal"] is False
+    assert found["advice"].startswith("Nothing beats chance")
+    assert {entry["grade"] for entry in found["ranking"]} == {"Poor"}
+    assert all(entry["low"] < 0.5 < entry["high"] for entry in found["ranking"])
+
+
+def test_on_noise_the_studys_trees_grade_nothing_good():
+    result = recommend(table(noise(80, 10, 0.3)))
+    tree = SimpleNamespace(grade=lambda character: "Good")
+    assert tree_grade(tree, result) == "Poor"
+    assert tree_grade(tree, replace(result, signal=True)) == "Good"
+
+
+def test_a_forecast_names_its_settings_and_its_command_keeps_the_promise(capsys, tmp_path):
+    frame = noise(600, 3, 0.1)
+    frame["x0"] += 0.9 * (frame["outcome"] == "ill")
+    found = answer(capsys, "recommend", saved(frame, tmp_path / "rare.csv"))
+    entries = {entry["model"]: entry for entry in found["ranking"]}
+    assert entries["logistic:rule=balanced"]["settings"] == "balanced cut-off"
+    assert entries["svm:balanced=true"]["settings"] == "equal class weights"
+    assert entries["stac"]["settings"] == "default settings"
+    assert f"with {found['ranking'][0]['settings']}" in found["advice"]
+
+    results = answer(capsys, *shlex.split(found["command"])[1:])["results"]
+    assert [result["model"] for result in results] == found["shortlist"]
+    for result in results:
+        entry = entries[result["model"]]
+        assert 0.55 < entry["low"] < result["metrics"]["balanced_accuracy"]["value"] < entry["high"]
 
 
 def test_a_large_table_is_sampled_with_a_notice():

@@ -1,3 +1,11 @@
+from tables import noise, patients, saved, table
+from workbench.analyses.meta.forgetting import added_scores
+from workbench.analyses.meta.knowledge import Knowledge
+from workbench.analyses.meta.learning import add_comparison
+from workbench.api import compare
+from workbench.engine import Control
+
+
 def test_a_recommendation_and_one_click_to_cross_validate_it(heart):
     tab = heart.workspace.meta
     heart.go_to("Meta-learn")
@@ -19,3 +27,46 @@ def test_a_recommendation_and_one_click_to_cross_validate_it(heart):
     heart.click(results.try_them)
     assert heart.classify.isVisible()
     assert {model.name for model in heart.classify.results.result.models} == set(results.result.shortlist)
+
+
+def test_a_selected_row_runs_with_the_settings_that_it_shows(heart):
+    tab = heart.workspace.meta
+    heart.go_to("Meta-learn")
+    heart.click(tab.run_bar.start)
+    grid = tab.results.ranking.grid
+    assert not tab.results.try_selected.isEnabled()
+    grid.sort_by(0)
+    heart.wait()
+    row = [grid.cells.text(row, 0) for row in range(17)].index("Naive Bayes")
+    assert grid.cells.text(row, 1) == "balanced cut-off"
+    heart.click_cell(grid, row, 0)
+    heart.click(tab.results.try_selected)
+    (model,) = heart.classify.results.result.models
+    assert (model.configured.plugin.id, model.configured.options.rule) == ("naive-bayes", "balanced")
+
+
+def test_noise_gets_no_recommendation(user, tmp_path):
+    user.open(saved(noise(80, 10, 0.3), tmp_path / "noise.csv"))
+    tab = user.workspace.meta
+    user.go_to("Meta-learn")
+    user.click(tab.run_bar.start)
+    assert tab.results.advice.text().startswith("Nothing beats chance")
+    assert set(tab.results.ranking.content.frame["Grade"]) == {"Poor"}
+    assert not tab.results.try_them.isVisible()
+
+
+def test_what_was_added_can_be_seen_removed_and_undone(heart):
+    for seed, models in enumerate([["lda", "naive-bayes"], ["knn"]]):
+        add_comparison(compare([table(patients(60, seed))], models), heart.session.registry, Control())
+    heart.go_to("Meta-learn")
+    heart.click(heart.workspace.meta.added)
+    dialog = heart.dialog
+    assert dialog.panel.content.frame["Model"].tolist() == ["knn", "lda", "naive-bayes"]
+    heart.click_cell(dialog.panel.grid, 1, 0)
+    heart.click(dialog.remove)
+    assert dialog.panel.content.frame["Model"].tolist() == ["knn", "naive-bayes"]
+    heart.click(dialog.undo)
+    assert added_scores()["model"].tolist() == ["naive-bayes"]
+    heart.click(dialog.undo)
+    assert not dialog.undo.isEnabled()
+    assert Knowledge.load().own == 0

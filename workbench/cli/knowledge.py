@@ -3,19 +3,27 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from workbench.analyses.meta.forgetting import added_scores, forget_named, undo_addition
 from workbench.analyses.meta.rebuild import rebuild
 from workbench.bundled import resource
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
 from workbench.engine import ThreadEngine
 from workbench.registry import Registry
-from workbench.report.meta_tables import record_table
+from workbench.report.meta_tables import additions_table, record_table
 from workbench.store.cells import CellFolder
 
 
 def declare(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "folder", type=Path, metavar="FOLDER", help="The public tables, with their MANIFEST.csv."
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument("--undo", action="store_true", help="Take back your latest addition.")
+    action.add_argument("--forget", metavar="NAME", help="Remove a table or a model that you added.")
+    action.add_argument(
+        "folder",
+        nargs="?",
+        type=Path,
+        metavar="FOLDER",
+        help="Measure the shipped knowledge anew from these public tables, with their MANIFEST.csv.",
     )
     parser.add_argument(
         "--into", type=Path, default=resource("knowledge"), metavar="FOLDER", help="Default: in place."
@@ -27,6 +35,21 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Output:
+    return _rebuilt(arguments) if arguments.folder else _added(arguments)
+
+
+def _added(arguments: Namespace) -> Output:
+    notices = []
+    if arguments.undo:
+        notices.append(undo_addition())
+    if arguments.forget is not None:
+        notices.append(forget_named(arguments.forget))
+    scores = added_scores()
+    records = scores.drop(columns="likeness").to_dict("records")
+    return Output(lambda: {"added": records}, lambda: [additions_table(scores)], notices)
+
+
+def _rebuilt(arguments: Namespace) -> Output:
     kept, engine = CellFolder(arguments.keep) if arguments.keep else None, ThreadEngine(arguments.workers)
     with progress_bar("Measuring") as control:
         record = rebuild(arguments.folder, arguments.into, Registry.discover(), engine, control, kept)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.analyses.meta.recommend import Recommend
-from workbench.analyses.meta.study_trees import study_tree
+from workbench.analyses.meta.study_trees import models_with_trees, study_tree, tree_grade
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
 from workbench.cli.report import add_report_options, report_if_asked
@@ -15,6 +15,7 @@ from workbench.data.source import Source
 from workbench.evaluation.validation import SEED
 from workbench.registry import Registry
 from workbench.report import meta_tables as tables
+from workbench.report.meta_settings import settings_in_words
 from workbench.report.table import Table
 
 
@@ -34,22 +35,26 @@ def run(arguments: Namespace) -> Output:
         result = Recommend(Source.of(data), arguments.seed).run(registry, data, control)
         trees = {
             spec: study_tree(result, spec, registry, control)
-            for spec in result.ranking.index
+            for spec in models_with_trees(result)
             if arguments.trees
         }
     report_if_asked(arguments, result)
 
     def record() -> dict[str, Any]:
+        ranking = result.ranking.assign(settings=result.ranking.index.map(settings_in_words))
         return {
-            "ranking": result.ranking.reset_index(names="model").to_dict("records"),
+            "signal": result.signal,
+            "advice": tables.advice(result),
+            "ranking": ranking.reset_index(names="model").to_dict("records"),
             "shortlist": result.shortlist,
+            "command": result.trial.command(),
             "best_on_average": result.best_on_average,
             "measures": result.character[list(MEASURES)].to_dict(),
             "similar": tables.similar_table(result).records(),
             "record": result.knowledge.record,
             "trees": {
                 spec: {
-                    "grade": tree.grade(result.character),
+                    "grade": tree_grade(tree, result),
                     "left_out": tree.score(tree.left_out),
                     "training": tree.score(tree.training),
                 }
@@ -59,10 +64,14 @@ def run(arguments: Namespace) -> Output:
         }
 
     def blocks() -> Iterator[Table | str]:
-        yield from (tables.advice(result), tables.ranking_table(result), tables.similar_table(result))
+        yield tables.advice(result)
+        yield tables.ranking_table(result)
+        if result.signal:
+            yield f"\nTo cross-validate the first three with these settings:\n{result.trial.command()}"
+        yield tables.similar_table(result)
         yield tables.record_table(result.knowledge.record)
         for spec, tree in trees.items():
-            title = f"The study's tree for {spec} says {tree.grade(result.character)}"
+            title = f"The study's tree for {spec} says {tree_grade(tree, result)}"
             yield replace(tables.tree_confusion_table(tree), title=title, note=tables.tree_verdict(tree))
 
     return Output(record, blocks, [*registry.notices, *result.notices])

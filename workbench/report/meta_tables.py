@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.analyses.meta.recommend import SHORTLIST, Recommendation
+from workbench.analyses.meta.knowledge import ADDED
+from workbench.analyses.meta.recommend import Recommendation
 from workbench.analyses.meta.study_trees import StudyTree
 from workbench.complexity import MEASURES
 from workbench.report.classify_tables import confusion_table
+from workbench.report.meta_settings import EXPLANATION, settings_in_words
 from workbench.report.table import UNDEFINED, Table, labelled
 from workbench.wording import distinct_names
 
@@ -18,28 +20,39 @@ SIMILAR = 8
 
 
 def advice(result: Recommendation) -> str:
-    titles, usual = result.ranking["title"], result.best_on_average
-    first, second, third = titles[:SHORTLIST]
+    if not result.signal:
+        return (
+            "Nothing beats chance on this table, so no classifier is recommended. Either the inputs tell nothing "
+            "of the outcome, or there are too few patients to show it."
+        )
+    titles = result.ranking["title"]
+    by_settings: dict[str, list[str]] = {}
+    for spec in result.shortlist:
+        by_settings.setdefault(settings_in_words(spec), []).append(titles[spec])
+    choices = [f"{_listed(names)} with {settings}" for settings, names in by_settings.items()]
+    usual = result.best_on_average
     place = result.ranking.index.get_loc(usual) + 1
-    return f"Try {first}, {second} and {third}. Over all known tables {titles[usual]} does best; here it ranks {place}."
+    return (
+        f"Try {'; '.join(choices)}. Over all known tables {titles[usual]} does best; here it ranks {place}."
+    )
 
 
 def ranking_table(result: Recommendation) -> Table:
     ranking, record = result.ranking, result.knowledge.record
     help = {
-        "Classifier": "With its default settings, and the decision rule that serves balanced accuracy best.",
-        "Expected": "The balanced accuracy that cross-validation is expected to give.",
+        "Classifier": "Those marked as yours come from what you added to the knowledge.",
+        "With": f"The settings that the forecast is for. {EXPLANATION}",
+        "Expected": "The balanced accuracy that cross-validation is expected to give, with these settings.",
         "Low": f"The lower end of a {record['claimed coverage']:.0%} interval.",
         "High": f"The upper end of a {record['claimed coverage']:.0%} interval.",
-        "Grade": "Good, Regular or Poor beside the other classifiers on this table.",
+        "Grade": "Good, Regular or Poor beside the other classifiers on this table. No better than chance is Poor.",
         "SPEC": "What to give to workbench classify.",
     }
-    frame = ranking.assign(spec=ranking.index).set_axis(list(help), axis=1)
-    figures = record["recommender"]
-    note = (
-        f"A forecast, not a result. On known tables its first pick was {figures['regret']:.3f} short of the best, "
-        f"and the best of its three {figures['top-3 regret']:.3f}."
+    frame = ranking.assign(settings=ranking.index.map(settings_in_words), spec=ranking.index)
+    frame = frame[["title", "settings", "expected", "low", "high", "grade", "spec"]].set_axis(
+        list(help), axis=1
     )
+    note = f"A forecast, not a result, and only for the settings shown. {EXPLANATION}"
     return Table("Recommendation", frame, note, help)
 
 
@@ -73,14 +86,16 @@ def several_measures_table(names: Sequence[str], values: Sequence[Mapping[str, f
 
 def similar_table(result: Recommendation) -> Table:
     nearest = result.distances[:SIMILAR]
-    tables, scores = result.knowledge.tables.loc[nearest.index], result.knowledge.scores.loc[nearest.index]
-    best = scores.fillna(-1).idxmax(axis=1)
+    tables = result.knowledge.tables.loc[nearest.index]
+    scores = result.knowledge.scores.loc[nearest.index, result.ranking.index]
+    best = scores.fillna(-1).idxmax(axis=1).where(scores.notna().any(axis=1))
     columns = {
         "Known table": tables["table"],
         "Distance": nearest,
         "Rows": tables["rows"].astype(int),
         "Classes": tables["classes"].astype(int),
-        "Best there": best.map(result.ranking["title"]).fillna(best),
+        "Best there": best.map(result.ranking["title"]),
+        "With": best.map(settings_in_words, na_action="ignore"),
         "Its score": scores.max(axis=1),
     }
     help = {
@@ -132,3 +147,19 @@ def tree_confusion_table(tree: StudyTree, left_out: bool = True) -> Table:
         confusion_table(result, scores),
         note="Each table left out." if left_out else "On the training tables.",
     )
+
+
+def additions_table(scores: pd.DataFrame) -> Table:
+    """Returns the table of `added_scores`."""
+    columns = {
+        "Added": scores[ADDED].str[:16].str.replace("T", " "),
+        "Table": scores["table"],
+        "Model": scores["model"],
+        "Balanced accuracy": scores["score"],
+    }
+    note = "Nothing has been added." if scores.empty else "The latest addition comes first."
+    return Table("What you added to the knowledge", pd.DataFrame(columns), note)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

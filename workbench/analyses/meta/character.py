@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.analyses.compare import Compare
+from workbench.analyses.meta.chance import chance_p_value
 from workbench.analyses.profile import sampled
 from workbench.complexity import measure
 from workbench.data.dataset import Dataset
@@ -29,6 +30,8 @@ LANDMARK_SEED = 1_000
 @dataclass(frozen=True)
 class Character:
     values: Mapping[str, float]
+    p_value: float
+    """How often inputs that tell nothing of the outcome would let a landmarker do as well."""
     notices: tuple[str, ...] = ()
 
 
@@ -62,7 +65,8 @@ def character_of(
         notices.append(
             f"This is from a random sample of {len(part):,} rows. With all rows, classifiers usually do better."
         )
-    return Character(values, tuple(notices))
+    p_value = chance_p_value([cell.scores for cell in trial.tables[0].cells if cell and cell.scores])
+    return Character(values, p_value, tuple(notices))
 
 
 def descriptors(matrix: Matrix) -> dict[str, float]:

@@ -37,7 +37,13 @@ def forecast(known: pd.DataFrame, scores: pd.DataFrame, new: pd.DataFrame) -> pd
         trees = ExtraTreesRegressor(100, min_samples_leaf=2, max_features=0.5, random_state=0)
         for model in (trees, RidgeCV(np.logspace(0, 4, 13))):
             expected = expected + model.fit(X, target.squeeze()).predict(X_new).reshape(len(new), -1) / 2
-    return pd.DataFrame(expected.clip(0, 1), new.index, scores.columns)
+    lowest = chance(new).to_numpy()[:, None]
+    return pd.DataFrame(expected.clip(lowest, 1), new.index, scores.columns)
+
+
+def chance(characters: pd.DataFrame) -> pd.Series:
+    """Returns the balanced accuracy of guessing on each table. No classifier is expected to fall below it."""
+    return 1 / characters["classes"]
 
 
 def uncertainty(characters: pd.DataFrame) -> pd.Series:
@@ -61,9 +67,13 @@ def standardised(
     return ((ours - centre) / spread).fillna(0), ((theirs - centre) / spread).fillna(0)
 
 
-def grades(scores: pd.DataFrame) -> pd.DataFrame:
-    """Good, Regular or Poor beside the other classifiers on the same table: a reconstruction of the study's rule."""
-    z = scores.sub(scores.mean(axis=1), axis=0).div(scores.std(axis=1).replace(0, np.nan), axis=0)
+def grades(scores: pd.DataFrame, peers: pd.DataFrame | None = None) -> pd.DataFrame:
+    """Returns Good, Regular or Poor for each score, by a reconstruction of the study's rule.
+
+    A score is judged beside those of the `peers` on the same table, which by default are all the classifiers.
+    """
+    peers = scores if peers is None else peers
+    z = scores.sub(peers.mean(axis=1), axis=0).div(peers.std(axis=1).replace(0, np.nan), axis=0)
     graded = np.select([z < -1, z < 0.4], [GRADES[2], GRADES[1]], GRADES[0])
     return pd.DataFrame(graded, scores.index, scores.columns).where(scores.notna())
 

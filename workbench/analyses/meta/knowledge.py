@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from workbench.bundled import resource
@@ -19,6 +20,8 @@ METRIC = "balanced_accuracy"
 NAMES = ["family", "table"]
 SCORE = "score "
 """Before a classifier's SPEC, it heads the column of its balanced accuracies."""
+ADDED = "added"
+"""Heads the column that tells when a row of the user's was added. The rows of one addition share that time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,15 +33,24 @@ class Knowledge:
     record: Mapping[str, Any]
     """How well the recommender did on the shipped tables, each left out in turn."""
     own: int = 0
-    """How many of the tables are the user's."""
+    """How many of the tables are the user's. They come last."""
 
     @classmethod
     def load(cls) -> "Knowledge":
         tables, editions = (read_frame(resource("knowledge", name)) for name in (TABLES, EDITIONS))
-        own = read_frame(own_file()) if own_file().exists() else tables[:0].assign(likeness="", moments="")
-        editions = pd.concat([editions, own[editions.columns]], ignore_index=True)
-        tables = pd.concat([tables, own.drop(columns=["likeness", "moments"])], ignore_index=True)
-        return cls(tables, editions, shipped(RECIPE), shipped(RECORD), len(own))
+        # A table may have been added several times. Of each of its values, the latest counts.
+        added = read_additions().groupby("likeness", sort=False, as_index=False).last()
+        if len(added):
+            editions = pd.concat([editions, added[editions.columns]], ignore_index=True)
+            tables = pd.concat(
+                [tables, added.drop(columns=["likeness", "moments", ADDED])], ignore_index=True
+            )
+        return cls(tables, editions, shipped(RECIPE), shipped(RECORD), len(added))
+
+    @property
+    def is_added(self) -> np.ndarray:
+        """Whether each table is one of the user's."""
+        return np.arange(len(self.tables)) >= len(self.tables) - self.own
 
     @property
     def characters(self) -> pd.DataFrame:
@@ -51,7 +63,10 @@ class Knowledge:
         return self.tables[columns].rename(columns=lambda name: name.removeprefix(SCORE))
 
     def without(self, families: Set[str]) -> "Knowledge":
-        return replace(self, tables=self.tables[~self.tables["family"].isin(families)].reset_index(drop=True))
+        kept = ~self.tables["family"].isin(families)
+        return replace(
+            self, tables=self.tables[kept].reset_index(drop=True), own=int(kept[self.is_added].sum())
+        )
 
 
 def shipped(name: str) -> dict[str, Any]:
@@ -62,8 +77,27 @@ def own_file() -> Path:
     return user_folder() / "knowledge.csv"
 
 
+def read_additions() -> pd.DataFrame:
+    """Returns what the user added, with a row for each table of each addition, the oldest first."""
+    if not own_file().exists():
+        return pd.DataFrame(columns=[*NAMES, "likeness", "moments", ADDED], dtype="str")
+    additions = read_frame(own_file())
+    return additions.assign(**{ADDED: additions[ADDED].fillna("") if ADDED in additions else ""})
+
+
+def write_additions(additions: pd.DataFrame) -> None:
+    """Keeps the rows and the models that have a score. With none left, the file goes."""
+    scores = additions.filter(regex=f"^{SCORE}")
+    kept = additions[scores.notna().any(axis=1)].drop(columns=scores.columns[scores.isna().all()])
+    if kept.empty:
+        own_file().unlink(missing_ok=True)
+        return
+    own_file().parent.mkdir(parents=True, exist_ok=True)
+    write_frame(kept, own_file())
+
+
 def read_frame(path: Path) -> pd.DataFrame:
-    texts = dict.fromkeys([*NAMES, "likeness", "moments"], "str")
+    texts = dict.fromkeys([*NAMES, "likeness", "moments", ADDED], "str")
     try:
         frame = pd.read_csv(path, dtype=texts, keep_default_na=False, na_values=[""])
         frame[NAMES] = frame[NAMES].apply(lambda names: names.str.removeprefix("'"))

@@ -1,6 +1,7 @@
 """The analysis of the Meta-learn tab."""
 
 import shlex
+from collections.abc import Mapping
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
@@ -10,9 +11,12 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 
 from workbench.analyses.checks import leak_notices
+from workbench.analyses.classify import Classify
+from workbench.analyses.meta.added_models import forecasts_for, is_baseline
+from workbench.analyses.meta.chance import LEVEL
 from workbench.analyses.meta.character import character_of
 from workbench.analyses.meta.families import families_of
-from workbench.analyses.meta.forecast import forecast, grades, standardised, uncertainty
+from workbench.analyses.meta.forecast import GRADES, chance, grades, standardised
 from workbench.analyses.meta.knowledge import Knowledge
 from workbench.data.dataset import Dataset
 from workbench.data.source import Source
@@ -21,12 +25,10 @@ from workbench.errors import Refusal
 from workbench.evaluation.cohort import cohort_of
 from workbench.evaluation.validation import SEED
 from workbench.evaluation.warm_up import warm_up
-from workbench.registry import Classifier, Configured, Registry
-from workbench.wording import count, quoted
+from workbench.registry import Classifier, Configured, ModelSpec, Registry
+from workbench.wording import distinct_names, quoted
 
 SHORTLIST = 3
-FEWEST_TABLES = 3
-"""That a classifier must have scores on, to be ranked."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +45,19 @@ class Recommendation:
     """To each known table, nearest first."""
     notices: tuple[str, ...]
     seconds: float
+    signal: bool = True
+    """Whether any of the quick classifiers beat chance. If none did, all are expected at chance, and Poor."""
 
     @property
     def shortlist(self) -> list[str]:
         return self.ranking.index[:SHORTLIST].tolist()
+
+    @property
+    def trial(self) -> Classify:
+        """The run that cross-validates the shortlist, with the settings that its forecasts are for."""
+        return Classify(
+            self.analysis.source, tuple(map(ModelSpec.parse, self.shortlist)), seed=self.analysis.seed
+        )
 
 
 @dataclass(frozen=True)
@@ -79,29 +90,13 @@ class Recommend:
         found = character_of(data, landmarkers, registry, control, self.seed)
         families = families_of(matrix, knowledge.editions)
         knowledge, ours = knowledge.without(families), pd.DataFrame([found.values])
-        models = {
-            spec: model
-            for spec, tried in knowledge.scores.count().items()
-            if tried >= FEWEST_TABLES and (model := _usable(spec, registry))
-        }
-        known, scores = knowledge.characters, knowledge.scores[list(models)]
+        models = {spec: model for spec in knowledge.scores if (model := _usable(spec, registry))}
+        forecasts, unranked = forecasts_for(knowledge, models, ours)
+        signal = found.p_value <= LEVEL
+        ranking = _ranking(forecasts, models, knowledge, chance(ours).item(), signal)
+        distances, is_unlike = _distances(knowledge.characters, ours)
 
-        expected = forecast(known, scores, ours)
-        scant = scores.count() < len(scores) / 4
-        reach = knowledge.record["interval factor"] * uncertainty(ours)[0] * (1 + scant)
-        columns = {
-            "title": [
-                _title(model, spec in knowledge.recipe["classifiers"]) for spec, model in models.items()
-            ],
-            "expected": expected.iloc[0],
-            "low": (expected.iloc[0] - reach).clip(lower=0),
-            "high": (expected.iloc[0] + reach).clip(upper=1),
-            "grade": grades(expected).iloc[0],
-        }
-        ranking = pd.DataFrame(columns).sort_values("expected", ascending=False, kind="stable")
-        distances, is_unlike = _distances(known, ours)
-
-        notices = [*leak_notices(data, matrix), *found.notices]
+        notices = [*leak_notices(data, matrix), *found.notices, *unranked]
         if is_unlike:
             notices.insert(
                 0, "This table is unlike any of the known ones, so trust the ranking and its intervals less."
@@ -110,39 +105,62 @@ class Recommend:
             notices.append(
                 f"This seems to be an edition of the known {quoted(sorted(families))}, which was left out."
             )
-        notices += [
-            f"{spec} is known on only {count(scores[spec].count(), 'table')}, so its interval is doubled."
-            for spec in scant.index[scant]
-        ]
-        usual = scores.loc[:, ~scant].sub(scores.mean(axis=1), axis=0).mean().idxmax()
+        shipped_scores = knowledge.scores.loc[~knowledge.is_added, ranking.index]
         return Recommendation(
-            self,
-            data,
-            ours.iloc[0],
-            knowledge,
-            ranking,
-            usual,
-            distances,
-            (*notices, *data.notices),
-            perf_counter() - start,
+            analysis=self,
+            data=data,
+            character=ours.iloc[0],
+            knowledge=knowledge,
+            ranking=ranking,
+            best_on_average=shipped_scores.mean().idxmax(),
+            distances=distances,
+            notices=(*notices, *data.notices),
+            seconds=perf_counter() - start,
+            signal=signal,
         )
 
 
+def _ranking(
+    forecasts: pd.DataFrame,
+    models: Mapping[str, Configured],
+    knowledge: Knowledge,
+    guessing: float,
+    signal: bool,
+) -> pd.DataFrame:
+    """Returns the forecasts with titles, intervals and grades, best first. `guessing` is the score of chance."""
+    forecasts = forecasts.sort_values("expected", ascending=False, kind="stable")
+    expected = forecasts["expected"]
+    high = expected + forecasts["reach"]
+    if not signal:
+        # The landmarkers' lead may be all luck. Only the upper ends allow for a signal too weak to be seen.
+        expected = pd.Series(guessing, expected.index)
+    is_shipped = expected.index.isin(knowledge.recipe["classifiers"])
+    graded = grades(expected.to_frame().T, peers=expected[is_shipped].to_frame().T).iloc[0]
+    titles = [
+        models[spec].plugin.title if shipped else f"{models[spec].plugin.title}, yours"
+        for spec, shipped in zip(expected.index, is_shipped, strict=True)
+    ]
+    columns = {
+        "title": distinct_names(titles),
+        "expected": expected,
+        "low": (expected - forecasts["reach"]).clip(lower=0),
+        "high": high.clip(upper=1),
+        "grade": graded.where(expected > guessing, GRADES[-1]),
+    }
+    return pd.DataFrame(columns)
+
+
 def _usable(spec: str, registry: Registry) -> Configured | None:
-    """The user's knowledge may name a plugin that is no longer here."""
+    """Returns the model if it is one to rank. The user's knowledge may name a plugin that is no longer here."""
     try:
         model = registry.configure(Classifier.kind, spec)
     except Refusal:
         return None
-    return None if model.plugin.unavailable else model
-
-
-def _title(model: Configured, is_shipped: bool) -> str:
-    return model.plugin.title if is_shipped else f"{model.title}, yours"
+    return None if model.plugin.unavailable or is_baseline(model) else model
 
 
 def _distances(known: pd.DataFrame, ours: pd.DataFrame) -> tuple[pd.Series, bool]:
-    """And whether the nearest is farther than nearly any known table's nearest is."""
+    """Returns the distance to each known table, nearest first, and whether even the nearest is unusually far."""
     X, point = standardised(known, ours, clipped=False)
     distances = cdist(point, X)[0] / np.sqrt(X.shape[1])
     usual = np.sort(cdist(X, X), axis=1)[:, 1] / np.sqrt(X.shape[1])

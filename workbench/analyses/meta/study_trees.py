@@ -48,7 +48,20 @@ class StudyTree:
         return GRADES[model.predict(row[None].copy()).classes[0]] if model else ""
 
 
+def models_with_trees(result: Recommendation) -> list[str]:
+    """Returns the SPECs of the shipped classifiers. A model of the user's has too few tables for a tree."""
+    return [spec for spec in result.ranking.index if spec in result.knowledge.recipe["classifiers"]]
+
+
 def study_tree(result: Recommendation, spec: str, registry: Registry, control: Control) -> StudyTree:
     known = result.knowledge
-    graded = grades(known.scores[result.ranking.index])[spec]
-    return StudyTree.grow(known.characters[list(MEASURES)], graded, known.recipe["tree"], registry, control)
+    # A grade is a place among all the classifiers, which were not all tried on the user's tables.
+    is_shipped = ~known.is_added
+    graded = grades(known.scores.loc[is_shipped, models_with_trees(result)])[spec]
+    measures = known.characters.loc[is_shipped, list(MEASURES)]
+    return StudyTree.grow(measures, graded, known.recipe["tree"], registry, control)
+
+
+def tree_grade(tree: StudyTree, result: Recommendation) -> str:
+    """Returns the tree's grade for the table. It only compares classifiers, so without a signal it is Poor."""
+    return tree.grade(result.character) if result.signal else GRADES[-1]

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.analyses.meta.forecast import GRADES
 from workbench.analyses.meta.recommend import Recommendation
-from workbench.analyses.meta.study_trees import StudyTree, study_tree
+from workbench.analyses.meta.study_trees import StudyTree, models_with_trees, study_tree, tree_grade
 from workbench.gui.jobs import Job
 from workbench.gui.widgets.basics import button, column, combo, fill, label, row
-from workbench.gui.widgets.grid import ProseGrid
+from workbench.gui.widgets.grid import Grid, ProseGrid
 from workbench.gui.widgets.heat import HeatGrid
 from workbench.gui.widgets.layout import pages
 from workbench.gui.widgets.notices import Notices
@@ -23,6 +23,10 @@ from workbench.report.meta_charts import ranking_chart
 from workbench.report.table import Table
 from workbench.report.trees import TreeDrawing
 
+WITHOUT_STEPS = (
+    "The forecast is without your Preprocess steps. Classify applies them, so its scores may differ."
+)
+
 
 class Results(QWidget):
     def __init__(self, registry: Registry, cross_validate: Callable[[Sequence[str]], None]) -> None:
@@ -33,22 +37,47 @@ class Results(QWidget):
             "Cross-validate these three",
             lambda: cross_validate(self.result.shortlist if self.result else ()),
             "primary",
+            "Runs them in Classify, with the settings that their forecasts are for.",
         )
-        self.ranking, self.chart, both = TablePanel(), ChartPanel(), QWidget()
-        row((self.ranking, 1), (self.chart, 1), on=both, gap=16)
+        self._cross_validate = cross_validate
+        self.try_selected = button(
+            "Cross-validate selected",
+            self._cross_validate_selected,
+            tip="Runs the selected rows in Classify, with the settings that their forecasts are for.",
+        )
+        self.ranking = TablePanel()
+        self.ranking.grid.setSelectionMode(Grid.SelectionMode.ExtendedSelection)
+        self.ranking.grid.doubleClicked.connect(self.try_selected.click)
+        self.ranking.grid.selectionModel().selectionChanged.connect(self._offer_selected)
+        self.ranking.presented.connect(self._offer_selected)
+        self.chart = ChartPanel()
         self.measures, self.similar, self.record, self.trees = (
             TablePanel(grid=ProseGrid()),
             TablePanel(),
             TablePanel().with_note_on_top(),
             TreesView(registry),
         )
-        views = {"Recommendation": both, "Complexity": self.measures, "Similar tables": self.similar}
+        views = {
+            "Recommendation": self.ranking,
+            "Chart": self.chart,
+            "Complexity": self.measures,
+            "Similar tables": self.similar,
+        }
         self.views = pages({**views, "The study's trees": self.trees, "Track record": self.record})
-        column(self.notices, row((self.advice, 1), self.try_them), (self.views, 1), on=self, gap=6)
+        column(
+            self.notices,
+            row((self.advice, 1), self.try_selected, self.try_them),
+            (self.views, 1),
+            on=self,
+            gap=6,
+        )
 
-    def set_result(self, result: Recommendation, *remarks: str) -> None:
-        self.notices.set([*remarks, *result.notices])
+    def set_result(self, result: Recommendation, *remarks: str, has_steps: bool = False) -> None:
+        """`remarks` tell why the result is not of the table as it is now."""
+        self.notices.set([*remarks, *([WITHOUT_STEPS] if has_steps else []), *result.notices])
         self.try_them.setEnabled(not remarks)
+        self.try_them.setVisible(result.signal)
+        self._offer_selected()
         if result is self.result:
             return
         self.result = result
@@ -59,6 +88,17 @@ class Results(QWidget):
         self.similar.present(tables.similar_table, result)
         self.record.present(tables.record_table, result.knowledge.record)
         self.trees.set_result(result)
+
+    def _offer_selected(self) -> None:
+        self.try_selected.setEnabled(
+            self.try_them.isEnabled() and self.ranking.grid.selectionModel().hasSelection()
+        )
+
+    def _cross_validate_selected(self) -> None:
+        if self.result:
+            grid = self.ranking.grid
+            places = [grid.cells.position(index.row()) for index in grid.selectionModel().selectedRows()]
+            self._cross_validate(self.result.ranking.index[places].tolist())
 
 
 class TreesView(QWidget):
@@ -86,7 +126,7 @@ class TreesView(QWidget):
 
     def set_result(self, result: Recommendation) -> None:
         self._result = result
-        fill(self.classifier, result.ranking["title"])
+        fill(self.classifier, result.ranking["title"][models_with_trees(result)])
         self._grow()
 
     def _grow(self) -> None:
@@ -94,14 +134,15 @@ class TreesView(QWidget):
         self.verdict.clear()
         self.drawing.say("Working…")
         self.confusion.say("")
-        spec = self._result.ranking.index[self.classifier.currentIndex()]
+        spec = models_with_trees(self._result)[self.classifier.currentIndex()]
         self._growing.start(partial(study_tree, self._result, spec, self._registry))
 
     def _grown(self, tree: StudyTree) -> None:
         self._tree = tree
-        self.verdict.setText(
-            f"For this table it says {tree.grade(self._result.character)}. {tables.tree_verdict(tree)}"
+        reason = (
+            "For this table it says" if self._result.signal else "Nothing beats chance here, so the grade is"
         )
+        self.verdict.setText(f"{reason} {tree_grade(tree, self._result)}. {tables.tree_verdict(tree)}")
         view = next(view for view in tree.training.models[0].views if isinstance(view, TreeView))
         self.drawing.present(TreeDrawing, view, GRADES[-1])
         self._show_confusion()

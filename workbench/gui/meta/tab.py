@@ -14,6 +14,7 @@ from workbench.data.source import Source
 from workbench.engine import Control
 from workbench.errors import Refusal
 from workbench.evaluation.cohort import cohort_of
+from workbench.gui.meta.additions import AdditionsDialog
 from workbench.gui.meta.results import Results
 from workbench.gui.preferences import working_folder
 from workbench.gui.session import Session
@@ -38,10 +39,12 @@ class MetaLearnTab(RunTab):
     def __init__(self, session: Session) -> None:
         self.results = Results(session.registry, self._shortlist)
         self.several = button("Measure several tables…", self._measure_several)
+        self.added = button("What you added…", lambda: AdditionsDialog(self).open())
         settings: list[Item] = [
             label("Which classifier should I use?", "heading"),
             label(ABOUT, "faint", wrap=True),
             self.several,
+            self.added,
             STRETCH,
         ]
         super().__init__(session, settings, self.results, INVITATION)
@@ -57,7 +60,7 @@ class MetaLearnTab(RunTab):
         return result.data.name
 
     def show_run(self, run: Run, *remarks: str) -> None:
-        self.results.set_result(run.result, *remarks)
+        self.results.set_result(run.result, *remarks, has_steps=bool(self.session.state.steps))
 
     def set_analysis(self, analysis: Recommend) -> None:
         """It has no settings but the table."""
