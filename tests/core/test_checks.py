@@ -21,7 +21,7 @@ ILL, RNG = (FRAME.outcome == "ill").to_numpy(), np.random.default_rng(0)
     ids=["label", "label with slips", "number", "known only for the ill"],
 )
 def test_column_that_gives_the_class_away_is_named(values):
-    (notice,) = giveaway_notices(to_matrix(table(FRAME.assign(hint=values))))
+    (notice,) = giveaway_notices(to_matrix(table(FRAME.assign(hint=values), inputs=["hint"])))
     assert notice.startswith("'hint'")
 
 

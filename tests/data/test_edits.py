@@ -4,6 +4,7 @@ import pytest
 from tables import table
 from workbench.api import Refusal
 from workbench.data.edits import apply_edits, describe_edit, edit_spec
+from workbench.data.formats import read_table
 from workbench.data.schema import Role
 
 FRAME = pd.DataFrame(
@@ -108,3 +109,30 @@ def test_awkward_names_pass_through_a_spec():
 def test_edit_that_does_not_fit_is_refused(edit, said):
     with pytest.raises(Refusal, match=said):
         edited(edit)
+
+
+def test_different_patients_who_look_alike_are_no_duplicates(inputs):
+    data = read_table(inputs / "leaks" / "different_patients.csv")
+    kept = apply_edits(data, "drop-duplicates")
+    assert (len(kept), kept.notices[-1]) == (
+        60,
+        "No row repeats another in every column, so none was dropped.",
+    )
+    merged = apply_edits(data, "drop-duplicates:columns=[surgery,diabetes,died]")
+    assert len(merged) == len(data.frame[["surgery", "diabetes", "died"]].drop_duplicates())
+    assert merged.notices[-1].startswith("Dropped 52 rows")
+
+
+def test_retyped_text_is_read_with_its_files_decimal_mark(read):
+    rows = [
+        f"{row},5;{cell};{'ab'[row % 2]}" for row, cell in enumerate(["9.500", "low", "high", "none"] * 5)
+    ]
+    data = apply_edits(read("\n".join(["dose;count;class", *rows])), "retype:column=count,kind=numeric")
+    assert data.frame["count"].dropna().unique().tolist() == [9500]
+
+
+def test_a_fix_ends_the_notice_that_offered_it(inputs):
+    data = read_table(inputs / "clinic" / "code_999.csv")
+    (notice,) = data.notices
+    fixed = apply_edits(data, notice.fixes[0].edit)
+    assert (fixed.frame["cholesterol"].isna().sum(), fixed.notices) == (7, ())

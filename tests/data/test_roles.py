@@ -14,11 +14,12 @@ MEASURED = ROWS * 37 % 61 / 10
 SHUFFLED = ROWS * 37 % 61 + 500
 REPEATED = ROWS // 3 + 100
 FLAG = np.where(ROWS % 2, "yes", "no")
+CLASS = np.random.default_rng(0).permutation(FLAG)
 CODES = [f"P{number}" for number in REPEATED]
 
 
 def role_of(name, values):
-    return from_frame(pd.DataFrame({name: values, "dose": MEASURED, "class": FLAG}), "t").schema[name].role
+    return from_frame(pd.DataFrame({name: values, "dose": MEASURED, "class": CLASS}), "t").schema[name].role
 
 
 @pytest.mark.parametrize(
@@ -48,6 +49,7 @@ def test_a_patient_identifier_is_an_id_or_if_it_repeats_the_group(name):
         ("record no", SHUFFLED, Role.ID),
         ("Unnamed: 0", SHUFFLED, Role.ID),
         ("x", ROWS + 1, Role.ID),
+        ("x", SHUFFLED, Role.ID),
         ("x", [f"AB-{number}" for number in SHUFFLED], Role.ID),
         ("x", CODES, Role.GROUP),
         ("x", [f"{number:05}" for number in REPEATED], Role.GROUP),
@@ -97,6 +99,11 @@ def test_the_group_is_found_and_reported_in_any_format(tmp_path, suffix):
         ({"diagnosis": ROWS % 3, "readmitted": FLAG}, "readmitted"),
         ({"nyha_class": ROWS % 4, "b": FLAG}, "b"),
         ({"outcome": FLAG, "cancer_history": FLAG}, "outcome"),
+        ({"a": MEASURED, "died_30d": FLAG, "smoker": CLASS}, "died_30d"),
+        ({"a": MEASURED, "relapse": FLAG, "b": CLASS}, "relapse"),
+        ({"a": MEASURED, "previous relapse": FLAG, "b": CLASS}, "b"),
+        ({"a": MEASURED, "b": FLAG, "visit_complete": ROWS % 3}, "b"),
+        ({"time": REPEATED, "status": FLAG, "stage": ROWS % 4}, "status"),
         ({"sex": FLAG, "a": MEASURED}, None),
         ({"a": MEASURED, "b": REPEATED}, None),
     ],

@@ -5,6 +5,7 @@ from dataclasses import replace
 from workbench.data.dataset import Dataset
 from workbench.data.edits import resolve
 from workbench.data.schema import Column, Kind, Role, Schema
+from workbench.data.yes_no import is_yes_no
 
 QUOTING_EDITS = ("keep", "recode", "missing")
 """These repeat values from the columns that they name."""
@@ -42,8 +43,16 @@ def anonymous(data: Dataset) -> tuple[Schema, tuple[str, ...], Schema]:
     return (
         _with_labels_of(as_read, set(map(read_as, used))),
         edits,
-        _with_labels_of(data.schema, {column.name for column in used}),
+        _with_labels_of(_with_yes_no_marked(data), {column.name for column in used}),
     )
+
+
+def _with_yes_no_marked(data: Dataset) -> Schema:
+    columns = (
+        replace(column, yes_no=True) if column.role is Role.INPUT and is_yes_no(column, values) else column
+        for column, (_, values) in zip(data.schema.columns, data.frame.items(), strict=True)
+    )
+    return replace(data.schema, columns=tuple(columns))
 
 
 def _names_patients(column: Column) -> bool:

@@ -1,12 +1,16 @@
 """Things about a table that its user should know before trusting a score."""
 
+from collections.abc import Collection
+
 import numpy as np
 
-from workbench.data.copies import copied_rows
+from workbench.analyses.overlap import copies_of_training_rows, rows_of_known_patients
+from workbench.analyses.question import question_notices
 from workbench.data.dataset import Dataset
 from workbench.data.edits.rows import duplicated
-from workbench.data.identifiers import counts_rows
-from workbench.data.matrix import Matrix, to_matrix
+from workbench.data.guessing.afterwards import gives_class_away
+from workbench.data.matrix import Matrix
+from workbench.data.notices import Fix, Notice
 from workbench.data.schema import Role
 from workbench.wording import count, quoted
 
@@ -18,12 +22,11 @@ def table_notices(data: Dataset, matrix: Matrix) -> list[str]:
     notices = []
     if data.schema.target is None:
         notices.append("No column looks like an outcome. To classify, choose the target.")
-    elif (target := data.schema.target.name) != data.schema.having(Role.INPUT, Role.TARGET)[
-        -1
-    ].name and not data.edits:
-        notices.append(f"'{target}' was taken as the target, though it is not the last column.")
+    elif (target := data.schema.target).reason and not target.chosen:
+        notices.append(f"'{target.name}' was taken as the target: it {target.reason}.")
     if repeats := int(duplicated(data).sum()):
-        notices.append(f"The table has {count(repeats, 'duplicate row')}, alike in every input and in class.")
+        finding = f"The table has {count(repeats, 'duplicate row')}, alike in every column."
+        notices.append(Notice(finding, finding, (Fix("Drop them", "drop-duplicates"),)))
 
     low, high = np.fmin.reduce(matrix.X, axis=0), np.fmax.reduce(matrix.X, axis=0)
     names = np.array([feature.name for feature in matrix.features])
@@ -33,7 +36,7 @@ def table_notices(data: Dataset, matrix: Matrix) -> list[str]:
         "The same value in every row, so nothing to learn from": names[low == high],
         "Taken as an id, not as an input": [column.name for column in data.schema.having(Role.ID)],
         "Dates, free text and ignored columns are not inputs": [
-            c.name for c in data.schema.having(Role.IGNORED)
+            column.name for column in data.schema.having(Role.IGNORED) if not column.reason
         ],
         "Most rows have a label of their own, as in an id": near_unique,
         f"Rare classes, with under {RARE_CLASS} rows": [
@@ -46,7 +49,8 @@ def table_notices(data: Dataset, matrix: Matrix) -> list[str]:
 
 def leak_notices(data: Dataset, matrix: Matrix) -> list[str]:
     """What bears on whether a score can be believed."""
-    notices = giveaway_notices(matrix)
+    put_back = [column.name for column in data.schema.inputs if column.reason]
+    notices = giveaway_notices(matrix, put_back) + question_notices(data)
     notices += [
         f"'{group.name}' is a group, with {count(data.frame[group.name].nunique(), 'value')} in "
         f"{count(len(data), 'row')}: rows that share a value stay in one fold."
@@ -62,43 +66,35 @@ def leak_notices(data: Dataset, matrix: Matrix) -> list[str]:
     return notices
 
 
-def giveaway_notices(matrix: Matrix) -> list[str]:
-    """Name the columns that, each alone, predict the class almost without error."""
+def giveaway_notices(matrix: Matrix, named_already: Collection[str] = ()) -> list[str]:
+    """Name the inputs that, each alone, predict the class almost without error.
+
+    Where the evidence is strong such a column is no input. These are the rest, as in a very small table.
+    """
     known = np.flatnonzero(matrix.y >= 0)
     rows = np.random.default_rng(0).permutation(known)[:ROWS_CHECKED]
     y = matrix.y[rows]
-    if len(y) < 20 or (guessing_errors := len(y) - np.bincount(y).max()) < 5:
+    if len(y) < 20 or len(y) - np.bincount(y).max() < 5:
         return []
-    # Sorted by such a column, the rows fall into a few runs of one class each. Ties stay in random order.
-    by_value = y[np.argsort(matrix.X[rows].T, axis=1, kind="stable")]
-    changes = (by_value[:, 1:] != by_value[:, :-1]).sum(axis=1)
-    runs = np.maximum([len(feature.labels) for feature in matrix.features], len(np.unique(y)))
-    telling = (changes - runs <= 0.05 * guessing_errors) & (runs <= guessing_errors / 2)
+    telling = [
+        matrix.features[position].name for position in np.flatnonzero(gives_class_away(matrix.X[rows], y))
+    ]
     return [
-        f"'{matrix.features[column].name}' alone gives the class away. If it is not known before the "
-        "outcome, set its role to ignored."
-        for column in np.flatnonzero(telling)[:10]
+        f"'{name}' alone gives the class away. If it is not known before the outcome, set its role to ignored."
+        for name in telling[:10]
+        if name not in named_already
     ]
 
 
 def shared_rows_notices(data: Dataset, test: Dataset) -> list[str]:
-    """Whether a test table has patients, or rows, that the training table has too."""
+    """Return a notice if a test table has patients, or rows, that the training table has too."""
     for column in data.schema.having(Role.GROUP, Role.ID):
-        ours = data.frame[column.name]
-        if (
-            column.name in test.schema
-            and not counts_rows(ours)
-            and (seen := test.frame[column.name].dropna().isin(ours).sum())
-        ):
+        if column.name in test.schema and (seen := rows_of_known_patients(data, test, column.name)):
             return [
                 f"These scores are optimistic: in {count(seen, 'test row')}, '{column.name}' names a patient who is "
                 "in the training data too."
             ]
-    train, new = to_matrix(data), to_matrix(test, data.schema.inputs)
-    patterns = copied_rows(
-        Matrix(np.vstack([train.X, new.X]), train.features, np.append(train.y, new.y), train.classes)
-    )
-    if patterns is not None and (seen := np.isin(patterns[len(train) :], patterns[: len(train)]).sum()):
+    if seen := copies_of_training_rows(data, test):
         return [
             f"These scores are optimistic: the training data has exact copies of {count(seen, 'test row')}."
         ]

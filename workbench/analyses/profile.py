@@ -9,6 +9,7 @@ import pandas as pd
 from workbench.analyses.checks import leak_notices, table_notices
 from workbench.data.dataset import Dataset
 from workbench.data.matrix import Matrix, numbers, to_matrix
+from workbench.data.notices import fixes_of
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.engine import StopFlag
 from workbench.evaluation.cohort import cohort_of
@@ -51,7 +52,9 @@ def profile(data: Dataset) -> Profile:
     matrix = to_matrix(data)
     shade = np.where(matrix.y < 0, len(matrix.classes), matrix.y)
     columns = tuple(_column(data, column, shade, len(matrix.classes) + 1) for column in data.schema.columns)
-    return Profile(data, columns, (*leak_notices(data, matrix), *data.notices, *table_notices(data, matrix)))
+    # The window shows only the first few, so those that offer a fix come before the other remarks.
+    remarks = sorted([*data.notices, *table_notices(data, matrix)], key=lambda notice: not fixes_of(notice))
+    return Profile(data, columns, (*leak_notices(data, matrix), *remarks))
 
 
 def _column(data: Dataset, column: Column, shade: np.ndarray, shades: int) -> ColumnProfile:

@@ -1,5 +1,6 @@
 """A table with its schema."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from workbench.data.options import ReadOptions
 from workbench.data.positive import guess_positive
-from workbench.data.schema import Column, Schema
+from workbench.data.schema import Column, Role, Schema
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,17 @@ class Dataset:
             frame = frame.rename(columns={name: column.name})
         columns = tuple(column if old.name == name else old for old in self.schema.columns)
         return replace(self, frame=frame, schema=replace(self.schema, columns=columns))
+
+    def with_roles_changed(self, roles: Mapping[str, Role], reasons: Mapping[str, str]) -> "Dataset":
+        """Return this table with other roles for some columns, and other reasons for some."""
+
+        def changed(column: Column) -> Column:
+            if column.name not in roles and column.name not in reasons:
+                return column
+            role = roles.get(column.name, column.role)
+            return replace(column, role=role, reason=reasons.get(column.name, column.reason))
+
+        return replace(self, schema=replace(self.schema, columns=tuple(map(changed, self.schema.columns))))
 
     def with_notices(self, *notices: str) -> "Dataset":
         return replace(self, notices=(*self.notices, *notices))

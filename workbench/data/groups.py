@@ -8,6 +8,8 @@ from scipy.sparse.csgraph import connected_components
 
 def group_numbers(values: pd.Series) -> np.ndarray:
     """A gap counts as the value above it, since spreadsheets often name a patient on the first row only."""
+    if values.dtype == "str":  # names are typed by hand, and the reader merges spellings only among labels
+        values = values.str.strip().str.lower().str.replace(r"\s+", " ", regex=True)
     return pd.factorize(values.ffill())[0] + 1
 
 

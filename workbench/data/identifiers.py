@@ -28,6 +28,7 @@ _FILLERS = vocabulary("of the de du del unique anon anonymous anonymised anonymi
 _GLUED = re.compile(f"({'|'.join(sorted(_PEOPLE | _RECORDS))})({'|'.join(sorted(_IDS | _NUMBERS - {'n'}))})")
 _CODE = re.compile(r"([^\W\d]*[-_ #]?)\d+([-_/]\d+)*[a-z]?", re.IGNORECASE)
 _HASH = re.compile(r"(?=.*\d)[0-9a-f-]{8,}|(?=.*\d.*\d)(?=.*[A-Z])[0-9A-Z]{6,}")
+_UNIT = re.compile(r"\w[ _.,(\[]+(s|secs?|seconds|%)[)\]]?$|\w%$", re.IGNORECASE)
 _SAMPLE = 2_000
 
 
@@ -46,6 +47,8 @@ class Clue(IntEnum):
 
 def name_clue(name: str) -> Clue:
     parts: list[str] = []
+    if _UNIT.search(name):
+        return Clue.NONE
     for word in words(name):
         glued = _GLUED.fullmatch(word)
         parts += glued.groups() if glued else [word]
@@ -85,7 +88,7 @@ def find_identifiers(columns: dict[str, pd.Series], categories: Collection[str] 
         )
         if counts_rows(values):
             roles[name] = Role.ID
-        if not clue or not _could_identify(values, clue):
+        if not clue or not _could_identify(name, values, clue):
             continue
         distinct, filled = values.nunique(), values.count()
         if distinct == filled > 2 and clue >= Clue.BARE_ID and filled < 0.9 * len(values):
@@ -108,26 +111,11 @@ def find_identifiers(columns: dict[str, pd.Series], categories: Collection[str] 
     return roles
 
 
-def ties_rows(values: pd.Series, target: pd.Series) -> bool:
-    """Whether whole numbers act as a patient's would: most repeat, and equal ones alone share their class."""
-    if kind_of(values) is not Kind.NUMERIC or len(values) < 20:
-        return False
-    if not is_whole(numbers := values.to_numpy()[: 10 * _SAMPLE]):
-        return False
-    order = np.lexsort(
-        (np.random.default_rng(0).random(len(numbers)), numbers)
-    )  # the file may be sorted by class
-    classes = pd.factorize(target.iloc[: len(numbers)])[0][order]
-    same_value, changes = np.diff(numbers[order]) == 0, np.diff(classes) != 0
-    between = changes[~same_value]
-    if same_value.mean() < 0.45 or between.sum() < 8 or between.mean() < 0.1:
-        return False
-    return bool(changes[same_value].mean() < 0.02 * between.mean() and same_value.sum() * between.mean() > 12)
-
-
-def _could_identify(values: pd.Series, clue: Clue) -> bool:
+def _could_identify(name: str, values: pd.Series, clue: Clue) -> bool:
     if kind_of(values) is Kind.NUMERIC:
-        return clue >= Clue.BARE_ID or is_whole(values.to_numpy())
+        if set(words(name)) <= _ALSO_MEASURES:
+            return False  # only its values can tell a patient's number from a clotting time
+        return is_whole(values.to_numpy()) or bool(clue >= Clue.BARE_ID and _IDS.intersection(words(name)))
     return kind_of(values) is not Kind.DATE
 
 

@@ -30,3 +30,8 @@ class Notice(str):
         notice.shareable = shareable
         notice.fixes = tuple(fixes)
         return notice
+
+
+def fixes_of(notice: str) -> tuple[Fix, ...]:
+    """Return the fixes that a notice offers. A plain sentence has none."""
+    return notice.fixes if isinstance(notice, Notice) else ()

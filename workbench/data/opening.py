@@ -19,15 +19,22 @@ def open_table(
     ignore: Sequence[str] = (),
     group: str | None = None,
     positive: str | None = None,
+    time: str | None = None,
+    inputs: Sequence[str] = (),
     edits: Sequence[str] = (),
     options: ReadOptions | None = None,
 ) -> Dataset:
-    """Read a file or take a data frame. Whatever is not given is guessed."""
+    """Read a file or take a data frame. Whatever is not given is guessed.
+
+    The columns in `inputs` are used even if a guess would leave them out.
+    """
     if isinstance(table, pd.DataFrame):
         data = from_frame(table, "table")
     else:
         data = read_table(table, options or ReadOptions())
-    roles = [(target, Role.TARGET), (group, Role.GROUP), *((name, Role.IGNORED) for name in ignore)]
+    roles = [(target, Role.TARGET), (group, Role.GROUP), (time, Role.TIME)]
+    roles += [(name, Role.IGNORED) for name in ignore]
+    roles += [(name, Role.INPUT) for name in inputs]
     # Roles go first, as edits may depend on them, unless they name a column that an edit has yet to rename.
     early = [
         edit_spec("role", column=name, role=role) for name, role in roles if name and name in data.schema

@@ -1,6 +1,6 @@
 """Which of two classes is the event."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from workbench.data.words import vocabulary, words
 
@@ -32,14 +32,21 @@ _KNOWN = {**dict.fromkeys(EVENTS | _YES | {"presence"}, 1), **dict.fromkeys(_NON
 def guess_positive(counts: Mapping[str, int], name: str = "") -> str:
     """The label that means the event, else the rarer class. Under a `name` such as survived, no is the event."""
     chosen = _affirmative(counts)
-    is_an_answer = chosen.strip().casefold() in _YES | {"1", "y", "t"}
-    if (
-        is_an_answer
-        and _NON_EVENTS.intersection(words(name)) - {"survival", "control"}
-        and _sense(name, {}) < 0
-    ):
+    means_no_event = _NON_EVENTS.intersection(words(name)) - {"survival", "control"} and _sense(name, {}) < 0
+    if is_an_answer(chosen) and means_no_event:
         return next(label for label in counts if label != chosen)
     return chosen
+
+
+def is_an_answer(label: str) -> bool:
+    """Return whether the label only says yes to whatever its column's name asks."""
+    return label.strip().casefold() in _YES | {"1", "y", "t"}
+
+
+def labels_tell_event(labels: Iterable[str]) -> bool:
+    """Return whether the labels themselves say which of two classes is the event, whichever is the rarer."""
+    first, second = labels
+    return _affirmative({first: 1, second: 2}) == _affirmative({first: 2, second: 1})
 
 
 def _affirmative(counts: Mapping[str, int]) -> str:

@@ -38,13 +38,19 @@ class Column:
     """Numbers that are labels only while the column is the target."""
     role_before: Role = field(default=Role.INPUT, compare=False)
     """The role that a target goes back to when another is chosen."""
+    reason: str = field(default="", compare=False)
+    """What made the program guess a role that the user should check, as a clause: "is a second outcome"."""
+    chosen: bool = field(default=False, compare=False)
+    """Whether the user gave it its role, which no guess then changes."""
+    yes_no: bool = field(default=False, compare=False)
+    """Whether a model was trained on nothing but 0 and 1 here, so that its form can ask for no or yes."""
 
 
 @dataclass(frozen=True)
 class Schema:
     columns: tuple[Column, ...]
     positive: str | None = None
-    """The positive class if someone chose it. `Dataset.positive` is the one in force."""
+    """The positive class if it was chosen, or told by more than its label. `Dataset.positive` is the one in force."""
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
@@ -85,6 +91,11 @@ class Schema:
     def groups(self) -> list[Column]:
         """Rows that share a value in any of these stay in one fold."""
         return self.having(Role.GROUP)
+
+    @property
+    def time(self) -> Column | None:
+        """The time of follow-up."""
+        return next(iter(self.having(Role.TIME)), None)
 
     @property
     def weight(self) -> Column | None:

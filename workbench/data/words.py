@@ -3,12 +3,17 @@
 import re
 import unicodedata
 
+_CHANGE_OF_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+_WORD = re.compile(r"[^\W\d_]+|\d+|#")
+
 
 def words(text: str) -> list[str]:
     """Lower-case words and numbers without accents: `PatientID_2` gives patient, id, 2."""
-    bare = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " ", bare)
-    return re.findall(r"[^\W\d_]+|\d+|#", spaced.casefold())
+    if not text.isascii():
+        text = "".join(
+            char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char)
+        )
+    return _WORD.findall(_CHANGE_OF_CASE.sub(" ", text).casefold())
 
 
 def vocabulary(text: str) -> frozenset[str]:

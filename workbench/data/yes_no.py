@@ -14,5 +14,7 @@ def is_yes_no(column: Column, values: pd.Series) -> bool:
     if column.kind is not Kind.NUMERIC:
         return False
     numbers = values.to_numpy()
+    if (numbers[:100] > 1).any():  # most measurements show themselves in their first rows
+        return False
     known = ~np.isnan(numbers)
     return bool(known.any() and ((numbers == 0) | (numbers == 1) | ~known).all())

@@ -6,6 +6,8 @@ from typing import Any
 from workbench.data.dataset import Dataset
 from workbench.data.edits import columns, rows
 from workbench.data.edits.edit import Edit
+from workbench.data.guessing.later import guess_what_came_later
+from workbench.data.notices import fixes_of
 from workbench.errors import Refusal
 from workbench.parameters import Settings, settle, write_spec
 from workbench.spec import Spec
@@ -28,13 +30,26 @@ def resolve(text: str) -> tuple[Edit, Settings]:
 def apply_edits(data: Dataset, *texts: str) -> Dataset:
     for text in texts:
         edit, settings = resolve(text)
-        data = replace(edit.apply(data, **settings), edits=(*data.edits, text), unedited=data.as_read)
-        if not len(data):
+        edited = edit.apply(data, **settings)
+        if not len(edited):
             raise Refusal(f"The edit '{describe_edit(text)}' would leave no rows.")
+        if _question_changed(data, edited):
+            edited = guess_what_came_later(edited)
+        unsettled = tuple(
+            notice for notice in edited.notices if all(fix.edit != text for fix in fixes_of(notice))
+        )
+        data = replace(edited, notices=unsettled, edits=(*data.edits, text), unedited=data.as_read)
     return data
+
+
+def _question_changed(before: Dataset, after: Dataset) -> bool:
+    """Return whether there is another outcome, or another time of follow-up. Losing the time changes nothing."""
+    has_new_time = after.schema.time not in (None, before.schema.time)
+    return has_new_time or after.schema.target != before.schema.target
 
 
 def describe_edit(text: str) -> str:
     edit, settings = resolve(text)
     words = {key: ", ".join(value) if isinstance(value, tuple) else value for key, value in settings.items()}
-    return edit.summary.format(**words).strip()
+    summary = edit.summary(settings) if callable(edit.summary) else edit.summary
+    return summary.format(**words).strip()

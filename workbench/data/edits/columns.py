@@ -10,6 +10,8 @@ import pandas as pd
 from workbench.data.cells import column_of, convert
 from workbench.data.dataset import Dataset
 from workbench.data.edits.edit import Edit, holds, typed
+from workbench.data.notices import Notice
+from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Role
 from workbench.errors import Refusal
 from workbench.parameters import REQUIRED, Choice, ColumnName, Label, Parameter
@@ -40,12 +42,13 @@ def rename(data: Dataset, column: str, to: str) -> Dataset:
 def retype(data: Dataset, column: str, kind: str) -> Dataset:
     old = data.schema[column]
     before = data.frame[old.name]
-    after = convert(before, Kind(kind))
+    after = _converted(data, old.name, Kind(kind))
     if len(lost := before[before.notna() & after.isna()]):
         examples = quoted(lost.unique()[:3])
         if after.isna().all():
             raise Refusal(f"'{old.name}' cannot be {kind}: it holds values such as {examples}.")
-        data = data.with_notices(f"{count(len(lost), 'value')} of '{old.name}' became gaps: {examples}.")
+        finding = f"{count(len(lost), 'value')} of '{old.name}' became gaps"
+        data = data.with_notices(Notice(f"{finding}: {examples}.", f"{finding}."))
     new = replace(old, kind=Kind(kind), labels=column_of(old.name, after).labels, was_numeric=False)
     if _misfit(new):
         new = replace(new, role=Role.IGNORED if new.kind is Kind.STRING else Role.INPUT)
@@ -57,15 +60,13 @@ def retype(data: Dataset, column: str, kind: str) -> Dataset:
 def set_role(data: Dataset, column: str, role: str) -> Dataset:
     old, new_role = data.schema[column], Role(role)
     if old.role is new_role:
-        return data
+        return data.with_column(old.name, replace(old, chosen=True))
     if old.role is Role.GROUP and new_role is Role.IGNORED:
         return _keep_group(data, old)
 
-    if new_role in (Role.TARGET, Role.WEIGHT):  # only one column can have either
+    if new_role in (Role.TARGET, Role.TIME, Role.WEIGHT):  # only one column can have each
         for holder in data.schema.having(new_role):
-            data = set_role(
-                data, holder.name, holder.role_before if new_role is Role.TARGET else Role.IGNORED
-            )
+            data = _displace(data, holder)
     if Role.TARGET in (old.role, new_role):
         data = replace(data, schema=replace(data.schema, positive=None))
     if new_role is Role.TARGET and old.kind in (Kind.NUMERIC, Kind.STRING):
@@ -75,11 +76,23 @@ def set_role(data: Dataset, column: str, role: str) -> Dataset:
 
     was_numeric = new_role is Role.TARGET and old.kind is Kind.NUMERIC
     new = replace(data.schema[old.name], role=new_role, was_numeric=was_numeric, role_before=old.role)
+    new = replace(new, chosen=True, reason="" if old.role is Role.TARGET else old.reason)
     if reason := _misfit(new):
         raise Refusal(f"'{old.name}' cannot have the role {role}: {reason}.")
     if new_role is Role.WEIGHT and not (data.frame[old.name] >= 0).all():
         raise Refusal(f"'{old.name}' cannot be the weight: it has gaps or negative values.")
     return data.with_column(old.name, new)
+
+
+def _displace(data: Dataset, holder: Column) -> Dataset:
+    """Return the table with `holder` in another role, since a new column takes over its own."""
+    if holder.role is Role.WEIGHT:
+        return set_role(data, holder.name, Role.IGNORED)
+    # It is judged afresh, as it may be a second outcome or the time to one.
+    was_guessed = holder.role is Role.TIME or holder.role_before is Role.TIME
+    was_guessed |= holder.role_before is Role.IGNORED and bool(holder.reason)
+    data = set_role(data, holder.name, Role.INPUT if was_guessed else holder.role_before)
+    return data.with_column(holder.name, replace(data.schema[holder.name], chosen=False, reason=""))
 
 
 def set_positive(data: Dataset, label: str) -> Dataset:
@@ -110,8 +123,13 @@ def as_kind(data: Dataset, column: str, kind: str) -> Dataset:
     """The column, if there is one, converted whatever that loses."""
     if (old := data.schema.find(column)) is None or old.kind == kind:
         return data
-    values = convert(data.frame[old.name], Kind(kind))
+    values = _converted(data, old.name, Kind(kind))
     return data.with_column(old.name, replace(column_of(old.name, values), role=old.role), values)
+
+
+def _converted(data: Dataset, name: str, kind: Kind) -> pd.Series:
+    """Return a column as another kind, with its file's decimal mark and order of dates."""
+    return convert(data.frame[name], kind, data.origin.used if data.origin else ReadOptions())
 
 
 def _drop_again(data: Dataset, columns: Sequence[str]) -> Dataset:
@@ -175,17 +193,18 @@ def _misfit(column: Column) -> str | None:
         return "it does not hold class labels"
     if column.role is Role.TARGET and len(column.labels) > MOST_CLASSES:
         return f"it has {len(column.labels):,} different values, and the limit is {MOST_CLASSES:,} classes"
-    if column.role is Role.WEIGHT and column.kind is not Kind.NUMERIC:
+    if column.role in (Role.TIME, Role.WEIGHT) and column.kind is not Kind.NUMERIC:
         return "it is not numeric"
     return None
 
 
 def _keep_group(data: Dataset, group: Column) -> Dataset:
     # Removing the patient's id is the usual way to let one patient's visits into both training and test.
-    return data.with_notices(
+    finding = (
         f"'{group.name}' stays as the group: it is never an input, and it keeps each patient's rows in one "
         "fold. If its rows are unrelated, give it the role id."
     )
+    return data.with_notices(Notice(finding, finding))
 
 
 COLUMN = ColumnName("column", REQUIRED, "The column to change.")
@@ -222,7 +241,8 @@ EDITS = (
     Edit(
         "role",
         "Change a column's role",
-        "Models learn the target from the inputs. Rows of one group stay in one fold. Ids only name rows.",
+        "Models learn the target from the inputs. Rows of one group stay in one fold. Ids only name rows, "
+        "and the time of follow-up is never an input.",
         "Role of {column}: {role}",
         set_role,
         (COLUMN, Choice("role", REQUIRED, "The new role.", tuple(Role))),

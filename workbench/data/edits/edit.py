@@ -9,7 +9,7 @@ import pandas as pd
 from workbench.data.dataset import Dataset
 from workbench.data.schema import Column, Kind
 from workbench.errors import Refusal
-from workbench.parameters import Parameter
+from workbench.parameters import Parameter, Settings
 from workbench.wording import suggestion
 
 
@@ -18,8 +18,8 @@ class Edit:
     id: str
     title: str
     help: str
-    summary: str
-    """What was done, with a `{field}` for each parameter."""
+    summary: str | Callable[[Settings], str]
+    """What was done, with a `{field}` for each parameter. A function picks that text by the settings."""
     apply: Callable[..., Dataset]
     parameters: tuple[Parameter, ...] = ()
     replay: Callable[..., Dataset] | None = None

@@ -8,9 +8,11 @@ import numpy as np
 
 from workbench.data.dataset import Dataset
 from workbench.data.edits.edit import Edit, holds, typed
+from workbench.data.notices import Notice
 from workbench.data.schema import Kind, Role
 from workbench.errors import Refusal
 from workbench.parameters import REQUIRED, Choice, ColumnName, Integer, Label
+from workbench.wording import count, quoted
 
 ORDERINGS = {"below": operator.lt, "at-most": operator.le, "above": operator.gt, "at-least": operator.ge}
 TESTS = ("is", "is-not", *ORDERINGS, "is-known", "is-missing")
@@ -43,14 +45,23 @@ def first(data: Dataset, n: int) -> Dataset:
     return _select(data, classes.groupby(classes).cumcount() < n)
 
 
-def duplicated(data: Dataset) -> np.ndarray:
-    """Rows that repeat an earlier row's inputs, class and group."""
-    names = [column.name for column in data.schema.having(Role.INPUT, Role.TARGET, Role.GROUP)]
-    return data.frame[names].duplicated().to_numpy() if names else np.zeros(len(data), bool)
+def duplicated(data: Dataset, columns: Sequence[str] = ()) -> np.ndarray:
+    """Return which rows repeat an earlier one in these columns, or else in every column."""
+    if not columns and any(data.frame[column.name].is_unique for column in data.schema.having(Role.ID)):
+        return np.zeros(len(data), bool)
+    names = [data.schema[name].name for name in columns] or data.schema.names
+    return data.frame[names].duplicated().to_numpy()
 
 
-def drop_duplicates(data: Dataset) -> Dataset:
-    return _select(data, ~duplicated(data))
+def drop_duplicates(data: Dataset, columns: Sequence[str]) -> Dataset:
+    repeats = duplicated(data, columns)
+    compared = quoted(columns) if columns else "every column"
+    if not repeats.any():
+        finding = f"No row repeats another in {compared}, so none was dropped."
+        return data.with_notices(Notice(finding, finding))
+    finding = f"Dropped {count(repeats.sum(), 'row')} that repeated an earlier one in {compared}"
+    numbers = quoted(data.frame.index[repeats] + 1, 10).replace("'", "")
+    return _select(data, ~repeats).with_notices(Notice(f"{finding}: {numbers}.", f"{finding}."))
 
 
 def drop_incomplete(data: Dataset) -> Dataset:
@@ -86,9 +97,10 @@ EDITS = (
     Edit(
         "drop-duplicates",
         "Drop duplicate rows",
-        "Keep only the first of the rows that have the same inputs, class and group.",
-        "Drop duplicate rows",
+        "Keep only the first of the rows that are the same in every column, ids and dates too.",
+        lambda settings: "Drop duplicate rows" + (" by {columns}" if settings["columns"] else ""),
         drop_duplicates,
+        (ColumnName("columns", (), "Compare only these columns.", many=True, title="Only by"),),
     ),
     Edit(
         "drop-incomplete",

@@ -181,7 +181,7 @@ class _Reader:
         if read.unit:
             self.units[name] = read.unit
         is_guess = not self.decimal or (comma_is_likely and default == "." and not self.is_decimal_certain)
-        self._report_decimal(name, written, default, is_guess=is_guess)
+        self._report_decimal(name, written, default, is_guess=bool(is_guess))
         self.notices += mark_notices(name, texts, rows, written, read)
         if column.known and read.unit not in (wanted_unit, "%"):
             text = (
