@@ -93,7 +93,7 @@ def test_training_file_as_test_file_scores_as_the_training_set(edits, tmp_path, 
     [
         (["plugins"], "naive-bayes"),
         (["plugins", "svm"], "gamma"),
-        (["describe", "FILE"], "positive class: ill"),
+        (["describe", "FILE"], "Target: outcome · Positive class: ill"),
         (["classify", "FILE", "-m", "knn:k=3"], "knn:k=3: Confusion matrix"),
     ],
 )

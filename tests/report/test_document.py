@@ -211,3 +211,15 @@ def test_a_pdf_needs_no_qt(tmp_path):
     )
     subprocess.run([sys.executable, "-c", script, tmp_path / "a.pdf"], check=True)
     assert "Hello" in pdf_text(tmp_path / "a.pdf")
+
+
+def test_a_column_of_0_and_1_is_counted_and_altered_cells_are_told_without_being_quoted(page, tmp_path):
+    frame = pd.DataFrame(
+        {"diabetes": [1, 0, 0, 0, 0] * 8, "crp": [*range(3, 42), "SECRET"], "outcome": ["a", "b"] * 20}
+    )
+    frame.to_csv(tmp_path / "labs.csv", index=False)
+    report = page([api.classify(api.open_table(tmp_path / "labs.csv"), "naive-bayes")])
+    assert ["diabetes, n (%)", "8 (20.0)", "4 (20.0)", "4 (20.0)"] in report.rows
+    assert re.search("'crp'.*1 cell|1 cell.*'crp'", report.text)
+    assert "SECRET" not in report.text
+    assert "Not shown" not in report.text

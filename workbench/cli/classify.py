@@ -9,6 +9,7 @@ from typing import Any
 from workbench.analyses.classify import Classify
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
 from workbench.analyses.compare_result import DEFAULT_METRIC
+from workbench.analyses.question import answers
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar, refuse_if_all_failed
 from workbench.cli.report import add_report_options, report_if_asked
@@ -90,6 +91,7 @@ def _record(result: ClassifyResult, arguments: Namespace) -> dict[str, Any]:
     return {
         "classes": result.classes,
         "positive": result.data.positive,
+        "question": answers(result.data),
         "validation": str(result.analysis.validation),
         "seconds": result.seconds,
         "results": [_model_record(result, model, arguments) for model in result.models],
@@ -144,6 +146,7 @@ def _model_record(result: ClassifyResult, model: ModelResult, arguments: Namespa
 
 def _blocks(result: ClassifyResult, arguments: Namespace) -> Iterator[Table | str]:
     yield classify_tables.headline(result)
+    yield from options.question_lines(result.data)
     scored = len(result.tested.scored) > 0
     if scored:
         yield classify_tables.summary_table(result)

@@ -6,7 +6,8 @@ from dataclasses import asdict
 from typing import Any
 
 from workbench.analyses.profile import ColumnProfile, profile
-from workbench.cli.options import add_data_options, open_data
+from workbench.analyses.question import answers
+from workbench.cli.options import add_data_options, open_data, question_lines
 from workbench.cli.output import Output
 from workbench.data.formats import write_table
 from workbench.data.schema import ROW_WEIGHT, Kind
@@ -31,6 +32,7 @@ def run(arguments: Namespace) -> Output:
             "rows": len(data),
             "target": target.name if target else None,
             "positive": data.positive,
+            "question": answers(data),
             "class_counts": data.class_counts,
             "imbalance_ratio": found.imbalance_ratio,
             "attributes": [_attribute(own) for own in found.columns if own.column.name != ROW_WEIGHT],
@@ -39,8 +41,7 @@ def run(arguments: Namespace) -> Output:
 
     def blocks() -> Iterator[Table | str]:
         yield " · ".join(filter(None, [data.name, overview(data), reading(data)]))
-        if target:
-            yield f"Target: {target.name}" + (f", positive class: {data.positive}" if data.positive else "")
+        yield from question_lines(data)
         yield columns_table(found)
         if any(data.class_counts.values()):
             yield classes_table(found)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
+from workbench.analyses.question import answers_in_words, needs_asking
 from workbench.data.dataset import Dataset
 from workbench.data.edits import EDITS
 from workbench.data.opening import open_table
@@ -109,6 +110,15 @@ def add_data_options(parser: ArgumentParser) -> None:
     table.add_argument("--target", metavar="COL", help="The column to predict.")
     table.add_argument("--ignore", metavar="COL", action="append", default=[], help="A column to leave out.")
     table.add_argument("--group", metavar="COL", help="Rows with one value here stay in one fold.")
+    table.add_argument("--time", metavar="COL", help="The time of follow-up, which is never an input.")
+    table.add_argument(
+        "--input",
+        metavar="COL",
+        action="append",
+        default=[],
+        dest="inputs",
+        help="A column to use, though it was guessed to be an id or known only afterwards.",
+    )
     table.add_argument("--positive", metavar="LABEL", help="The class that sensitivity refers to.")
     table.add_argument(
         "--edit", metavar="SPEC", action="append", default=[], help=f"One of {', '.join(EDITS)}."
@@ -133,8 +143,20 @@ def read_options(arguments: Namespace) -> ReadOptions:
 
 
 def open_data(path: str, arguments: Namespace) -> Dataset:
-    chosen = {name: getattr(arguments, name) for name in ("target", "ignore", "group", "positive")}
+    chosen = {
+        name: getattr(arguments, name) for name in ("target", "ignore", "group", "positive", "time", "inputs")
+    }
     return open_table(path, **chosen, edits=arguments.edit, options=read_options(arguments))
+
+
+def question_lines(data: Dataset) -> list[str]:
+    """Return the answers that a command works with, and how to change them if they were guessed."""
+    lines = [" · ".join(answers_in_words(data))]
+    if needs_asking(data):
+        lines.append(
+            "Check these guesses. --target, --positive, --group, --time, --ignore and --input change them."
+        )
+    return lines
 
 
 def _separator(text: str) -> str:

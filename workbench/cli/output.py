@@ -4,6 +4,7 @@ import io
 import json
 import math
 import re
+import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +18,9 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.text import Text
 
+from workbench.data.notices import fixes_of
+from workbench.data.options import ReadOptions
+from workbench.data.source import Source
 from workbench.engine import Control
 from workbench.errors import Refusal
 from workbench.report.table import Table
@@ -40,8 +44,9 @@ def refuse_if_all_failed(models: Sequence[Any]) -> None:
 
 
 def print_output(output: Output, as_json: bool) -> None:
+    notices = [_with_flags(notice) for notice in output.notices]
     if as_json:
-        print(json.dumps(_plain({**output.record(), "notices": output.notices}), allow_nan=False), flush=True)
+        print(json.dumps(_plain({**output.record(), "notices": notices}), allow_nan=False), flush=True)
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
@@ -51,7 +56,7 @@ def print_output(output: Output, as_json: bool) -> None:
             console.print(_text(block, "bold"), soft_wrap=True)
         else:
             _print_table(console, block)
-    for notice in output.notices:
+    for notice in notices:
         console.print(_text(f"Note: {notice}", "yellow"), soft_wrap=True)
 
 
@@ -68,6 +73,15 @@ def progress_bar(title: str) -> Iterator[Control]:
             bar.update(task, completed=done, total=total or None, description=stage or title)
 
         yield Control(progress=show)
+
+
+def _with_flags(notice: str) -> str:
+    """Return the notice, followed by the options that do what its buttons do in the window."""
+    offers = []
+    for fix in fixes_of(notice):
+        source = Source("", fix.reading or ReadOptions(), (fix.edit,) if fix.edit else ())
+        offers.append(f"({fix.label}: {shlex.join(source.arguments()[1:])})")
+    return " ".join([notice, *offers])
 
 
 def _print_table(console: Console, table: Table) -> None:

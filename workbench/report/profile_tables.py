@@ -6,6 +6,7 @@ import pandas as pd
 from workbench.analyses.profile import ColumnProfile, Profile
 from workbench.data.dataset import Dataset
 from workbench.data.schema import Kind
+from workbench.data.yes_no import is_yes_no
 from workbench.report.table import Table, labelled
 from workbench.wording import count
 
@@ -14,7 +15,8 @@ DECIMALS = {".": "point", ",": "comma"}
 
 COLUMN_HELP = {
     "Kind": "Numeric columns are measurements; nominal ones hold labels.",
-    "Role": "Models learn the target from the inputs. Rows of one group stay in one fold. Ids only name rows.",
+    "Role": "Models learn the target from the inputs. Rows of one group stay in one fold. Ids only name rows, "
+    "and the time of follow-up is never an input.",
     "Gaps": "Rows with no value.",
     "Distinct": "The number of different values.",
     "Summary": "Mean ± SD, median and range; or the commonest labels.",
@@ -55,7 +57,7 @@ def columns_table(profile: Profile) -> Table:
             str(own.column.role),
             own.missing,
             own.distinct,
-            _summary(own),
+            _summary(own, profile.data),
         )
         for own in profile.columns
     ]
@@ -86,7 +88,10 @@ def ranking_table(scores: pd.Series) -> Table:
     return Table("Ranking", frame, number_format=".4f")
 
 
-def _summary(own: ColumnProfile) -> str:
+def _summary(own: ColumnProfile, data: Dataset) -> str:
+    if own.distinct <= 2 and is_yes_no(own.column, values := data.frame[own.column.name]):
+        ones = int(values.sum())
+        return f"yes ({ones:,}), no ({values.count() - ones:,}), as 1 and 0"
     if own.label_counts:
         commonest = np.argsort(-np.array(own.label_counts), kind="stable")
         shown = [f"{own.column.labels[label]} ({own.label_counts[label]:,})" for label in commonest[:4]]

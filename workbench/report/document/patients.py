@@ -10,10 +10,11 @@ from workbench.data.edits import apply_edits, resolve
 from workbench.data.edits.rows import EDITS as ROW_EDITS
 from workbench.data.matrix import numbers, to_matrix
 from workbench.data.schema import Column, Kind
+from workbench.data.yes_no import is_yes_no
 from workbench.report.document.blocks import INDENT
 from workbench.report.document.privacy import FEWEST_ROWS, edit_words, names_rows
 from workbench.report.table import UNDEFINED, Table
-from workbench.wording import count
+from workbench.wording import count, quoted
 
 MOST_INPUTS = 40
 MOST_LABELS = 10
@@ -61,6 +62,10 @@ def characteristics_table(name: str, data: Dataset, rows: bool) -> Table:
             notes.append(
                 f"Counted only under All: {count(hidden, 'class', 'classes')}, too small or too many."
             )
+    if any(is_yes_no(column, data.frame[column.name]) for column in inputs[:MOST_INPUTS]):
+        notes.append("A column of 0 and 1 gives the rows with 1.")
+    if group_names := [group.name for group in data.schema.groups]:
+        notes.append(f"Rows are counted, and one value of {quoted(group_names)} may have several.")
     if len(inputs) > MOST_INPUTS:
         notes.append(f"The first {MOST_INPUTS} of {len(inputs):,} inputs.")
     masks = [mask for _, mask in groups]
@@ -106,12 +111,16 @@ def _analysed(data: Dataset) -> np.ndarray:
     return (matrix.y >= 0) & (True if matrix.weights is None else matrix.weights != 0)
 
 
-def _sizes(data: Dataset) -> list[int]:
+def _sizes(data: Dataset) -> list[int | None]:
     """The rows as read and after each row edit. A table keeps only the last, so the edits are replayed."""
-    again, sizes = data.as_read, [len(data.as_read)]
+    again = data.as_read
+    sizes: list[int | None] = [len(again)]
     for edit in data.edits if any(map(selects_rows, data.edits)) else ():
         again = apply_edits(again, edit)
-        sizes += [len(again)] * selects_rows(edit)
+        if selects_rows(edit):
+            sizes.append(len(again))
+    if len(sizes) > 1 and len(again) != len(data):  # an earlier release made the edits, by rules of its own
+        sizes[1:] = [*[None] * (len(sizes) - 2), len(data)]
     return sizes
 
 
@@ -121,7 +130,9 @@ def _lines(data: Dataset, column: Column, masks: list[np.ndarray], rows: bool) -
         values, name = data.frame[name].dt.year.to_numpy(float), f"{name} (year)"
     gaps = np.isnan(values)
     known = [values[mask & ~gaps] for mask in masks]
-    if column.kind is not Kind.NOMINAL:
+    if is_yes_no(column, data.frame[column.name]):
+        yield [f"{name}, n (%)", *(_share(answers == 1) for answers in known)]
+    elif column.kind is not Kind.NOMINAL:
         digits = _decimals(known[0])
         known = [own if rows or len(own) >= FEWEST_ROWS else own[:0] for own in known]
         yield [f"{name}, mean (SD)", *(_mean(own, digits) for own in known)]

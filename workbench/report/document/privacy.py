@@ -9,6 +9,7 @@ from workbench.analyses.compare_result import CompareResult, ImportedScores
 from workbench.analyses.results import Result
 from workbench.data.dataset import Dataset
 from workbench.data.edits import describe_edit, resolve
+from workbench.data.notices import Notice
 from workbench.data.schema import Column
 from workbench.data.source import Source
 from workbench.report.document.request import tables_of
@@ -53,19 +54,28 @@ def command(result: Result, rows: bool) -> str:
 
 
 def notices(result: Result, rows: bool) -> list[str]:
-    """A run's notices. What the reader said of a file may quote its cells, so it is only counted."""
+    """A run's notices. What the reader said of a file may quote its cells, so it is given in other words."""
     tables = [*tables_of(result), *([result.tested_data] if isinstance(result, ClassifyResult) else [])]
     if isinstance(result, CompareResult):
         # The reason that a file could not be read may name its folder, or quote a line of it.
         unread = "It could not be read or classified."
         own = (replace(table, error=unread) if table.data is None else table for table in result.tables)
         result = replace(result, tables=tuple(own))
-    quoting = () if rows else tuple(notice for data in tables for notice in data.notices)
-    said = list(dict.fromkeys(result.notices))
-    kept = [notice for notice in said if not notice.endswith(quoting)]
-    if withheld := len(said) - len(kept):
+    quoting = [] if rows else [notice for data in tables for notice in data.notices]
+    said = [_without_cells(notice, quoting) for notice in dict.fromkeys(result.notices)]
+    kept = list(dict.fromkeys(filter(None, said)))
+    if withheld := said.count(""):
         kept.append(f"Not shown, in case cells are quoted: {count(withheld, 'notice')} on reading the data.")
     return kept
+
+
+def _without_cells(notice: str, quoting: list[str]) -> str:
+    """Return the notice in its shareable wording, if it ends in one that is `quoting`; empty if there is none."""
+    for original in quoting:
+        if notice.endswith(original):
+            shareable = original.shareable if isinstance(original, Notice) else ""
+            return shareable and notice.removesuffix(original) + shareable
+    return notice
 
 
 def file_name(path: str) -> str:
