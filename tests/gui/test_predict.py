@@ -1,9 +1,11 @@
 import pytest
 
 from tables import patients, saved, table
+from workbench.analyses.predict import Predictor
 from workbench.api import Registry, Validation, classify
 from workbench.gui.predict import view as module
 from workbench.gui.predict.window import ModelWindow
+from workbench.report.predict_tables import answer_table
 from workbench.store.model_file import save_model
 
 
@@ -72,3 +74,16 @@ def test_a_model_opens_without_a_table(user, result, tmp_path):
     assert not whole.save_button.isVisible()
     assert "damaged" in broken.errors.message.text()
     assert not user.session.has_table
+
+
+def test_a_column_of_0_and_1_is_asked_as_no_or_yes(user, view):
+    frame = patients().assign(smoker=lambda frame: (frame.smoker == "yes") * 1)
+    result = classify(table(frame), "logistic", validation=Validation(folds=2))
+    view.set_model(result, result.models[0])
+    user.wait()
+    box = view.patient.fields["smoker"]
+    assert [box.itemText(position) for position in range(box.count())] == ["", "no", "yes"]
+    box.setCurrentText("yes")
+    user.wait()
+    expected = answer_table(Predictor.of(result, result.models[0]).predict_one({"smoker": "1"}))
+    assert view.patient.answer.content.frame.equals(expected.frame)

@@ -335,3 +335,13 @@ def test_removed_runs_come_back_in_their_places(heart):
     assert history.runs == [newest, *runs]
     assert heart.classify.results.result is runs[1].result
     assert not history.undo.isVisible()
+
+
+def test_undo_takes_back_a_removal_and_then_the_edit_before_it(heart):
+    edit(heart)
+    heart.run("Linear discriminant")
+    heart.click(heart.classify.history.remove)
+    heart.pick(heart.window._edit_menu, "Undo")
+    assert (len(heart.workspace.all_runs()), len(heart.data)) == (1, 120)
+    heart.pick(heart.window._edit_menu, "Undo")
+    assert (len(heart.workspace.all_runs()), len(heart.data)) == (1, 297)

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -11,6 +11,7 @@ from workbench.analyses.profile import Profile, profile
 from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits, describe_edit
 from workbench.data.formats import read_table
+from workbench.data.notices import Fix
 from workbench.data.options import ReadOptions
 from workbench.data.source import Source
 from workbench.errors import Refusal
@@ -90,8 +91,18 @@ class Session(QObject):
         """Open a table that is at hand, whose file may be gone."""
         self._begin(Source.of(data), partial(_at_hand, data))
 
-    def edit(self, spec: str) -> None:
-        self._change(partial(_edited, spec))
+    def edit(self, *specs: str) -> None:
+        """Make these edits, as one step for Undo."""
+        if specs:
+            self._change(partial(_edited, specs))
+
+    def apply_fix(self, fix: Fix) -> None:
+        """Do what a notice offers."""
+        if fix.edit:
+            self.edit(fix.edit)
+        elif fix.reading and (origin := self.state.data.origin):
+            given = {name: value for name, value in asdict(fix.reading).items() if value is not None}
+            self.open(origin.path, replace(origin.asked, **given))
 
     def set_edits(self, specs: Sequence[str]) -> None:
         self._change(partial(_replayed, specs))
@@ -173,8 +184,8 @@ def _at_hand(data: Dataset) -> State:
     return State(data.as_read, profile(data))
 
 
-def _edited(spec: str, state: State) -> State:
-    return replace(state, profile=profile(apply_edits(state.data, spec)))
+def _edited(specs: Sequence[str], state: State) -> State:
+    return replace(state, profile=profile(apply_edits(state.data, *specs)))
 
 
 def _replayed(specs: Sequence[str], state: State) -> State:

@@ -12,12 +12,13 @@ from workbench.analyses.results import Result
 from workbench.data.edits import edit_spec
 from workbench.data.formats import write_table
 from workbench.data.options import ReadOptions
-from workbench.data.schema import ROW_WEIGHT, Role
+from workbench.data.schema import ROW_WEIGHT
 from workbench.gui.classify.tab import ClassifyTab
 from workbench.gui.cluster.tab import ClusterTab
 from workbench.gui.compare.tab import CompareTab
 from workbench.gui.jobs import Job
 from workbench.gui.meta.tab import MetaLearnTab
+from workbench.gui.preprocess.question import NO_EVENT, NO_TARGET, chosen_name, target_edits
 from workbench.gui.preprocess.reading import ReadingDialog
 from workbench.gui.preprocess.tab import PreprocessTab
 from workbench.gui.report_dialog import ReportDialog
@@ -42,8 +43,6 @@ from workbench.gui.workers import WorkersDialog
 from workbench.registry import ModelSpec, Registry
 from workbench.report.profile_tables import overview
 from workbench.store.project import Project
-
-NO_TARGET, NO_POSITIVE = "(none)", "(mean of classes)"
 
 
 class Workspace(QWidget):
@@ -99,6 +98,7 @@ class Workspace(QWidget):
         self.tabs.currentChanged.connect(self._pages.setCurrentIndex)
         self.tabs.currentChanged.connect(self._show_what_applies)
         self.session.opened.connect(self._leave_compare)
+        self.preprocess.asking.connect(partial(self.go_to, self.preprocess))
 
         self._name, self._size = OneLine(style="heading"), OneLine(style="faint")
         for line in (self._name, self._size):
@@ -217,14 +217,30 @@ class Workspace(QWidget):
         file_menu.insertAction(before, action(file_menu, "Report…", self.report_button.click))
         file_menu.insertSeparator(before)
         self._undo, self._redo = (
-            action(edit_menu, "Undo", self.session.undo),
+            action(edit_menu, "Undo", self._undo_last),
             action(edit_menu, "Redo", self.session.redo),
         )
         edit_menu.addSeparator()
         action(edit_menu, "Workers…", lambda: WorkersDialog(self).open())
         self._undo.setShortcuts(QKeySequence.StandardKey.Undo)
         self._redo.setShortcuts(QKeySequence.StandardKey.Redo)
+        self.changed.connect(self._allow_undo)
+        self.tabs.currentChanged.connect(self._allow_undo)
         self._refresh()
+
+    def _tab_with_removal(self) -> RunTab | None:
+        """Returns the tab in view, if a run was removed from it since the last edit."""
+        page = self._pages.currentWidget()
+        return page if isinstance(page, RunTab) and page.removal_is_next_to_undo else None
+
+    def _allow_undo(self) -> None:
+        self._undo.setEnabled(self.session.can_undo or self._tab_with_removal() is not None)
+
+    def _undo_last(self) -> None:
+        if tab := self._tab_with_removal():
+            tab.history.put_back()
+        else:
+            self.session.undo()
 
     def save_table(self) -> None:
         data = self.session.state.data
@@ -237,7 +253,7 @@ class Workspace(QWidget):
 
     def _refresh(self) -> None:
         self._save.setEnabled(self.session.has_table)
-        self._undo.setEnabled(self.session.can_undo)
+        self._allow_undo()
         self._redo.setEnabled(self.session.can_redo)
         if not self.session.has_table:
             return
@@ -248,17 +264,12 @@ class Workspace(QWidget):
         self._size.setText(overview(data))
         names = [name for name in data.schema.names if name != ROW_WEIGHT]
         fill(self.target, [*names, NO_TARGET], target.name if target else NO_TARGET)
-        unset = [NO_POSITIVE] if data.positive is None else []
-        fill(self.positive, [*data.class_counts, *unset], data.positive or NO_POSITIVE)
+        unset = [NO_EVENT] if data.positive is None else []
+        fill(self.positive, [*data.class_counts, *unset], data.positive or NO_EVENT)
         self.positive.setEnabled(target is not None)
 
     def _choose_target(self) -> None:
-        old, name = self.session.state.data.schema.target, self.target.currentText()
-        if self.target.currentIndex() < self.target.count() - 1:
-            if old is None or old.name != name:
-                self.session.edit(edit_spec("role", column=name, role=Role.TARGET))
-        elif old:
-            self.session.edit(edit_spec("role", column=old.name, role=old.role_before))
+        self.session.edit(*target_edits(self.session.state.data, chosen_name(self.target)))
 
     def _choose_positive(self) -> None:
         data, chosen = self.session.state.data, self.positive.currentText()

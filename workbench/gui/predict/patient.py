@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from workbench.analyses.outside import range_text
 from workbench.analyses.predict import Predictions, Predictor
+from workbench.data import yes_no
 from workbench.data.schema import Column, Kind
 from workbench.gui.jobs import Job
 from workbench.gui.widgets.basics import (
@@ -61,10 +62,12 @@ class PatientForm(QWidget):
         self.set_predictor(self._predictor)
 
     def _field(self, own: Column, text: str, low: float, high: float) -> QLineEdit | QComboBox:
-        if own.kind is Kind.NOMINAL:
+        if own.kind is Kind.NOMINAL or own.yes_no:
             box = combo(own.name, 6)
-            box.addItems(["", *own.labels])
-            box.setCurrentText(text)
+            values = ("0", "1") if own.yes_no else own.labels
+            for shown, value in zip(["", *(own.labels or yes_no.LABELS)], ["", *values], strict=True):
+                box.addItem(shown, value)
+            box.setCurrentIndex(max(box.findData(text), 0))
             box.currentIndexChanged.connect(self._ask)
             return box
         line = having(QLineEdit(text, placeholderText=range_text(own, low, high)), accessibleName=own.name)
@@ -73,7 +76,7 @@ class PatientForm(QWidget):
 
     def _typed(self) -> dict[str, str]:
         return {
-            name: field.text() if isinstance(field, QLineEdit) else field.currentText()
+            name: field.text() if isinstance(field, QLineEdit) else field.currentData()
             for name, field in self.fields.items()
         }
 
@@ -90,8 +93,9 @@ class PatientForm(QWidget):
         gaps = int(result.tested_data.frame.isna().to_numpy().sum())
         unknown = f"  ({gaps} of {len(self.fields)} inputs unknown)" if gaps else ""
         self.verdict.setText(f"Predicted: {result.labels[0]}{unknown}")
-        self.caution.setText(f"Unlike the training cohort: {result.reasons[0]}.")
-        self.caution.setVisible(bool(result.outside))
+        unlike = [f"Unlike the training cohort: {result.reasons[0]}."] if result.outside else []
+        self.caution.setText(" ".join([*unlike, *result.notices]))
+        self.caution.setVisible(bool(self.caution.text()))
         self.answer.set_content(answer_table(result))
         self.why.setVisible(result.explanation is not None)
         if result.explanation and self._predictor:

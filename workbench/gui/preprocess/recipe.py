@@ -1,14 +1,16 @@
-"""The left side of Preprocess: how the file was read, the edits, and the steps."""
+"""The left side of Preprocess: how the file was read, the question, the edits, and the steps."""
 
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFrame, QMenu
+from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QWidget
 
+from workbench.analyses.question import answers_in_words
 from workbench.data.edits import EDITS, describe_edit
 from workbench.data.edits.edit import Edit
 from workbench.gui.preprocess.dialog import ChangeDialog
+from workbench.gui.preprocess.question import QuestionPanel
 from workbench.gui.preprocess.reading import ReadingDialog
 from workbench.gui.session import Session
 from workbench.gui.widgets.basics import STRETCH, action, button, column, having, label, row
@@ -26,6 +28,8 @@ class Recipe(QFrame):
         having(self, objectName="card")
         self._session = session
         self._reading = label(style="faint", wrap=True)
+        self._answers = label(style="faint", wrap=True)
+        self.change_question = button("Change…", self.ask_question, "quiet")
         self.edits = Entries(
             "Edits", "Edits change the table once: drop, rename, recode, select rows.", self._remove_edit
         )
@@ -46,8 +50,8 @@ class Recipe(QFrame):
         self._raise = button("Move up", self._raise_step, "quiet")
         self.steps.currentRowChanged.connect(lambda position: self._raise.setVisible(position > 0))
         column(
-            row(label("File", "heading"), STRETCH, button("Reading options…", self.ask_reading, "quiet")),
-            self._reading,
+            row(label("Question", "heading"), STRETCH, self.change_question),
+            self._answers,
             row(
                 label("Edits", "heading"),
                 STRETCH,
@@ -66,15 +70,39 @@ class Recipe(QFrame):
             ),
             (self.steps, 1),
             row(self.undo, self.redo),
+            on=(changes := QWidget()),
+        )
+        self._raise.hide()
+
+        self.question = QuestionPanel(session)
+        self.question.answered.connect(self.close_question)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(changes)
+        self._pages.addWidget(self.question)
+        column(
+            row(label("File", "heading"), STRETCH, button("Reading options…", self.ask_reading, "quiet")),
+            self._reading,
+            (self._pages, 1),
             on=self,
             margin=12,
         )
-        self._raise.hide()
+
+    def ask_question(self) -> None:
+        """Show the question in place of the edits and steps."""
+        self.question.refresh()
+        self._pages.setCurrentWidget(self.question)
+        self.question.done.setFocus()
+
+    def close_question(self) -> None:
+        self._pages.setCurrentIndex(0)
 
     def refresh(self) -> None:
         session, state = self._session, self._session.state
         name = Path(state.data.origin.path).name if state.data.origin else state.data.name
         self._reading.setText(f"{short(name, 36)}: {reading(state.data)}")
+        self._answers.setText("\n".join(short(line, 40) for line in answers_in_words(state.data)))
+        if self._pages.currentWidget() is self.question:
+            self.question.refresh()
         self.edits.set_texts([describe_edit(spec) for spec in state.data.edits])
         self.steps.set_texts([session.registry.configure(Step.kind, spec).title for spec in state.steps])
         self.undo.setEnabled(session.can_undo)

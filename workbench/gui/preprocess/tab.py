@@ -1,4 +1,7 @@
+from PySide6.QtCore import Signal
+
 from workbench.analyses.profile import Profile
+from workbench.analyses.question import needs_asking
 from workbench.gui.preprocess.columns import ColumnsPanel
 from workbench.gui.preprocess.explore import ColumnsChart, Ranking, steps_preview
 from workbench.gui.preprocess.recipe import Recipe
@@ -12,11 +15,17 @@ from workbench.report.profile_tables import data_table
 
 
 class PreprocessTab(SplitTab):
+    asking = Signal()
+    """A table has opened whose question needs checking."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._shown: Profile | None = None
-        self.recipe, self.notices = Recipe(session), Notices()
+        self._asked_about: tuple[str, list[str]] | None = None
+        self.recipe = Recipe(session)
+        self.question = self.recipe.question
+        self.notices = Notices(on_fix=session.apply_fix)
         self.columns, self.rows, self.classes = ColumnsPanel(), TablePanel(), ChartPanel()
         self.charts = {
             "Box plots": ColumnsChart(charts.box_chart, charts.MOST_BOXES),
@@ -31,6 +40,19 @@ class PreprocessTab(SplitTab):
         self.columns.edit_chosen.connect(session.edit)
         self.columns.edit_asked.connect(self.recipe.ask_edit)
         session.changed.connect(self._refresh)
+        session.refused.connect(self._refresh)  # a box goes back to the answer in force
+        session.opened.connect(self._ask_if_in_doubt)
+
+    def _ask_if_in_doubt(self, path: str) -> None:
+        """Ask once for each table, and not again when it is only read with other options."""
+        data = self._session.state.data
+        asked_before = self._asked_about == (path, data.as_read.schema.names)
+        self._asked_about = (path, data.as_read.schema.names)
+        if not needs_asking(data):
+            self.recipe.close_question()
+        elif not asked_before:
+            self.recipe.ask_question()
+            self.asking.emit()
 
     def _refresh(self) -> None:
         if not self._session.has_table:

@@ -1,43 +1,84 @@
 """Messages that appear in place."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import groupby
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QLayout, QPushButton, QWidget
 
-from workbench.gui.widgets.basics import STRETCH, OneLine, button, column, having, label, row, scrolling
+from workbench.data.notices import Fix, fixes_of
+from workbench.gui.widgets.basics import (
+    STRETCH,
+    OneLine,
+    button,
+    caption,
+    column,
+    having,
+    label,
+    row,
+    scrolling,
+)
 
 FOLDED = 2
+MOST_BUTTONS = 100
 
 
 class Notices(QFrame):
-    """The first few notices on a line each, and all of them in full on request."""
+    """The first few notices on a line each, and all of them in full on request.
 
-    def __init__(self, *actions: QWidget) -> None:
+    With `on_fix`, each fix that a notice offers is a button beside it.
+    """
+
+    def __init__(self, *actions: QWidget, on_fix: Callable[[Fix], None] | None = None) -> None:
         super().__init__()
         having(self, objectName="notice", visible=False)
         self.texts: list[str] = []
+        self.fix_buttons: list[QPushButton] = []
+        self._on_fix = on_fix
         self._open = False
-        self._lines = [OneLine() for _ in range(FOLDED)]
-        self._full = label(wrap=True)
-        self._full.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._scroll = scrolling(self._full, STRETCH)
-        self._scroll.setFixedHeight(120)
-        self._scroll.hide()  # or a tab that is filled before it is first seen asks for its room
+        self._body = column()
+        self._content: QWidget | None = None
         self._toggle = button("", self._flip, "quiet")
-        lines = column(*self._lines, self._scroll, gap=2)
-        row((lines, 1), self._toggle, *actions, on=self).setContentsMargins(10, 4, 4, 4)
+        row((self._body, 1), self._toggle, *actions, on=self).setContentsMargins(10, 4, 4, 4)
 
     def set(self, texts: Sequence[str]) -> None:
         self.texts = list(dict.fromkeys(texts))
-        self.setVisible(bool(texts))
-        for position, line in enumerate(self._lines):
-            line.setText(self.texts[position] if position < len(self.texts) else "")
-            line.setVisible(bool(line.text()) and not self._open)
-        self._full.setText("\n".join(f"• {text}" for text in self.texts))
-        self._scroll.setVisible(self._open)
+        self.fix_buttons = []
+        if self._content:
+            self._content.hide()
+            self._content.deleteLater()
+        self._content = self._in_full() if self._open else self._folded()
+        self._body.addWidget(self._content)
         hidden = len(self.texts) - FOLDED
         self._toggle.setText("Less" if self._open else f"{hidden} more" if hidden > 0 else "In full")
+        self.setVisible(bool(texts))
+
+    def _folded(self) -> QWidget:
+        lines = [self._beside_fixes(OneLine(text), text) for text in self.texts[:FOLDED]]
+        column(*lines, on=(content := QWidget()), gap=2)
+        return content
+
+    def _in_full(self) -> QWidget:
+        lines = []
+        # Notices without buttons share one label, since a wide table may have thousands.
+        for has_buttons, texts in groupby(self.texts, lambda text: bool(self._on_fix and fixes_of(text))):
+            for together in [[text] for text in texts] if has_buttons else [list(texts)]:
+                paragraph = label("\n".join(f"• {text}" for text in together), wrap=True)
+                paragraph.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+                lines.append(self._beside_fixes(paragraph, together[0]))
+        content = scrolling(*lines, STRETCH, gap=2)
+        content.setFixedHeight(120)
+        return content
+
+    def _beside_fixes(self, sentence: QLabel, notice: str) -> QLayout:
+        buttons = []
+        if self._on_fix and len(self.fix_buttons) < MOST_BUTTONS:
+            buttons = [
+                button(caption(fix.label), partial(self._on_fix, fix), "quiet") for fix in fixes_of(notice)
+            ]
+        self.fix_buttons += buttons
+        return row((sentence, 1), *buttons, gap=2)
 
     def _flip(self) -> None:
         self._open = not self._open
