@@ -205,3 +205,18 @@ def test_a_tuned_svm_finds_events_where_tuning_by_accuracy_finds_none(shared):
     by_default, by_accuracy = map(result.metrics, result.models)
     assert by_accuracy["sensitivity"] == 0
     assert by_default["sensitivity"] > 0
+
+
+def test_training_on_one_centre_is_still_corrected():
+    frame = population(1200, seed=1).assign(centre=np.arange(1200) % 2)
+    data = table(frame, edits=["role:column=centre,role=group"])
+    result = classify(data, "c45:steps=[oversample]", validation=Validation(folds=2))
+    risks = result.models[0].scores.prediction.probabilities[:, result.classes.index("ill")]
+    assert risks.mean() == pytest.approx((frame.outcome == "ill").mean(), rel=0.15)
+
+
+def test_a_tuned_model_that_finds_nobody_says_what_would():
+    specs = ["logistic:tune=grid(C=[0.001])", "logistic:tune=grid(C=[0.001]),rule=balanced"]
+    timid, balanced = classify(COHORT, specs, validation=Validation(folds=2)).models
+    assert "never predicted 'ill'" in timid.notices[0]
+    assert balanced.notices == ()

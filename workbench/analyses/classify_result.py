@@ -111,6 +111,8 @@ def gather(
     if answers_by != asked.answers_by:
         model = asked.answering_by(answers_by)
     notices = [*_labels_only_notices(name, asked, model), *_option_notices(name, model, cohort.matrix)]
+    if model.cells and model.gives_risks and model.options.rule == "probable":
+        notices += _unpredicted_class_notices(name, prediction, cohort.matrix)
     result = ModelResult(
         name,
         model,
@@ -154,6 +156,15 @@ def _option_notices(name: str, model: Configured, table: Matrix) -> Iterator[str
                 f"With {events} rows of the positive class, {name} can expect a sensitivity of "
                 f"{events / (events + 1):.3f} at best, short of {aim:g}."
             )
+
+
+def _unpredicted_class_notices(name: str, prediction: Prediction, table: Matrix) -> Iterator[str]:
+    """Tuning for good risks does not move the threshold, and a user may expect that it does."""
+    if table.positive is not None and table.positive not in prediction.classes:
+        yield (
+            f"{name} never predicted '{table.classes[table.positive]}', which was no row's most probable class. "
+            "Its risks may still be good. To find such rows, choose the decision rule balanced or sensitivity."
+        )
 
 
 @exit_refused()

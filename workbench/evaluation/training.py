@@ -58,7 +58,8 @@ class Trainer:
             search, held_out = self._search(model, inner)
             model = replace(model, settings=model.cells[search.best].settings)
         fitted, test = fit_model(self.fold, model)
-        recalibrates = model.recalibrates or (self._corrects and needs_correction(model, self.table))
+        corrects = self._corrects and fitted.estimator is not None and needs_correction(model, self.table)
+        recalibrates = model.recalibrates or corrects
         scores = np.empty(0)
         if recalibrates or model.options.rule == "sensitivity":
             held_out = held_out or inner.predict([model])[0]
@@ -116,9 +117,12 @@ class InnerFolds:
     @cached_property
     def _tests(self) -> list[np.ndarray]:
         rng = np.random.default_rng(self._outer.seed)
-        tests = stratified_folds(self._table.y, self._table.groups, self._folds, rng)
+        groups = self._table.groups
+        if groups is not None and np.ptp(groups) == 0:
+            groups = None  # one centre's rows can only be divided among themselves
+        tests = stratified_folds(self._table.y, groups, self._folds, rng)
         if len(tests) < 2:
-            raise Refusal("Tuning and recalibrating need at least two rows, or groups, to train on.")
+            raise Refusal("Tuning and recalibrating need at least two rows to train on.")
         return tests
 
     @cached_property
