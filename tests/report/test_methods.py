@@ -119,9 +119,10 @@ def test_rows_without_an_outcome_are_not_counted_as_tested(tmp_path):
     new.loc[:9, "outcome"] = None
     validation = Validation("test", test=str(saved(new, tmp_path / "new.csv")))
     text = text_of(classify(table(patients()), ["lda", "knn"], validation=validation))
+    assert "tested on the 20 rows of new.csv" in text
     assert "rest on 20 tested rows" in text
     assert "10 further rows with no known outcome were not scored" in text
-    assert "on accuracy, by McNemar's exact test" in text
+    assert "on accuracy by McNemar's exact test" in text
 
 
 def test_a_comparison_names_the_test_that_was_made():

@@ -23,13 +23,22 @@ def design_sentences(result: Result, validation: Validation, tested: Sequence[Te
     if validation.method is Method.TRAINING:
         yield "The models were tested on the rows that they learned from, so the scores are optimistic."
     elif validation.method is Method.TEST_FILE:
-        yield f"The models learned from all analysed rows, and were applied to {file_name(validation.test or '')}."
+        yield f"The models learned from all analysed rows, and {_use_of_test_file(validation, tested[0])}."
     else:
         yield from _resampling(result, validation, tested)
     if any(rows.weights is not None for rows in tested):
         yield "Each row counted in the scores by its weight."
     elif any(data.schema.weight for data in tables_of(result)):
         yield "Every row counted the same in the scores."
+
+
+def _use_of_test_file(validation: Validation, tested: Tested) -> str:
+    name = file_name(validation.test or "")
+    scored = len(tested.scored)
+    if not scored:
+        return f"were applied to {name}"
+    which = " that could be scored" if scored < len(tested.rows) else ""
+    return f"were tested on the {count(scored, 'row')} of {name}{which}"
 
 
 def _resampling(result: Result, validation: Validation, tested: Sequence[Tested]) -> Iterator[str]:
@@ -105,7 +114,7 @@ def paired_test_sentences(result: ClassifyResult, metric: str) -> Iterator[str]:
     subject = "Each pair of models was compared"
     if len(working) == 1 and result.baseline.scores:
         working.append(result.baseline.scores)
-        subject = "The model was compared with always predicting the commonest class"
+        subject = "The model and a baseline that always predicts the commonest class were compared"
     models = {str(number): scores for number, scores in enumerate(working)}
     with suppress(Refusal):
         tests = paired_tests(models, result.analysis.validation, metric, result.positive)
@@ -113,4 +122,4 @@ def paired_test_sentences(result: ClassifyResult, metric: str) -> Iterator[str]:
             tests.test if tests.test.startswith("McNemar") else f"a {tests.test[0].lower()}{tests.test[1:]}"
         )
         holm = ", with Holm's correction" if len(tests.pairs) > 1 else ""
-        yield f"{subject}, on {score_name(tests.metric)}, by {test} (two-sided){holm}."
+        yield f"{subject} on {score_name(tests.metric)} by {test} (two-sided){holm}."
