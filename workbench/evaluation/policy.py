@@ -67,7 +67,7 @@ class Policy:
         order = np.argsort(risks)
         weights = _weights(table)[events][order]
         chance_below = np.cumsum(weights) / (weights.sum() + weights.mean())
-        missed = np.count_nonzero(chance_below <= 1 - sensitivity + 1e-12)
+        missed = int(np.count_nonzero(chance_below <= 1 - sensitivity + 1e-12))
         threshold = risks[order[max(missed - 1, 0)]]
         return replace(self, label=table.positive, threshold=float(threshold))
 
