@@ -93,10 +93,10 @@ def test_a_member_is_encoded_as_it_would_be_alone():
         (THREE_FOLDS, ["60 tested rows", "Wilson's, with a continuity", "number of pairs"], ["group"]),
         (Validation(folds=3, repeats=2), ["60 tested rows", "Bayesian bootstrap"], ["Wilson"]),
         (Validation("five-by-two"), ["5×2", "60 tested rows"], ["Wilson"]),
-        (Validation("split"), ["12 tested rows", "Wilson's."], ["pooled"]),
-        (Validation("leave-one-out"), ["no AUC"], ["number of pairs"]),
+        (Validation("split"), ["12 tested rows", "Wilson's."], ["pooled", "calibration slope"]),
+        (Validation("leave-one-out"), ["no AUC", "calibration slope"], ["number of pairs"]),
         (Validation("on-training"), ["optimistic"], ["compared"]),
-        (Validation(folds=20), ["ranked together"], ["as few as"]),
+        (Validation(folds=100), ["as few as 60 folds"], []),
     ],
 )
 def test_each_validation(validation, said, unsaid):

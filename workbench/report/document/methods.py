@@ -24,6 +24,7 @@ from workbench.report.document.phrases import References, listed, score_name
 from workbench.report.document.privacy import file_name
 from workbench.report.document.request import Request
 from workbench.report.document.validation_methods import (
+    calibration_sentences,
     design_sentences,
     interval_sentences,
     paired_test_sentences,
@@ -72,6 +73,7 @@ def _classified(result: ClassifyResult, request: Request, references: References
         yield from scored_rows_sentences(result)
     yield from interval_sentences(result)
     if not request.brief:
+        yield from calibration_sentences(result)
         yield from paired_test_sentences(result, request.metric)
     if any(model.drops is not None and model.drops.notna().any(axis=None) for model in result.models):
         yield (

@@ -63,16 +63,13 @@ def _resampling(result: Result, validation: Validation, tested: Sequence[Tested]
 
 
 def _pooling(tested: Sequence[Tested]) -> Iterator[str]:
-    ranked = [rows for rows in tested if rows.ranked]
-    if not ranked:
+    if not any(rows.ranked for rows in tested):
         yield "Scores come from the pooled predictions of all parts, and no AUC was computed."
         return
     yield (
         "AUC was computed within each part and averaged, with each part weighted by its number of pairs of a "
         "row with the class and a row without; other scores come from the pooled predictions."
     )
-    if any(len(rows.pools) < len(rows.folds) for rows in ranked):
-        yield "Small parts that held out equally much of each class were ranked together."
 
 
 def scored_rows_sentences(result: ClassifyResult) -> Iterator[str]:
@@ -106,6 +103,14 @@ def interval_sentences(result: ClassifyResult) -> Iterator[str]:
         yield f"The 95% intervals come from {bootstrap}."
     if tested.units is not None and Patients.of(tested).count < FEW_GROUPS:
         yield "As the groups are few, each interval also spans the one that single rows would give."
+
+
+def calibration_sentences(result: ClassifyResult) -> Iterator[str]:
+    has_risks = any(model.scores and model.scores.has_risks for model in result.models)
+    tested = result.tested
+    is_cross_validated = len(tested.folds) > tested.repeat.max(initial=0) + 1
+    if has_risks and is_cross_validated and result.positive is not None:
+        yield "The calibration slope allows for how holding out a part shifts the share of events in training."
 
 
 def paired_test_sentences(result: ClassifyResult, metric: str) -> Iterator[str]:
