@@ -9,6 +9,7 @@ import arff
 import pandas as pd
 import pytest
 
+from workbench.cli.main import main
 from workbench.data.formats import read_table
 from workbench.data.schema import ROW_WEIGHT, Role
 from workbench.errors import Refusal
@@ -16,24 +17,68 @@ from workbench.errors import Refusal
 INPUTS = Path(__file__).parents[1] / "inputs"
 EXPECTED = json.loads((INPUTS / "expected.json").read_text(encoding="utf-8"))
 PAIRS = json.loads((INPUTS / "pairs.json").read_text(encoding="utf-8"))
+CLINIC = INPUTS / "clinic"
+CLINIC_EXPECTED = json.loads((CLINIC / "expected.json").read_text(encoding="utf-8"))
+CLINIC_PAIRS = json.loads((CLINIC / "pairs.json").read_text(encoding="utf-8"))
+WEB_PAGES = {"xls_is_markup.xls"}
 SAMPLES = Path(str(files("workbench_resources") / "samples"))
 # Neither has column names, and their classes are not in the last column as it stands.
 TARGET_UNKNOWABLE = {"papers/lung-cancer.data", "papers/thyroid0387.data"}
 ONLY_FREE_TEXT = {"papers/acps-lung-cancer.csv"}
 
 
-@pytest.mark.parametrize("name", [name for name, case in EXPECTED.items() if "error" not in case])
-def test_file_is_read_as_expected(name):
-    case, dataset = EXPECTED[name], read_table(INPUTS / name)
+def assert_as_expected(dataset, case):
     columns = [column for column in dataset.schema.columns if column.name != ROW_WEIGHT]
     assert (len(dataset), dataset.schema.target.name) == (case["rows"], case["target"])
-    assert [column.name for column in columns] == [expected["name"] for expected in case["attributes"]]
     for column, expected in zip(columns, case["attributes"], strict=True):
+        if case.get("loose_names"):
+            assert set(expected["name"].split()) <= set(column.name.split())
+        else:
+            assert column.name == expected["name"]
         values = dataset.frame[column.name]
         assert (column.kind, values.isna().sum()) == (expected["kind"], expected["missing"])
         assert list(column.labels) == expected.get("values", [])
         if "mean" in expected:
             assert values.mean() == pytest.approx(expected["mean"])
+
+
+def has_notice(notices, words):
+    return any(all(word in notice for word in words) for notice in notices)
+
+
+@pytest.mark.parametrize("name", [name for name, case in EXPECTED.items() if "error" not in case])
+def test_file_is_read_as_expected(name):
+    assert_as_expected(read_table(INPUTS / name), EXPECTED[name])
+
+
+@pytest.mark.parametrize("name", CLINIC_EXPECTED)
+def test_hospital_export_is_read_as_expected(name, capsys):
+    case = CLINIC_EXPECTED[name]
+    if name in WEB_PAGES:
+        with pytest.raises(Refusal, match=case["or_error"][0]):
+            read_table(CLINIC / name)
+        return
+    dataset = read_table(CLINIC / name)
+    if "notice" in case:
+        assert main(["describe", str(CLINIC / name), "--json"]) == 0
+        assert has_notice(json.loads(capsys.readouterr().out)["notices"], case["notice"])
+    if not case.get("notice_suffices"):
+        assert_as_expected(dataset, case)
+    if "positive" in case:
+        assert dataset.positive == case["positive"]
+    assert set(case.get("inputs", [])) <= {column.name for column in dataset.schema.inputs}
+
+
+@pytest.mark.parametrize("pair", CLINIC_PAIRS.values(), ids=CLINIC_PAIRS)
+def test_a_test_file_in_other_units_is_warned_of(pair, capsys):
+    files = [str(CLINIC / pair["train"]), "--test", str(CLINIC / pair["test"])]
+    assert main(["classify", *files, "--target", pair["target"], "--model", "logistic", "--json"]) == 0
+    assert has_notice(json.loads(capsys.readouterr().out)["notices"], pair["notice"])
+
+
+def test_every_hospital_export_has_its_reading_on_record():
+    paired = {pair[part] for pair in CLINIC_PAIRS.values() for part in ("train", "test")}
+    assert {path.name for path in CLINIC.iterdir() if path.suffix != ".json"} == {*CLINIC_EXPECTED, *paired}
 
 
 @pytest.mark.parametrize("name", [name for name, case in EXPECTED.items() if "error" in case])

@@ -97,7 +97,7 @@ def test_an_absent_file_and_a_folder_are_refused(tmp_path):
         ("LINE_CHARACTERS", "csv_quotes.csv"),
         ("COLUMNS", "csv_quotes.csv"),
         ("CELLS", "arff_sparse.arff"),
-        ("UNPACKED_WORKBOOK_BYTES", "xlsx_error_cells.xlsx"),
+        ("UNPACKED_BYTES", "xlsx_error_cells.xlsx"),
         ("SHEET_CELLS", "xlsx_error_cells.xlsx"),
     ],
 )

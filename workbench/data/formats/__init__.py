@@ -6,24 +6,28 @@ from pathlib import Path
 import pandas as pd
 
 from workbench.data.dataset import Dataset, Origin
+from workbench.data.endings import COMPRESSED_SUFFIXES, SUFFIXES, TABLE_SUFFIXES
 from workbench.data.formats import excel, limits, sidecar
 from workbench.data.formats.arff import read_arff, write_arff
 from workbench.data.formats.arff_header import starts_like_arff
 from workbench.data.formats.columns import read_columns
 from workbench.data.formats.delimited import read_grid, write_delimited
 from workbench.data.formats.frames import read_frame
-from workbench.data.formats.layout import find_table
+from workbench.data.formats.layout import Table, find_table
 from workbench.data.formats.like import conform
-from workbench.data.formats.text import check_cells, guess_encoding, open_text
+from workbench.data.formats.signatures import Format
+from workbench.data.formats.statistical import PACKAGES, read_statistical
+from workbench.data.formats.text import check_cells, encoding_notice, guess_encoding, open_text
+from workbench.data.formats.unpacking import TableFile, open_table_file
+from workbench.data.notices import Notice
 from workbench.data.options import ReadOptions
-from workbench.data.roles import guess_roles
-from workbench.data.schema import Schema
+from workbench.data.roles import guess_roles, with_roles
+from workbench.data.schema import Role, Schema
 from workbench.errors import Refusal, explain
 from workbench.files import atomic_write
 
 __all__ = ["SUFFIXES", "from_frame", "read_table", "tables_in", "write_table"]
 
-SUFFIXES = (".arff", ".csv", ".tsv", ".tab", ".txt", ".dat", ".data", *excel.SUFFIXES)
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _GUESS_ALL = ReadOptions()
 
@@ -31,13 +35,10 @@ _GUESS_ALL = ReadOptions()
 def read_table(path: str | Path, options: ReadOptions = _GUESS_ALL, like: Schema | None = None) -> Dataset:
     """The table in a file. With `like`, columns are read as that schema has them instead of being guessed."""
     path = Path(path).absolute()
-    sheets: tuple[str, ...] = ()
     try:
         _check(path, options)
-        if excel.is_workbook(path):
-            dataset, used, sheets = _read_workbook(path, options, like)
-        else:
-            dataset, used = _read_text(path, options, like)
+        with open_table_file(path) as file:
+            dataset, used, sheets = _read(file, options, like)
     except OSError as error:
         raise Refusal(f"'{path}' could not be opened: {error.strerror or error}.") from error
     except (Refusal, MemoryError) as error:
@@ -51,9 +52,7 @@ def tables_in(path: str | Path) -> list[Path]:
     """A file itself, or those in a folder whose endings are a table's."""
     if not Path(path).is_dir():
         return [Path(path)]
-    found = sorted(
-        own for own in Path(path).glob("[!.~]*") if own.suffix.lower() in SUFFIXES and own.is_file()
-    )
+    found = sorted(file for file in Path(path).glob("[!.~]*") if _is_named_as_table(file) and file.is_file())
     if not found:
         raise Refusal(f"The folder '{path}' holds no tables.")
     return found
@@ -85,6 +84,13 @@ def write_table(dataset: Dataset, path: str | Path) -> None:
         raise Refusal(f"The outdated '{error.filename}' could not be removed: {error.strerror}.") from error
 
 
+def _is_named_as_table(path: Path) -> bool:
+    """Whether a name ends as `.csv` or `.csv.gz` does. An archive such as `backup.zip` may hold anything."""
+    if path.suffix.lower() in COMPRESSED_SUFFIXES:
+        path = path.with_suffix("")
+    return path.suffix.lower() in TABLE_SUFFIXES
+
+
 def _check(path: Path, options: ReadOptions) -> None:
     size = path.stat().st_size
     if not path.is_file():
@@ -100,61 +106,85 @@ def _check(path: Path, options: ReadOptions) -> None:
         raise Refusal("The number of lines to skip cannot be negative.")
 
 
-def _read_workbook(
-    path: Path, options: ReadOptions, like: Schema | None
+def _read(
+    file: TableFile, options: ReadOptions, like: Schema | None
 ) -> tuple[Dataset, ReadOptions, tuple[str, ...]]:
-    grid, sheet, sheets = excel.read_sheet(path, options.sheet)
-    table = find_table(grid, replace(options, sheet=sheet, separator=None, encoding=None), like)
-    if options.sheet is None and len(sheets) > 1:
-        table.notices.append(f"The sheet '{sheet}' was read. For another, use --sheet or Reading options.")
-    dataset, used = read_columns(table, path.stem, like)
-    return dataset if like else guess_roles(dataset), used, sheets
+    """The table, the choices made in reading it, and the names of a workbook's sheets."""
+    if file.format in (Format.ZIP, Format.XLS):
+        return _read_workbook(file, options, like)
+    if file.format in PACKAGES:
+        dataset, used = read_statistical(file, options, like)
+        return dataset if like else guess_roles(dataset), used, ()
+    return *_read_text(file, options, like), ()
 
 
-def _read_text(path: Path, options: ReadOptions, like: Schema | None) -> tuple[Dataset, ReadOptions]:
-    check_cells(path)
-    encoding = options.encoding or guess_encoding(path)
-    with open_text(path, encoding) as stream:
+def _read_workbook(
+    file: TableFile, options: ReadOptions, like: Schema | None
+) -> tuple[Dataset, ReadOptions, tuple[str, ...]]:
+    sheet = excel.read_sheet(file.stream, options.sheet)
+    table = find_table(sheet.grid, replace(options, sheet=sheet.name, separator=None, encoding=None), like)
+    if options.sheet is None and len(sheet.all_names) > 1:
+        table.notices.append(excel.choice_notice(sheet))
+    table.notices.extend(excel.appearance_notices(sheet, table))
+    return *_typed(table, file.name.stem, like), sheet.all_names
+
+
+def _read_text(file: TableFile, options: ReadOptions, like: Schema | None) -> tuple[Dataset, ReadOptions]:
+    check_cells(file.stream)
+    encoding = options.encoding or guess_encoding(file.stream)
+    with open_text(file.stream, encoding) as stream:
         is_arff = starts_like_arff(stream)
     options_used = replace(options, encoding=encoding, sheet=None)
     if is_arff:
-        with open_text(path, encoding) as stream:
-            dataset, used = read_arff(stream, path.stem, roles=like is None), ReadOptions(encoding=encoding)
-    elif sidecar.path_beside(path).exists():
-        dataset, used = _read_saved(path, options_used, like)
+        with open_text(file.stream, encoding) as stream:
+            dataset = read_arff(stream, file.name.stem, roles=like is None)
+        used = ReadOptions(encoding=encoding)
+    elif isinstance(file.name, Path) and sidecar.path_beside(file.name).exists():
+        dataset, used = _read_saved(file, options_used, like)
     else:
-        dataset, used = _read_delimited(path, options_used, like)
-    if encoding == "cp1252" and options.encoding is None:
-        dataset = dataset.with_notices(
-            "The text was read as Windows-1252. If letters look wrong, use --encoding or Reading options."
-        )
+        dataset, used = _read_delimited(file, options_used, like)
+    if options.encoding is None and not encoding.startswith("utf"):
+        dataset = dataset.with_notices(encoding_notice(encoding))
     return dataset, used
 
 
-def _read_delimited(path: Path, options: ReadOptions, like: Schema | None) -> tuple[Dataset, ReadOptions]:
-    with open_text(path, options.encoding or "utf-8") as stream:
+def _read_delimited(
+    file: TableFile, options: ReadOptions, like: Schema | None
+) -> tuple[Dataset, ReadOptions]:
+    with open_text(file.stream, options.encoding or "utf-8") as stream:
         table = find_table(*read_grid(stream, options), like)
-    dataset, used = read_columns(table, path.stem, like)
-    return dataset if like else guess_roles(dataset), used
+    return _typed(table, file.name.stem, like)
 
 
-def _read_saved(path: Path, options: ReadOptions, like: Schema | None) -> tuple[Dataset, ReadOptions]:
+def _typed(table: Table, name: str, like: Schema | None) -> tuple[Dataset, ReadOptions]:
+    dataset, used = read_columns(table, name, like)
+    if like:
+        return dataset, used
+    target = next((name for name, role in table.roles.items() if role is Role.TARGET), None)
+    others = {name: role for name, role in table.roles.items() if name != target}
+    return guess_roles(with_roles(dataset, others), target=target), used
+
+
+def _read_saved(file: TableFile, options: ReadOptions, like: Schema | None) -> tuple[Dataset, ReadOptions]:
+    path = Path(file.name)
     separator = options.separator or _SEPARATORS.get(path.suffix.lower())
     if options.header is not False and not options.skip and options.decimal != ",":
-        with open_text(path, options.encoding or "utf-8") as stream:
+        with open_text(file.stream, options.encoding or "utf-8") as stream:
             grid, used = read_grid(stream, replace(options, separator=separator), verbatim=True)
         if (dataset := sidecar.read_with_sidecar(grid, path)) is not None:
             return dataset, replace(used, decimal=".", header=True, skip=0)
-    dataset, used = _read_delimited(path, options, like)
-    notice = (
-        f"'{sidecar.path_beside(path).name}' no longer fits this file, so its kinds and roles were not used."
+    dataset, used = _read_delimited(file, options, like)
+    notice = Notice(
+        f"'{sidecar.path_beside(path).name}' no longer fits this file, so its kinds and roles were not used.",
+        "The kinds and roles saved beside the file no longer fit it, and were not used.",
     )
     return dataset.with_notices(notice), used
 
 
 def _reads_back_unaided(dataset: Dataset, path: Path) -> bool:
     try:
-        again, _ = _read_delimited(path, ReadOptions(encoding=guess_encoding(path)), None)
+        with open_table_file(path) as file:
+            again, _ = _read_delimited(file, ReadOptions(encoding=guess_encoding(file.stream)), None)
     except Refusal:
         return False
     return again.schema == dataset.schema and again.frame.equals(dataset.frame.reset_index(drop=True))

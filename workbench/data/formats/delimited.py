@@ -15,6 +15,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.formats import grid, limits
 from workbench.data.formats.blocks import as_fields, parse_block, write_rows
 from workbench.data.formats.grid import PADDING, Grid
+from workbench.data.formats.quotes import with_double_quotes
 from workbench.data.formats.spelling import defuse
 from workbench.data.formats.text import count_lines, read_blocks, read_line
 from workbench.data.formats.threads import map_ahead
@@ -39,7 +40,9 @@ def read_grid(stream: TextIO, options: ReadOptions, *, verbatim: bool = False) -
     head += _read_head(stream) if skip else []
     separator = options.separator or (declared[1] if declared else _guess_separator(head))
 
-    texts = filter(None, chain(["".join(head)], read_blocks(stream)))
+    texts: Iterator[str] = filter(None, chain(["".join(head)], read_blocks(stream)))
+    if not verbatim:
+        texts = (with_double_quotes(text, separator) for text in texts)
     blocks = map_ahead(lambda block: (block, _parse_regular(block, separator, verbatim)), texts)
     parts = [grid.from_rows([], [])]
     for block, columns in blocks:
@@ -81,8 +84,9 @@ def _guess_separator(head: list[str]) -> str:
     """The one that cuts the most lines into the same number of fields."""
 
     def agreement(separator: str) -> float:
+        lines = io.StringIO(with_double_quotes("".join(head), separator), newline="")
         try:
-            rows = csv.reader(map(str.strip, head) if separator == " " else head, **_dialect(separator))
+            rows = csv.reader(map(str.strip, lines) if separator == " " else lines, **_dialect(separator))
             widths = Counter(len(row) for row in rows if "".join(row).strip())
         except csv.Error:
             return 0

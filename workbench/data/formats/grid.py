@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,10 +11,21 @@ import pyarrow.compute as pc
 from workbench.data.formats import limits
 
 PADDING = " \t\r\n\0\xa0\u2009\u200b\u202f\u3000\ufeff"
+LIKE_THOUSANDS = r"-?[1-9]\d{0,2}\.\d{3}"
+"""A stored number such as 1.234 is written with one more zero, so that it can be read only one way."""
 _NOTHING = pa.scalar(None, pa.string())
 _TRIM = pc.TrimOptions(PADDING)
 
 Row = list[str | None]
+
+
+class Merge(NamedTuple):
+    """Cells of a sheet that are merged into one. Lines count from 1, and columns are positions in the grid."""
+
+    first_line: int
+    last_line: int
+    first_column: int
+    last_column: int
 
 
 @dataclass(frozen=True)
@@ -25,6 +37,7 @@ class Grid:
     widths: np.ndarray
     """How many fields each row had in the file."""
     unit: str = "line"
+    merges: tuple[Merge, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -50,6 +63,31 @@ class Grid:
             mask = pa.array(wanted)
             columns = [cells.filter(mask) for cells in self.columns]
         return replace(self, columns=columns, lines=self.lines[wanted], widths=self.widths[wanted])
+
+    def follows_gap(self, row: int) -> bool:
+        """Whether an empty row lay above this one, in a sheet or a file of one line a row."""
+        if row < 1:
+            return False
+        usual_step = np.diff(self.lines[:20]).min()  # some programs leave a line empty after every row
+        return bool(self.lines[row] - self.lines[row - 1] > usual_step)
+
+    def unmerged(self) -> "Grid":
+        """This grid with the value of each merged cell in all the cells that it covers."""
+        columns = list(self.columns)
+        cells_by_column: dict[int, list[str | None]] = {}
+        for merge in self.merges:
+            start, stop = self.lines.searchsorted([merge.first_line, merge.last_line + 1]).tolist()
+            covered = range(merge.first_column, min(merge.last_column + 1, len(columns)))
+            if start == stop or self.lines[start] != merge.first_line or not covered or covered.start < 0:
+                continue
+            value = columns[merge.first_column][start].as_py()
+            for at in covered:
+                if at not in cells_by_column:
+                    cells_by_column[at] = columns[at].to_pylist()
+                cells_by_column[at][start:stop] = [value] * (stop - start)
+        for at, cells in cells_by_column.items():
+            columns[at] = pa.chunked_array([cells], pa.string())
+        return replace(self, columns=columns, merges=())
 
     def filled(self, start: int = 0) -> np.ndarray:
         """Which rows hold anything from the column `start` on."""

@@ -33,7 +33,7 @@ class Top:
         self.figures: dict[int, None] = {}  # an ordered set of column positions
         self.labels: dict[int, Counter[str]] = {}
         for at, cells in enumerate(zip(*rows, strict=True)):
-            known = [cell for cell in cells[-len(lower) :] if _says_something(cell)]
+            known = [cell for cell in cells[-len(lower) :] if says_something(cell)]
             if 2 * sum(map(is_figure, known)) > len(known):
                 self.figures[at] = None
                 continue
@@ -79,17 +79,9 @@ class Top:
             return not (is_series and (len(numbers) >= 3 or int(numbers[0]) >= 1900))
         return not (steps == {1} and len(numbers) >= 3 and numbers[0] == "0")
 
-    def is_units(self, row: Row) -> bool:
-        numbers, words, familiar, strange = self._evidence(row)
-        text = "".join(filled(row))
-        elsewhere = "".join(cell for at, cell in enumerate(row) if cell and at not in self.figures)
-        if numbers or familiar or re.search(r"\d(?![/=])(?<![/=]\d)", elsewhere):  # P001, but not 0/1
-            return False
-        return words > (bool(strange) and not re.search(r"[/(\[%]", text)) or not text.strip("-–—")
-
     def _evidence(self, row: Row) -> tuple[list[str], int, int, int]:
         """The figures and words where figures belong, and the familiar and strange labels elsewhere."""
-        among_figures = [cell for at in self.figures if (cell := row[at]) and _says_something(cell)]
+        among_figures = [cell for at in self.figures if (cell := row[at]) and says_something(cell)]
         numbers = list(filter(is_figure, among_figures))
         recurs = [seen[cell.casefold()] > 1 for at, seen in self.labels.items() if (cell := row[at])]
         return numbers, len(among_figures) - len(numbers), sum(recurs), len(recurs) - sum(recurs)
@@ -100,5 +92,5 @@ class Top:
         return len(set(filled(row))) + over_index
 
 
-def _says_something(cell: str | None) -> bool:
+def says_something(cell: str | None) -> bool:
     return cell is not None and cell not in GAPS and not _NO_NUMBER.fullmatch(cell)

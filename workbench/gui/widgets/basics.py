@@ -20,10 +20,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.data.endings import SUFFIXES
 from workbench.gui.preferences import working_folder
 
 W = TypeVar("W", bound=QWidget)
-TABLE_FILES = "Tables (*.csv *.tsv *.txt *.data *.arff *.dat *.xlsx *.xlsm *.xls *.ods);;All files (*)"
+TABLE_FILES = f"Tables (*{' *'.join(SUFFIXES)});;All files (*)"
 STRETCH = None
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 
