@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, TextIO
 
-import chardet
 import numpy as np
 
 from workbench.data.formats import limits
@@ -18,9 +17,10 @@ BLOCK = 1 << 20
 # Unicode, and what Excel saves on Windows. Each further encoding is one more for a small table to be taken for.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-32"),
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "koi8-r"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "koi8-r", "cp866"),
     *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
 )
+_SHORTEST_SAMPLE = 2000
 _BETWEEN_CELLS = re.compile(rb"[\r\n\t,;]")
 _LETTER = re.compile(rb"[A-Za-z\x80-\xff]")
 _NAME_IT = "If it is a table, name its encoding with --encoding or in Reading options."
@@ -31,11 +31,21 @@ def guess_encoding(file: BinaryIO) -> str:
     file.seek(0)
     while (block := file.read(BLOCK)) and block.isascii():
         pass
-    # Among thousands of numbers, a few accented names would carry no weight.
-    cells = dict.fromkeys(_BETWEEN_CELLS.split(block + file.readline(BLOCK)))
-    words = b" ".join(filter(_LETTER.search, cells))
-    found = chardet.detect(words, max_bytes=2 * BLOCK, include_encodings=_ENCODINGS, compat_names=False)
+    if not block:
+        return "utf-8"
+    import chardet  # most tables are read without it
+
+    is_wide = b"\0" in block  # UTF-16 cannot be cut at single bytes
+    sample = block if is_wide else _words_in(block + file.readline(BLOCK))
+    found = chardet.detect(sample, max_bytes=2 * BLOCK, include_encodings=_ENCODINGS, compat_names=False)
     return (found["encoding"] or "utf-8").removesuffix("-sig")
+
+
+def _words_in(block: bytes) -> bytes:
+    """The distinct cells with letters, as running text. Among numbers, a few accents would carry no weight."""
+    cells = dict.fromkeys(_BETWEEN_CELLS.split(block))
+    words = b" ".join(filter(_LETTER.search, cells)) + b" "
+    return words * (1 + _SHORTEST_SAMPLE // len(words))  # in a very short text, µm passes for Korean
 
 
 def encoding_notice(encoding: str) -> Notice:

@@ -129,4 +129,5 @@ def _extracted(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> BinaryIO:
 def _in_memory(packed: Any) -> BinaryIO:
     content = io.BytesIO()
     shutil.copyfileobj(packed, content, BLOCK)
+    content.seek(0)
     return content
