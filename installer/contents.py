@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from fnmatch import fnmatch
+from importlib.metadata import files
 from importlib.util import find_spec
 from pathlib import Path, PurePath
 
 # Both are bundled whole: ours are loaded by name, and a user's plugin may import any part of the others.
 OURS = ("workbench", "workbench_plugins", "workbench_resources")
 FOR_PLUGINS = ("sklearn", "imblearn", "scipy")
+# These import from compiled code, where PyInstaller cannot follow them.
+COMPILED = ("chardet", "pyreadstat")
 FIGURE_FORMATS = ["Agg", "SVG", "PDF"]
 UNUSED_MODULES = [
     *("torch", "dask", "distributed"),
@@ -33,6 +36,12 @@ SYSTEM_LIBRARIES = ["libbz2*", "libcrypto*", "libexpat*", "libffi*", "liblzma*",
 def modules(*packages: str) -> dict[str, Path]:
     """Read from the files, because importing them would compile every kernel."""
     return {name: path for package in packages for name, path in _modules(package)}
+
+
+def mypyc_modules() -> list[str]:
+    """The modules, with random names and outside any package, in which mypyc keeps compiled code."""
+    names = (file.name for package in COMPILED for file in files(package) or [])
+    return [name.partition(".")[0] for name in names if "__mypyc" in name]
 
 
 def kernel_modules() -> list[str]:

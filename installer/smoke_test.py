@@ -22,6 +22,8 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGE = "clinical-ml-workbench"
 USER = "workbench-smoke"
+# Their readers are loaded only when needed. Each is given with a word that it must be found to hold.
+EXPORTS = {"clinic/spss_stata.sav": "female", "csv_windows_1252.csv": "Windows-1252"}
 TABLE = "heart-disease.arff"
 SAVED = {
     "curve.svg": b"<svg",
@@ -44,6 +46,8 @@ class Home:
         plugins.mkdir(parents=True)
         shutil.copy(ROOT / "installer/smoke_plugin.py", plugins)
         shutil.copy(ROOT / "resources/workbench_resources/samples" / TABLE, self.folder)
+        for export in EXPORTS:
+            shutil.copy(ROOT / "tests/inputs" / export, self.folder)
         (self.folder / "bin").mkdir()
         (self.folder / "bin/workbench").symlink_to(program)
         if self.user:
@@ -117,6 +121,8 @@ def main_job(home: Home) -> None:
     assert len(accuracies) == 3 and min(accuracies) > 0.7, accuracies
     home.run("workbench", "classify", TABLE, "-m", "logistic", "--save-model", "model.wbmodel")
     home.run("workbench", "predict", "model.wbmodel", TABLE)
+    for export, label in EXPORTS.items():
+        assert label in home.run("workbench", "describe", Path(export).name, "--json"), export
 
 
 def cache_hits(home: Home) -> None:

@@ -11,11 +11,15 @@ from product import APPLICATION, BUILD, COMMAND, FILE_TYPES, NOTICES, TITLE, VER
 
 found = Analysis(
     ["frozen_main.py"],
-    hiddenimports=list(contents.modules(*contents.OURS, *contents.FOR_PLUGINS)),
+    hiddenimports=[
+        *contents.modules(*contents.OURS, *contents.FOR_PLUGINS, *contents.COMPILED),
+        *contents.mypyc_modules(),
+    ],
     excludes=contents.UNUSED_MODULES,
     # Plugins are found by entry point, and reports and model files name the libraries' versions.
     datas=copy_metadata(APPLICATION, recursive=True)
     + collect_data_files("workbench_resources")
+    + collect_data_files("chardet")
     + collect_data_files("imblearn"),
     hooksconfig={"matplotlib": {"backends": contents.FIGURE_FORMATS}},
     module_collection_mode=dict.fromkeys(contents.kernel_modules(), "py"),

@@ -81,6 +81,7 @@ BELOW = {
     ],
     "key indented": lambda frame: [[None, "Legende"], [None, "ja", "1"], [None, "nein", "0"]],
     "key to labels": lambda frame: [["Notes:"], ["ill", "died within 30 days"], ["well", "alive"]],
+    "key from labels": lambda frame: [["Key"], ["ill", 1], ["well", 0]],
     "long key": lambda frame: [["Codes"], *([f"C{at} = cause {at}"] for at in range(30))],
     "statistics, then a key": lambda frame: [*statistics(frame, Moy="mean"), [], ["Key"], ["1 = fit"]],
     "row count": lambda frame: [["(45 rows affected)"]],

@@ -1,7 +1,8 @@
 """SPSS, Stata and SAS files."""
 
 import datetime
-from types import SimpleNamespace
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,9 +10,10 @@ import pyreadstat
 import pytest
 
 from workbench.data.formats import read_table
-from workbench.data.schema import Kind
 from workbench.errors import Refusal
 
+# Six made-up patients, written by ReadStat's C library, since pyreadstat writes neither file.
+SAS = Path(__file__).with_name("sas_with_catalogue.zip")
 FRAME = pd.DataFrame(
     {
         "WEIGHT": [70.125, 999, 81.5, np.nan, 64, 90.25] * 2,
@@ -114,18 +116,20 @@ def test_stata_dates_in_any_style_and_lettered_gaps(tmp_path):
     assert dataset.frame["age"].isna().tolist() == [False, True, False]
 
 
-@pytest.mark.parametrize("name", ["table.sas7bcat", "formats.sas7bcat"])
-def test_sas_labels_come_from_the_catalogue(tmp_path, monkeypatch, name):
-    """The library cannot write a catalogue, so its reading of one is stood in for."""
-    path = tmp_path / "table.xpt"
-    pyreadstat.write_xport(FRAME, path, variable_format={"DOSE": "DOSEF."})
-    (tmp_path / name).write_bytes(b"damaged")
-    unlabelled = read_table(path)
-    assert unlabelled.schema["DOSE"].kind is Kind.NUMERIC
+def test_sas_labels_come_from_the_catalogue_beside_the_table(tmp_path):
+    shutil.unpack_archive(SAS, tmp_path)
+    table = tmp_path / "ward.sas7bdat"
+    frame = read_table(table).frame
+    assert frame.iloc[0].tolist() == [4.5, pd.Timestamp("1961-01-01"), "male", "well"]
+    assert frame["urea"].isna().sum() == 1
+    assert read_table(SAS).frame.equals(frame)
+
+    catalogue = (tmp_path / "formats.sas7bcat").rename(tmp_path / "ward.sas7bcat")
+    assert read_table(table).frame.equals(frame)
+    catalogue.write_bytes(b"damaged")
+    unlabelled = read_table(table)
+    assert unlabelled.schema["sex"].labels == ("F", "M")
     assert "catalogue" in unlabelled.notices[0]
-    formats = SimpleNamespace(value_labels={"DOSEF": {1.0: "low", 2.0: "mid", 3.0: "high"}})
-    monkeypatch.setattr(pyreadstat, "read_sas7bcat", lambda stream: (None, formats))
-    assert read_table(path).frame["DOSE"].tolist() == ["low", "mid", "high"] * 4
 
 
 @pytest.mark.parametrize(("ending", "package"), [("sav", "SPSS"), ("dta", "Stata"), ("xpt", "SAS")])

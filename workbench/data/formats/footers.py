@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from workbench.data.formats.grid import Grid, Row
 from workbench.data.formats.header import filled
-from workbench.data.formats.resemblance import UsualRows, is_note
+from workbench.data.formats.resemblance import UsualRows, is_note, is_title_of_notes
 from workbench.data.formats.summaries import Agreement, Summaries
 from workbench.data.words import vocabulary
 
@@ -82,6 +82,8 @@ class _Search:
         ]
         if after_summary and is_sparse and has_same_gaps and not found.familiar:
             return Footer.SUMMARY
+        if is_sparse and self._is_under_title(at):
+            return Footer.NOTE
         if found.is_surely_patient:
             return None
         if not found.fits:
@@ -91,6 +93,14 @@ class _Search:
         if after_summary and self._agreement(at, stop=at).is_mostly_matching:
             return Footer.SUMMARY
         return None
+
+    def _is_under_title(self, at: int) -> bool:
+        """Whether the unbroken block of footers above a row has a title such as Key."""
+        while at - 1 in self.footers and at - 1 in self.rows and not self.body.follows_gap(at):
+            at -= 1
+            if is_title_of_notes(filled(self.rows[at])[0]):
+                return True
+        return False
 
     def _has_summary_label(self, at: int) -> bool:
         row = self.rows[at]
@@ -129,46 +139,59 @@ class _Search:
             return False
         return len(found.misfits) >= max(found.fits, 1)
 
+    def _has_label(self, at: int) -> bool:
+        """Whether a row begins with a word that does not belong in its column, ahead of all the numbers."""
+        label = filled(self.rows[at])[0]
+        position = self.rows[at].index(label)
+        is_ahead = not any(column.holds_figures for column in self.usual.columns[:position])
+        return is_ahead and label in self.found[at].misfits
+
     def _stands_out(self, at: int) -> bool:
         """Whether anything about a row sets it apart from the patients."""
-        row = self.rows[at]
-        if self.found[at].misfits or self.body.follows_gap(at) or self.usual.has_landmarks:
+        if self._has_label(at) or self.body.follows_gap(at) or at - 1 in self.footers:
             return True
-        if (
-            row[self.usual.first_column] is None
-            and not self.usual.columns[self.usual.first_column].holds_figures
-        ):
+        row = self.rows[at]
+        first = self.usual.first_column
+        lacks_name = row[first] is None and not self.usual.columns[first].holds_figures
+        if lacks_name or self.usual.has_landmarks:
             return True
         columns = zip(row, self.usual.columns, strict=True)
-        longest = sum(column.is_longest(cell) for cell, column in columns if cell and column.holds_figures)
-        return longest >= 2
+        return sum(column.is_longest(cell) for cell, column in columns if cell and column.holds_figures) >= 2
 
     def _begins_statistics(self, at: int) -> bool:
         found = self.found[at]
-        following = self.found.get(at + 1)
-        # Statistics end a table, or a group within it. A patient with gaps is followed by other patients.
-        if following and following.is_surely_patient and not self.body.follows_gap(at + 1):
-            return False
+        has_label = self._has_label(at)
         # Each comparison takes a pass over the table, so they are kept to the rows that call for one.
         is_near_end = at >= len(self.body) - _LONGEST_SUMMARY
-        if not found.figures or not (is_near_end or found.misfits or self.body.follows_gap(at)):
+        if not found.figures or not (is_near_end or has_label or self.body.follows_gap(at)):
             return False
         stands_out = self._stands_out(at)
-        if not stands_out and not found.free:
+        if not (stands_out or found.free) or self._is_followed_by_patient(at):
             return False
+
         agreement = self._agreement(at, stop=at)
-        if agreement.statistic is not None and following:
+        is_one_statistic = agreement.statistic is not None
+        if is_one_statistic and (has_label or agreement.measurements > 1) and at + 1 in self.rows:
             # One patient may have every least value, but is not followed by one with every greatest.
-            next_statistic = self._agreement(at + 1, stop=at).statistic
-            if next_statistic not in (None, agreement.statistic):
+            following = self._agreement(at + 1, stop=at)
+            if following.statistic not in (None, agreement.statistic) and following.tried >= agreement.tried:
                 return True
         if not stands_out or not agreement.is_mostly_matching:
             return False
-        if agreement.tried == 1:
-            return bool(found.misfits and agreement.telling)
-        if agreement.statistic is not None and agreement.measurements > 1:
-            return True
-        return agreement.telling >= (1 if found.misfits and agreement.statistic is not None else 2)
+        # A label among numbers counts for as much as a number that no patient has.
+        signs = agreement.telling + has_label
+        if is_one_statistic or agreement.tried == 1:
+            return signs >= 2 or agreement.measurements > 2
+        return signs >= (3 if has_label else 4)
+
+    def _is_followed_by_patient(self, at: int) -> bool:
+        """Whether a patient comes next. After statistics come more of them, notes, an empty row or nothing."""
+        following = self.found.get(at + 1)
+        if following is None or self.body.follows_gap(at + 1):
+            return False
+        if not following.fits or self._has_label(at + 1):
+            return False
+        return bool(following.familiar) or not self._agreement(at + 1, stop=at).is_mostly_matching
 
     def _agreement(self, at: int, stop: int) -> Agreement:
         """How a row agrees with the statistics of the patients above the row `stop`."""

@@ -149,4 +149,8 @@ def is_note(cell: str, most_words: float = 2) -> bool:
     if is_figure(cell):
         return False
     has_marks = ":" in cell or "=" in cell or cell[0] in "*#`(†‡※©\x1a"
-    return has_marks or len(cell.split()) > most_words or bool(_TITLE_OF_NOTES.fullmatch(cell))
+    return has_marks or len(cell.split()) > most_words or is_title_of_notes(cell)
+
+
+def is_title_of_notes(cell: str) -> bool:
+    return bool(_TITLE_OF_NOTES.fullmatch(cell.removesuffix(":")))

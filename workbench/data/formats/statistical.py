@@ -103,7 +103,7 @@ def _load(file: TableFile, encoding: str | None) -> tuple[pd.DataFrame, dict[str
     if catalogue is None:
         return frame, header.variable_value_labels, []
     try:
-        _, formats = pyreadstat.read_sas7bcat(catalogue, **settings)
+        _, formats = pyreadstat.read_sas7bcat(catalogue, encoding=encoding)
     except errors:
         unread = "The SAS catalogue beside the table could not be read, so its codes have no labels."
         return frame, {}, [Notice(unread, unread)]

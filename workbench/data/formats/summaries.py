@@ -58,13 +58,15 @@ class Summaries:
             equalities.append(equal)
             telling += bool(equal.any() and number not in known)
             measurements += len(np.unique(known[:100])) >= _FEWEST_ROWS
-        shared = np.flatnonzero(np.all(equalities, axis=0)) if measurements and len(equalities) > 1 else []
+        statistic = None
+        if measurements and len(equalities) > 1:
+            statistic = next(map(int, np.flatnonzero(np.all(equalities, axis=0))), None)
         return Agreement(
             tried=len(equalities),
             matching=sum(bool(equal.any()) for equal in equalities),
             telling=telling,
             measurements=measurements,
-            statistic=next(map(int, shared), None),
+            statistic=statistic,
         )
 
     def _column(self, at: int) -> np.ndarray:
