@@ -28,7 +28,7 @@ _LONGEST_SUMMARY = 15
 
 
 class Footer(StrEnum):
-    SUMMARY = "a summary of the rows above"
+    SUMMARY = "summing up the other rows"
     NOTE = "a note or a key"
 
 
