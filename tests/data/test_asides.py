@@ -210,6 +210,12 @@ def test_what_is_left_out_can_be_shared_without_a_cell(read):
     assert all("1 row" in text and "secret" not in text.lower() for text in shared)
 
 
+def test_an_orange_type_may_be_a_label_too(read):
+    frame = cohort("plain").replace({"smoker": {"no": "d", "yes": "e"}})
+    names, *patients = rows_of(frame)
+    assert len(read(saved([names, ["c", "c", "c", "d", "d"], *patients]))) == len(patients)
+
+
 def test_orange_declares_the_roles(read):
     frame = cohort("plain")
     names, *patients = rows_of(frame)

@@ -24,6 +24,8 @@ WEB_PAGES = {"xls_is_markup.xls"}
 SAMPLES = Path(str(files("workbench_resources") / "samples"))
 # Neither has column names, and their classes are not in the last column as it stands.
 TARGET_UNKNOWABLE = {"papers/lung-cancer.data", "papers/thyroid0387.data"}
+# The manifest counts these among the attributes: a second outcome, and the length of follow-up.
+KNOWN_ONLY_AFTERWARDS = {"corpus/horse-colic.arff": "outcome", "papers/heart-failure.csv": "time"}
 ONLY_FREE_TEXT = {"papers/acps-lung-cancer.csv"}
 
 
@@ -115,6 +117,9 @@ def test_public_tables_match_their_manifest(shared):
             assert entry["ignore_columns"] not in inputs
             found[name] += [dataset.schema.target.name, len(inputs), int(dataset.frame.isna().sum().sum())]
             attributes = 0 if name in ONLY_FREE_TEXT else int(entry["attributes"])
+            if name in KNOWN_ONLY_AFTERWARDS:
+                assert KNOWN_ONLY_AFTERWARDS[name] not in inputs
+                attributes -= 1
             expected[name] += [entry["class_column"], attributes, int(entry["missing_cells"])]
     assert {name: facts for name, facts in found.items() if facts != expected[name]} == {}
 

@@ -40,6 +40,8 @@ def _describes(row: Row, usual: UsualRows, *, follows_another: bool) -> bool:
     found = usual.compare(row)
     misfits = set(found.misfits)
     has_marks = any(_UNIT_OR_SENTENCE.search(cell) for cell in misfits)
+    if found.words and sum(cell in _ORANGE_TYPES for cell in cells) > max(len(cells) / 2, 1):
+        return True  # though a type such as `d` may be a label too
     if found.fits:
         return found.is_nearly_all_words and (has_marks or not found.figures)
     if not misfits:

@@ -84,6 +84,7 @@ def _load(file: TableFile, encoding: str | None) -> tuple[pd.DataFrame, dict[str
     }
     read = readers[file.format]
     settings = {"encoding": encoding} if encoding and file.format is not Format.SPSS_PORTABLE else {}
+    read_catalogue: Any = pyreadstat.read_sas7bcat  # its hints do not allow for a BinaryIO
     errors = (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError)
     try:
         _, header = read(file.stream, metadataonly=True, **settings)
@@ -103,7 +104,7 @@ def _load(file: TableFile, encoding: str | None) -> tuple[pd.DataFrame, dict[str
     if catalogue is None:
         return frame, header.variable_value_labels, []
     try:
-        _, formats = pyreadstat.read_sas7bcat(catalogue, encoding=encoding)
+        _, formats = read_catalogue(catalogue, **settings)
     except errors:
         unread = "The SAS catalogue beside the table could not be read, so its codes have no labels."
         return frame, {}, [Notice(unread, unread)]
