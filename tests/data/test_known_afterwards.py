@@ -117,6 +117,23 @@ def test_a_second_outcome_is_left_out(name):
     assert (data.schema.target.name, list(answers(data)["left_out"])) == ("died", [name])
 
 
+def test_measurements_that_fall_towards_zero_in_the_ill_are_seldom_taken_for_time():
+    taken = 0
+    for rng in map(np.random.default_rng, range(40)):
+        frame = with_column("platelets", np.maximum(rng.normal(np.where(DIED, 130, 240), 80), 3).round())
+        frame.insert(0, "cd4", rng.gamma(np.where(DIED, 1.3, 3), np.where(DIED, 110, 140)).round())
+        taken += api.open_table(frame).schema.time is not None
+    assert taken <= 4
+
+
+def test_a_doubtful_time_is_asked_about(inputs):
+    frame = pd.read_csv(inputs / "leaks" / "follow_up_time.csv")
+    assert api.open_table(frame.rename(columns={"time": "V3"})).schema["V3"].role is Role.TIME
+    named = api.open_table(frame.rename(columns={"time": "lymphocytes"}))
+    assert (named.schema["lymphocytes"].role, needs_asking(named)) == (Role.INPUT, True)
+    assert "'lymphocytes' could be the time of follow-up" in api.profile(named).notices[0]
+
+
 def test_classes_that_lie_far_apart_keep_their_measurements():
     frame = FRAME.assign(age=CHANCE + 3 * DIED, albumin=CHANCE[::-1] - 3 * DIED)
     assert len(api.open_table(frame).schema.inputs) == 2

@@ -59,8 +59,8 @@ def answers_in_words(data: Dataset) -> list[str]:
 def question_notices(data: Dataset) -> list[str]:
     """Return what is an input against the evidence, and then what was left out because of it."""
     notices = []
-    if put_back := [column for column in data.schema.inputs if column.reason]:
-        notices.append(f"Scores may be optimistic, as these were made inputs: {_with_reasons(put_back)}.")
+    if suspects := [column for column in data.schema.inputs if column.reason]:
+        notices.append(f"Scores may be optimistic, since these are inputs: {_with_reasons(suspects)}.")
     if time := data.schema.time:
         what = "is the time of follow-up" if time.chosen else time.reason or "is the time of follow-up"
         notices.append(f"'{time.name}' {what}, so it is no input.")

@@ -8,7 +8,7 @@ from workbench.data.cells import column_of, convert, kind_of
 from workbench.data.dataset import Dataset
 from workbench.data.guessing import patients
 from workbench.data.guessing.later import guess_what_came_later
-from workbench.data.guessing.names import OutcomeName, outcome_name, said_in
+from workbench.data.guessing.names import OutcomeName, outcome_name, said_in, time_name
 from workbench.data.guessing.target import could_be_class, find_target
 from workbench.data.identifiers import find_identifiers
 from workbench.data.schema import ROW_WEIGHT, Kind, Role
@@ -85,7 +85,9 @@ def _group_by_values(
 ) -> str | None:
     """Return the column that names the patients, though its heading does not say so."""
     candidates = [
-        name for name in columns if roles.get(name, Role.IGNORED) is Role.IGNORED and name not in categories
+        name
+        for name in columns
+        if roles.get(name, Role.IGNORED) is Role.IGNORED and name not in categories and not time_name(name)
     ]
     compared = {name: values for name, values in columns.items() if roles.get(name) is not Role.ID}
     if found := patients.find_patients(compared, set(candidates)):

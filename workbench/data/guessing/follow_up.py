@@ -3,13 +3,14 @@
 Follow-up ends at the event, so it is shorter for those who had one. As an input it gives the outcome away.
 """
 
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.data.cells import is_whole
 from workbench.data.guessing.association import correlation, lead_of_lower
-from workbench.data.guessing.names import TimeName, time_name
+from workbench.data.guessing.names import TimeName, says_nothing, time_name
 from workbench.data.guessing.sample import Sample
 from workbench.data.schema import Kind
 
@@ -28,36 +29,63 @@ class Ending(NamedTuple):
     """Whether its name or its labels speak of something that happens to a patient."""
 
 
-def find_time(sample: Sample, ending: Ending) -> str | None:
-    """Return the column that is likeliest to be the time of follow-up, if any is likely."""
+class Shape(IntEnum):
+    """How much a column's values look like follow-up."""
+
+    NONE = 0
+    POSSIBLE = 1
+    """A count that falls towards zero in the ill, such as CD4, looks the same."""
+    PLAIN = 2
+
+
+class Time(NamedTuple):
+    name: str
+    is_likely: bool
+    """Whether to act on it. Otherwise the user is only asked."""
+
+
+def find_time(sample: Sample, ending: Ending) -> Time | None:
+    """Return the column that is likeliest to be the time of follow-up, if any could be."""
     merits = {}
     for name in _durations(sample):
         times = sample[name]
         clue = time_name(name)
-        has_shape = any(_has_follow_up_shape(times, events) for events in ending.events)
-        if not clue and not has_shape:
+        shape = max(_shape(times, events) for events in ending.events)
+        if not clue and not shape:
             continue
         shorter = max(lead_of_lower(times, events) for events in ending.events)
-        from_the_start = ending.sounds_timed and np.nanmin(times) <= 0.3 * np.nanmedian(times)
-        if (
-            clue is TimeName.FOLLOW_UP
-            or (clue is TimeName.BARE_TIME and from_the_start and shorter > -2)
-            or (clue is TimeName.BARE_TIME and ending.sounds_timed and shorter > 3)
-            or (clue is TimeName.SOME_TIME and from_the_start and shorter > 3 and len(ending.events) == 1)
-            or (has_shape and shorter > 4 and (ending.sounds_timed or len(ending.events) == 1))
-        ):
-            merits[name] = (clue, shorter)
+        if _agrees_with_name(clue, times, shorter, ending):
+            merits[name] = (True, clue, shorter)
+        elif shape and shorter > 4 and (ending.sounds_timed or len(ending.events) == 1):
+            merits[name] = (shape is Shape.PLAIN or bool(clue) or says_nothing(name), clue, shorter)
     best = max(merits, key=merits.__getitem__, default=None)
     if best is None:
         return None
-    # Of two times, the one that ends sooner belongs to the event that those rows have.
-    pair = sorted([best, *_times_paired_with(sample, best)[:1]], key=lambda name: np.nanmean(sample[name]))
-    if len(pair) == 1:
-        return best
-    status = _status_of_sooner(sample, *pair)
-    ends_sooner = sample[pair[0]] < sample[pair[1]]
-    rival = abs(correlation(sample[status], ends_sooner)) if status else 0.5
-    return pair[0] if abs(correlation(ending.y, ends_sooner)) > rival else pair[1]
+    paired = _times_paired_with(sample, best)
+    if not paired:
+        return Time(best, is_likely=merits[best][0])
+    return Time(_time_of_outcome(sample, best, paired[0], ending.y), is_likely=True)
+
+
+def _agrees_with_name(clue: TimeName, times: np.ndarray, shorter: float, ending: Ending) -> bool:
+    """Return whether the values bear out a name. The vaguer it is, the `shorter` the events' times must be."""
+    if clue is TimeName.FOLLOW_UP:
+        return True
+    if not clue or not ending.sounds_timed:
+        return False
+    from_the_start = np.nanmin(times) <= 0.3 * np.nanmedian(times)
+    if clue is TimeName.BARE_TIME:
+        return shorter > (-2 if from_the_start else 3)
+    return bool(from_the_start and shorter > 3 and len(ending.events) == 1)
+
+
+def _time_of_outcome(sample: Sample, first: str, second: str, y: np.ndarray) -> str:
+    """Return which of two paired times is the outcome's. The sooner belongs to the event that makes them differ."""
+    sooner, later = sorted([first, second], key=lambda name: np.nanmean(sample[name]))
+    differ = sample[sooner] != sample[later]
+    status = _status_of_sooner(sample, sooner, later)
+    rival = abs(correlation(sample[status], differ)) if status else 0.5
+    return sooner if abs(correlation(y, differ)) > rival else later
 
 
 def known_with_time(sample: Sample, time: str, events: np.ndarray) -> dict[str, str]:
@@ -88,19 +116,26 @@ def _durations(sample: Sample) -> list[str]:
     ]
 
 
-def _has_follow_up_shape(times: np.ndarray, events: np.ndarray) -> bool:
-    """Return whether events begin at once, while the others' times run on to the day that the study closed."""
+def _shape(times: np.ndarray, events: np.ndarray) -> Shape:
+    """Return how plainly events come early and thin out, while the others' times run until the study closes."""
     known = ~np.isnan(times)
     if known.sum() < FEWEST_FOR_SHAPE or not 10 <= (known & events).sum() <= known.sum() - 10:
-        return False
+        return Shape.NONE
     ended = np.sort(times[known & events])
+    first, early, middle, late = (_quantile(ended, share) for share in (0.01, 0.1, 0.5, 0.9))
+    if first > 0.2 * middle or not 0 < early <= 0.45 * middle:
+        return Shape.NONE
     followed = np.sort(times[known & ~events])
-    first, early, middle, late = (_quantile(ended, share) for share in (0.01, 0.1, 0.5, 0.95))
     soon, low, high, longest = (_quantile(followed, share) for share in (0.1, 0.25, 0.75, 0.98))
-    begin_at_once = first <= 0.2 * middle and 0 < early <= 0.45 * middle
-    are_cut_off = longest - high <= 1.25 * (high - low) and late <= longest
-    could_be_days_or_years = longest > 1.5 and len(np.unique(times[known])) >= 25
-    return bool(begin_at_once and are_cut_off and soon >= 0.05 * longest and could_be_days_or_years)
+    is_a_scale = longest <= 1.5 or len(np.unique(times[known])) <= 31  # a share, or a score in points
+    if is_a_scale or soon < 0.04 * longest or late > longest:
+        return Shape.NONE
+
+    thin_out = late - middle >= 1.5 * (middle - early)
+    tail = (longest - high) / max(high - low, 1e-9)  # 0.5 if times are spread evenly, and 1 for a bell curve
+    if tail <= 0.6 or (thin_out and tail <= 1.15):
+        return Shape.PLAIN
+    return Shape.POSSIBLE if thin_out and tail <= 1.8 else Shape.NONE
 
 
 def _quantile(ordered: np.ndarray, share: float) -> float:

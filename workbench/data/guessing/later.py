@@ -7,7 +7,7 @@ import numpy as np
 from workbench.data.dataset import Dataset
 from workbench.data.guessing.afterwards import other_outcomes, restatements
 from workbench.data.guessing.event import event_is_plain, likeliest_event
-from workbench.data.guessing.follow_up import Ending, find_time, known_with_time
+from workbench.data.guessing.follow_up import Ending, Time, find_time, known_with_time
 from workbench.data.guessing.names import STATUS, SURVIVAL, names_death, names_later_event, said_in
 from workbench.data.guessing.sample import Sample, sample_size
 from workbench.data.positive import DEATH, EVENTS
@@ -33,9 +33,10 @@ def guess_what_came_later(data: Dataset) -> Dataset:
 
     chosen = {column.name for column in columns if column.chosen}
     if data.schema.time:
-        time: str | None = data.schema.time.name
+        found: Time | None = Time(data.schema.time.name, is_likely=True)
     else:
-        time = find_time(sample, _ending(data, target, y, classes))
+        found = find_time(sample, _ending(data, target, y, classes))
+    time = found.name if found and found.is_likely else None
     if len(classes) == 2 and data.schema.positive is None and not _event_is_plain(data, target):
         event = likeliest_event(classes, target.name, sample[time] if time else None)
         if event != data.positive:
@@ -49,6 +50,10 @@ def guess_what_came_later(data: Dataset) -> Dataset:
         reasons |= known_with_time(sample, time, events)
         roles = dict.fromkeys(reasons, Role.IGNORED) | {time: Role.TIME}
         reasons[time] = "looks like the time of follow-up, which the event cuts short"
+    elif found and found.name not in chosen:
+        reasons.setdefault(
+            found.name, "could be the time of follow-up, as it is lower for those with the event"
+        )
     roles = {name: role for name, role in roles.items() if name not in chosen}
     if len(roles) >= len(data.schema.inputs) and not time:
         return data  # nothing would be left to learn from

@@ -24,14 +24,16 @@ _BASELINE = vocabulary("""
     last baseline family father mother parent parents sibling spouse predicted expected marital""")
 _UNITS = vocabulary("""
     time times t duration days weeks months years yrs mo mos mths zeit dauer tage wochen monate jahre temps duree
-    jours mois tiempo dias meses tempo giorni mesi""")
+    jours mois tiempo dias meses tempo giorni mesi
+    tid tijd dagen maanden dagar dage czas dni sure gun время дни месяцы""")
 _CALENDAR = vocabulary("day week month year")
 _FOLLOWING = vocabulary("""
     follow followup followed futime fup survtime tte pfs dfs rfs efs dss suivi seguimiento nachbeobachtung
     nachbeobachtungszeit beobachtungszeit uberlebenszeit survie supervivencia""")
-_FOLLOWING_IN_SHORT = vocabulary("fu os surv observation observed obs")
+_FOLLOWING_IN_SHORT = vocabulary("fu os surv observation observed obs study trial")
 """These also stand for other things, such as a drug or the left eye."""
 _JOINING = vocabulary("up to until of or from since free last contact length period total")
+_PLACEHOLDERS = vocabulary("var variable col column field attribute feature unnamed")
 _HOSPITAL_STAY = vocabulary("stay los discharge discharged disposition")
 
 
@@ -130,6 +132,11 @@ def names_baseline_fact(name: str) -> bool:
 def names_diagnosis(name: str) -> bool:
     """Return whether the name speaks of a diagnosis or a class, which are common inputs too."""
     return bool(said_in(name) & (_DIAGNOSES | {"class", "classe", "klasse", "clase"}))
+
+
+def says_nothing(name: str) -> bool:
+    """Return whether the name is a mere placeholder, such as `x` or `V12`."""
+    return all(len(word) == 1 or word in _PLACEHOLDERS for word in said_in(name))
 
 
 def said_in(name: str) -> set[str]:

@@ -34,6 +34,8 @@ class Likeness(NamedTuple):
     """The mean over the other columns, or 0 if that is within chance."""
     best_measurement: float
     """The most in any one measurement that is beyond chance."""
+    is_perceptible: bool = False
+    """Whether the mean over the other columns is beyond chance for one column that was suspected already."""
 
 
 def find_patients(columns: Mapping[str, pd.Series], candidates: Collection[str]) -> str | None:
@@ -54,12 +56,17 @@ def find_patients(columns: Mapping[str, pd.Series], candidates: Collection[str])
         if not _could_be_patients(sizes, len(keys)):
             continue
         likeness = _likeness(keys, compared, name)
-        issued = not is_number or _look_issued(keys, patients)
-        somewhat_alike = likeness.best_measurement >= 0.25 or likeness.overall >= 0.35
+        signs = _signs_of_issue(keys, patients) if is_number else 1
         even = sizes.max() <= 3 * sizes.mean()  # a measurement has its common values
-        if (even and likeness.overall >= 0.6) or (issued and somewhat_alike) or holds_names(values):
+        # The less a column looks like a record number, the more its rows must be alike.
+        if (
+            (even and likeness.overall >= 0.6)
+            or (signs >= 1 and (likeness.best_measurement >= 0.25 or likeness.overall >= 0.35))
+            or (signs == 2 and likeness.is_perceptible)
+            or holds_names(values)
+        ):
             # A measurement that is taken once for each patient ties their rows as well as their number does.
-            merits[name] = (issued, kind_of(values) is not Kind.DATE, len(patients))
+            merits[name] = (signs > 0, kind_of(values) is not Kind.DATE, len(patients))
     return max(merits, key=merits.__getitem__, default=None)
 
 
@@ -158,20 +165,22 @@ def _likeness(keys: np.ndarray, compared: Sample, name: str) -> Likeness:
     varying = usual > np.where(compared.are_measurements[others], 0.15, 0.03)
     within = within[:, varying] / usual[varying]
     between = between[:, varying] / usual[varying]
-    in_measurements = _closer(within, between)[compared.are_measurements[others][varying]]
-    overall = _closer(_mean(within.T)[:, None], _mean(between.T)[:, None])[0]
+    measurements = compared.are_measurements[others][varying]
+    in_measurements = _closer(within, between, BEYOND_CHANCE)[measurements]
+    means = (_mean(within.T)[:, None], _mean(between.T)[:, None])
+    overall = _closer(*means, BEYOND_CHANCE)[0]
     if varying.sum() < 3:  # one or two columns may simply follow from this one, as a region does from a town
         overall = min(in_measurements, default=0.0)
-    return Likeness(overall, max(in_measurements, default=0.0))
+    return Likeness(overall, max(in_measurements, default=0.0), _closer(*means, BEYOND_CHANCE / 2)[0] > 0)
 
 
-def _closer(within: np.ndarray, between: np.ndarray) -> np.ndarray:
+def _closer(within: np.ndarray, between: np.ndarray, least_z: float) -> np.ndarray:
     """Return, for each column, how much less its mean is `within` than `between`; 0 if that could be chance."""
     both = np.vstack([within, between])
     variance = _mean(np.square(both - _mean(both)))
     sizes = [np.maximum(np.count_nonzero(~np.isnan(part), axis=0), 1e-9) for part in (within, between)]
     gain = _mean(between) - _mean(within)
-    return np.where(gain > BEYOND_CHANCE * np.sqrt(variance / sizes[0] + variance / sizes[1]), gain, 0.0)
+    return np.where(gain > least_z * np.sqrt(variance / sizes[0] + variance / sizes[1]), gain, 0.0)
 
 
 def _mean(values: np.ndarray) -> np.ndarray:
@@ -179,14 +188,19 @@ def _mean(values: np.ndarray) -> np.ndarray:
     return np.nansum(values, axis=0) / np.maximum(np.count_nonzero(~np.isnan(values), axis=0), 1)
 
 
-def _look_issued(numbers: np.ndarray, distinct: np.ndarray) -> bool:
-    """Return whether whole numbers could have been handed out, as record numbers are."""
+def _signs_of_issue(numbers: np.ndarray, distinct: np.ndarray) -> int:
+    """Return how many of two signs say that whole numbers were handed out, as record numbers are.
+
+    One is that the rows of each lie together. The other is that they count up, or are long.
+    """
     known = numbers[~np.isnan(numbers)]
     repeats = len(known) - len(distinct)
     lie_together = np.count_nonzero(np.diff(known) == 0) >= 0.95 * repeats
-    count_up = len(distinct) >= max(0.95 * (np.ptp(distinct) + 1), 20) and not 1 < distinct[0] < 100
+    has_a_round_start = distinct[0] in (0, 1, 100, 101) or distinct[0] >= 1000
+    count_up = has_a_round_start and len(distinct) >= max(0.95 * (np.ptp(distinct) + 1), 20)
     are_long = np.median(known) >= 1000 and repeats >= 0.3 * len(known)
-    return bool(lie_together or count_up or are_long)
+    are_years = distinct[0] >= 1900 and distinct[-1] <= 2100
+    return int(lie_together) + int((count_up or are_long) and not are_years)
 
 
 def _sorted_with_random_ties(keys: np.ndarray) -> np.ndarray:
