@@ -30,9 +30,10 @@ def guess_roles(dataset: Dataset, *, ordered: bool = False, target: str | None =
     # Classes and diagnoses are often coded as patients are (C50, C61…), so their names must settle it.
     categories = {name for name in free if outcome_name(name) or "icd" in words(name)}
     roles |= find_identifiers({name: values for name, values in free.items() if name != target}, categories)
+    could_identify = patients.near_an_edge(list(free)) - categories
     for name, values in free.items():
         if name not in roles and name != target:
-            if name not in categories and patients.never_repeats(values):
+            if name in could_identify and patients.never_repeats(values):
                 roles[name] = Role.ID
             elif not _is_usable(name, values):
                 roles[name] = Role.IGNORED
@@ -94,15 +95,17 @@ def _group_by_values(
         return found
     if target is None:
         return None
-    inputs = (name for name in columns if name not in roles)
+    near_edge = patients.near_an_edge(list(columns))
+    inputs = (name for name in columns if name in near_edge and name not in roles)
     return next((name for name in inputs if patients.keeps_its_class(columns[name], columns[target])), None)
 
 
 def _further_ids(columns: dict[str, pd.Series], roles: dict[str, Role]) -> list[str]:
     """Return the inputs that name the same people as the group does."""
     groups = [columns[name] for name, role in roles.items() if role is Role.GROUP]
+    inputs = patients.near_an_edge(list(columns)) - roles.keys()
     return [
         name
         for name, values in columns.items()
-        if name not in roles and any(patients.names_the_same_people(values, group) for group in groups)
+        if name in inputs and any(patients.names_the_same_people(values, group) for group in groups)
     ]

@@ -128,12 +128,12 @@ def _shape(times: np.ndarray, events: np.ndarray) -> Shape:
     followed = np.sort(times[known & ~events])
     soon, low, high, longest = (_quantile(followed, share) for share in (0.1, 0.25, 0.75, 0.98))
     is_a_scale = longest <= 1.5 or len(np.unique(times[known])) <= 31  # a share, or a score in points
-    if is_a_scale or soon < 0.04 * longest or late > longest:
+    if is_a_scale or soon < 0.04 * longest or late > longest or middle > 0.9 * _quantile(followed, 0.5):
         return Shape.NONE
 
     thin_out = late - middle >= 1.5 * (middle - early)
     tail = (longest - high) / max(high - low, 1e-9)  # 0.5 if times are spread evenly, and 1 for a bell curve
-    if tail <= 0.6 or (thin_out and tail <= 1.15):
+    if tail <= 0.6 or (thin_out and tail <= 0.95):
         return Shape.PLAIN
     return Shape.POSSIBLE if thin_out and tail <= 1.8 else Shape.NONE
 

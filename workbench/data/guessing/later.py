@@ -27,7 +27,7 @@ def guess_what_came_later(data: Dataset) -> Dataset:
     codes = data.codes(target.name)
     known = np.flatnonzero(codes >= 0)
     rows = np.random.default_rng(0).choice(known, min(len(known), sample_size(len(columns))), replace=False)
-    sample = Sample.of({column.name: data.frame[column.name] for column in columns}, rows)
+    sample = Sample.of_table(data, columns, rows)
     present, y = np.unique(codes[rows], return_inverse=True)
     classes = {target.labels[code]: y == position for position, code in enumerate(present)}
 
@@ -84,5 +84,5 @@ def _event_is_plain(data: Dataset, target: Column) -> bool:
     return len(present) == 2 and event_is_plain(present, target.name)
 
 
-def _words_of(target: Column) -> set[str]:
+def _words_of(target: Column) -> frozenset[str]:
     return said_in(" ".join([target.name, *target.labels[:10]]))

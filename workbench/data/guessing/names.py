@@ -1,6 +1,7 @@
 """What a column's name hints at: an outcome, a time of follow-up, or a fact known from the start."""
 
 from enum import IntEnum
+from functools import lru_cache
 
 from workbench.data.positive import DEATH, EVENTS
 from workbench.data.words import vocabulary, words
@@ -139,6 +140,7 @@ def says_nothing(name: str) -> bool:
     return all(len(word) == 1 or word in _PLACEHOLDERS for word in said_in(name))
 
 
-def said_in(name: str) -> set[str]:
+@lru_cache(maxsize=2**15)  # each name of a wide table is asked about many times
+def said_in(name: str) -> frozenset[str]:
     """Return the words of a name, without its numbers."""
-    return {word for word in words(name) if not word.isdigit()}
+    return frozenset(word for word in words(name) if not word.isdigit())

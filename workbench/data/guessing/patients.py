@@ -21,7 +21,6 @@ MOST_PAIRS = 400
 LARGEST_SHARE = 0.125
 """No patient has more of the rows than this. Common categories do."""
 EDGE_COLUMNS = 20
-"""In a wide table, numbers are examined only this far from either edge, and rows are compared on no others."""
 BEYOND_CHANCE = 5.0
 """A z score, high enough for a search through many columns."""
 _PERSON = re.compile(r"[^\W\d_][^\W\d_'’.-]*(,? ?[ '’.-][^\W\d_]+\.?){1,4}")
@@ -41,7 +40,7 @@ class Likeness(NamedTuple):
 def find_patients(columns: Mapping[str, pd.Series], candidates: Collection[str]) -> str | None:
     """Return the candidate that ties one patient's rows together, as the other `columns` bear out."""
     names = list(columns)
-    near_edge = {*names[:EDGE_COLUMNS], *names[-EDGE_COLUMNS:]}
+    near_edge = near_an_edge(names)
     rows = np.arange(min(len(columns[names[0]]), MOST_ROWS)) if names else np.arange(0)
     compared = Sample.of({name: columns[name] for name in names if name in near_edge}, rows)
     merits = {}
@@ -68,6 +67,11 @@ def find_patients(columns: Mapping[str, pd.Series], candidates: Collection[str])
             # A measurement that is taken once for each patient ties their rows as well as their number does.
             merits[name] = (signs > 0, kind_of(values) is not Kind.DATE, len(patients))
     return max(merits, key=merits.__getitem__, default=None)
+
+
+def near_an_edge(names: list[str]) -> set[str]:
+    """Return the columns among which a record number is looked for. Deep in a wide table, numbers are measurements."""
+    return {*names[:EDGE_COLUMNS], *names[-EDGE_COLUMNS:]}
 
 
 def holds_names(values: pd.Series) -> bool:

@@ -3,16 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from workbench.data.cells import kind_of
-from workbench.data.schema import Kind
+from workbench.data.dataset import Dataset
+from workbench.data.schema import Column, Kind
 
 MOST_ROWS = 20_000
 FEWEST_ROWS = 500
-MOST_CELLS = 400_000
+MOST_CELLS = 200_000
 """A wide table gives fewer rows, down to `FEWEST_ROWS`."""
 MEASUREMENT_VALUES = 10
 
@@ -31,6 +33,17 @@ class Sample:
         for position, values in enumerate(columns.values()):
             X[:, position] = _numbers(values, rows)
         return cls(list(columns), [kind_of(values) for values in columns.values()], X)
+
+    @classmethod
+    def of_table(cls, data: Dataset, columns: list[Column], rows: np.ndarray) -> "Sample":
+        """Return the same as `of`. It takes the numeric columns at one go, since a table may have thousands."""
+        names = [column.name for column in columns]
+        are_numeric = np.array([column.kind is Kind.NUMERIC for column in columns], bool)
+        X = np.empty((len(rows), len(columns)), order="F")
+        X[:, are_numeric] = data.frame[list(compress(names, are_numeric))].take(rows).to_numpy(float)
+        for position in np.flatnonzero(~are_numeric):
+            X[:, position] = _numbers(data.frame[names[position]], rows)
+        return cls(names, [column.kind for column in columns], X)
 
     def __len__(self) -> int:
         return len(self.X)
