@@ -63,3 +63,12 @@ def test_they_name_no_folder():
         with zipfile.ZipFile(path) as archive:
             texts = [archive.read(name) for name in archive.namelist() if name.endswith(".json")]
         assert not any(re.search(rb'"/\w+/', text) for text in texts), path.name
+
+
+def test_runs_with_wrong_risks_say_so_and_tuned_ones_keep_their_score():
+    project = load_project(FOLDER / "every-run.wbproject", REGISTRY)
+    warned = {
+        re.search("in the run '(.*?)'", notice)[1] for notice in project.notices if "Do not rely" in notice
+    }
+    assert warned == {"k-fold", "groups-and-weights", "compare"}
+    assert dict(project.runs)["tuned"].analysis.command().count("tune_by=accuracy") == 2

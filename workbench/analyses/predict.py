@@ -134,7 +134,7 @@ class Predictor:
     def _predict(self, rows: NewRows) -> Predictions:
         data = rows.data
         X = to_matrix(data, self.trained.inputs).X
-        scores = Scores(tested_new(data), self.model.predict(X), self.gives_risks)
+        scores = Scores(tested_new(data), self.model.predict(X), self.gives_risks, ranks=self.model.ranks)
         positive = None if self.trained.positive is None else self.classes.index(self.trained.positive)
         outside = outside_cohort(rows, self.trained.inputs, self.ranges)
         return Predictions(data, self.classes, positive, scores, outside, data.notices)

@@ -12,6 +12,7 @@ from workbench.data.matrix import Matrix, numbers, to_matrix
 from workbench.data.notices import fixes_of
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.engine import StopFlag
+from workbench.errors import exit_refused
 from workbench.evaluation.cohort import cohort_of
 from workbench.evaluation.preparation import Preparer
 from workbench.registry import Ranker, Registry, Step
@@ -102,7 +103,8 @@ def rank_inputs(data: Dataset, ranker: str, registry: Registry, stop: StopFlag |
     matrix = cohort_of(sampled(data)).matrix
     configured, fold = registry.configure(Ranker.kind, ranker), _whole(matrix, stop)
     estimator = configured.make(fold.context(matrix))
-    estimator.fit(matrix.X, matrix.y, **fold.fit_arguments(configured.plugin.takes, matrix))
+    with exit_refused():
+        estimator.fit(matrix.X, matrix.y, **fold.fit_arguments(configured.plugin.takes, matrix))
     scores = pd.Series(estimator.feature_importances_, [feature.name for feature in matrix.features])
     return scores.sort_values(ascending=False, kind="stable")
 

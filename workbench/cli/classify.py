@@ -187,7 +187,7 @@ def _asked_for(result: ClassifyResult, model: ModelResult, arguments: Namespace)
             yield replace(
                 inference_tables.subgroup_table(result, model.scores, column), title=f"Subgroups by {column}"
             )
-    if arguments.importance:
+    if arguments.importance and model.scores and model.scores.ranks:
         yield classify_tables.importance_table(model)
     if arguments.show_model:
         yield from (Table.of(view) for view in model.views if isinstance(view, TableView))

@@ -35,6 +35,7 @@ from workbench.store.plugin_forms import KINDS, VIEWS, PluginForms
 from workbench.store.project import Project, Result, repeat
 from workbench.store.serialiser import Form, Serialiser, from_state, full_name, take_state
 from workbench.store.table_forms import TABLE_FORMS
+from workbench.store.version_1 import run_notices, with_tuning_scores
 
 __all__ = ["Project", "load_project", "repeat", "save_project"]
 
@@ -93,10 +94,11 @@ def load_project(path: str | Path, registry: Registry) -> Project:
         check_fields(project)
         for result in project.results:
             _check_positions(result)
-        notices = list(dict.fromkeys(plugins.notices))
+        runs = tuple((title, with_tuning_scores(result)) for title, result in project.runs)
+        notices = [*run_notices(runs), *dict.fromkeys(plugins.notices)]
         if project.runs and (changes := version_changes(header["libraries"], library_versions())):
             notices.append(f"The project was saved with {changes}. Repeating a run may give other numbers.")
-    return replace(project, notices=tuple(notices))
+    return replace(project, runs=runs, notices=tuple(notices))
 
 
 def _check_positions(result: Result) -> None:
