@@ -2,13 +2,17 @@
 
 import io
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
 import xlwt
 
-from workbench.data.edits import apply_edits
-from workbench.data.schema import Role
+from workbench.api import Registry
+from workbench.cli.main import main
+from workbench.data.formats import read_table
+from workbench.data.options import ReadOptions
+from workbench.store.model_file import load_model
 
 # The table begins at B2. Its fractions are shown as percentages, but for the last, which was typed as 55.
 NAMES = ["age", "fraction", "spare", "outcome"]
@@ -110,12 +114,19 @@ def test_a_cell_merged_down_holds_for_all_its_patients(dataset):
     assert dataset.frame["outcome"].tolist() == ["ill", "ill", "ill", "well", "well"]
 
 
-def test_hidden_rows_and_columns_are_read_and_named(dataset):
-    rows, columns = [notice for notice in dataset.notices if "hidden" in notice]
-    assert "1 row" in rows.shareable
-    assert "row 4" in rows
-    assert "'spare'" in columns.shareable
-    assert apply_edits(dataset, columns.fixes[0].edit).schema["spare"].role is Role.IGNORED
+def test_hidden_rows_and_columns_are_read_and_can_be_left_out(dataset):
+    (notice,) = [notice for notice in dataset.notices if "hidden" in notice]
+    assert "1 row (from row 4) and 1 column ('spare')" in notice.shareable
+    visible = read_table(dataset.origin.path, notice.fixes[0].reading)
+    assert visible.schema.names == ["age", "fraction", "outcome"]
+    assert visible.frame["age"].tolist() == [41, 63, 74, 85]
+
+
+def test_percentages_can_be_read_as_fractions(dataset, capsys):
+    stored = read_table(dataset.origin.path, ReadOptions(percent="fraction"))
+    assert stored.frame["fraction"].tolist() == [row[1] for row in ROWS]
+    assert main(["describe", dataset.origin.path, "--percent=fraction", "--hidden=skip", "--json"]) == 0
+    assert "40% is 0.4" in capsys.readouterr().out
 
 
 def test_merges_in_the_header_and_across_a_patient(read):
@@ -131,3 +142,11 @@ def test_merges_in_the_header_and_across_a_patient(read):
     dataset = read(saved(book))
     assert dataset.schema.names == ["age", "cough", "fever", "outcome"]
     assert dataset.frame["fever"].tolist() == ["yes", *["no"] * 9]
+
+
+def test_a_model_that_learned_fractions_still_gets_them():
+    """Version 0.1 saved this logistic model of the workbook, and gave these risks."""
+    stem = Path(__file__).with_name("percent-version-1")
+    predictor, _ = load_model(stem.with_suffix(".wbmodel"), Registry.discover())
+    prediction = predictor.predict_file(stem.with_suffix(".xlsx")).scores.prediction
+    assert prediction.probabilities[:2, 0] == pytest.approx([0.071286, 0.654674], abs=1e-5)

@@ -9,7 +9,7 @@ from workbench.analyses.question import answers_in_words, needs_asking
 from workbench.data.dataset import Dataset
 from workbench.data.edits import EDITS
 from workbench.data.opening import open_table
-from workbench.data.options import ReadOptions
+from workbench.data.options import HIDDEN_CHOICES, PERCENT_CHOICES, ReadOptions
 from workbench.engine import Engine, make_engine
 from workbench.engine.threads import WORKERS
 from workbench.errors import Refusal
@@ -136,6 +136,8 @@ def add_reading_options(parser: ArgumentParser) -> None:
     reading.add_argument("--encoding", metavar="NAME", help="Such as cp1251.")
     reading.add_argument("--day-first", action="store_true", default=None, help="01/02 is 1 February.")
     reading.add_argument("--month-first", action="store_false", dest="day_first", help="01/02 is 2 January.")
+    reading.add_argument("--percent", choices=PERCENT_CHOICES, help="Whether a sheet's 40%% is 40 or 0.4.")
+    reading.add_argument("--hidden", choices=HIDDEN_CHOICES, help="For a sheet's hidden rows and columns.")
 
 
 def read_options(arguments: Namespace) -> ReadOptions:

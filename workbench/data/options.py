@@ -18,3 +18,11 @@ class ReadOptions:
     encoding: str | None = None
     day_first: bool | None = None
     """Whether 01/02/2024 is the first of February."""
+    percent: str | None = None
+    """`shown` reads a workbook's 40% as 40, which is the default, and `fraction` as 0.4."""
+    hidden: str | None = None
+    """`read`, the default, or `skip`: what to do with a sheet's hidden rows and columns."""
+
+
+PERCENT_CHOICES = ("shown", "fraction")
+HIDDEN_CHOICES = ("read", "skip")

@@ -76,6 +76,8 @@ def load_model(path: str | Path, registry: Registry) -> tuple[Predictor, list[st
     model = predictor.model
     if model.answers_by != PROBABILITIES and not model.policy.is_recalibrated:
         predictor = replace(predictor, gives_risks=False)  # whatever its plugin declared
+    if header["version"] == 1:  # it learned a workbook's 40% as 0.4
+        predictor = replace(predictor, options=replace(predictor.options, percent="fraction"))
     notices = model_notices(predictor)
     if changes := version_changes(then, now):
         notices.append(f"The model was saved with {changes}. Check it on patients that you know.")

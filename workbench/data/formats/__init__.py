@@ -20,7 +20,7 @@ from workbench.data.formats.statistical import PACKAGES, read_statistical
 from workbench.data.formats.text import check_cells, encoding_notice, guess_encoding, open_text
 from workbench.data.formats.unpacking import TableFile, open_table_file
 from workbench.data.notices import Notice
-from workbench.data.options import ReadOptions
+from workbench.data.options import HIDDEN_CHOICES, PERCENT_CHOICES, ReadOptions
 from workbench.data.roles import guess_roles, with_roles
 from workbench.data.schema import Role, Schema
 from workbench.errors import Refusal, explain
@@ -102,6 +102,10 @@ def _check(path: Path, options: ReadOptions) -> None:
         raise Refusal(f"The separator must be one character, and no quote, not '{options.separator}'.")
     if options.decimal not in (None, ".", ","):
         raise Refusal(f"The decimal mark must be '.' or ',', not '{options.decimal}'.")
+    if options.percent not in (None, *PERCENT_CHOICES):
+        raise Refusal(f"Percentages are read as 'shown' or as a 'fraction', not '{options.percent}'.")
+    if options.hidden not in (None, *HIDDEN_CHOICES):
+        raise Refusal(f"For hidden cells the choices are 'read' and 'skip', not '{options.hidden}'.")
     if (options.skip or 0) < 0:
         raise Refusal("The number of lines to skip cannot be negative.")
 
@@ -121,11 +125,11 @@ def _read(
 def _read_workbook(
     file: TableFile, options: ReadOptions, like: Schema | None
 ) -> tuple[Dataset, ReadOptions, tuple[str, ...]]:
-    sheet = excel.read_sheet(file.stream, options.sheet)
+    sheet = excel.read_sheet(file.stream, options)
     table = find_table(sheet.grid, replace(options, sheet=sheet.name, separator=None, encoding=None), like)
     if options.sheet is None and len(sheet.all_names) > 1:
         table.notices.append(excel.choice_notice(sheet))
-    table.notices.extend(excel.appearance_notices(sheet, table))
+    table = excel.as_shown(sheet, table)
     return *_typed(table, file.name.stem, like), sheet.all_names
 
 

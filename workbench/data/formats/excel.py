@@ -20,10 +20,9 @@ from workbench.data.formats.signatures import Format, recognise
 from workbench.data.notices import Fix, Notice
 from workbench.data.options import ReadOptions
 from workbench.errors import Refusal
-from workbench.spec import Spec
 from workbench.wording import count, number_text, quoted, suggestion
 
-__all__ = ["SUFFIXES", "appearance_notices", "choice_notice", "read_sheet"]
+__all__ = ["SUFFIXES", "as_shown", "choice_notice", "read_sheet"]
 
 _LIKE_THOUSANDS = re.compile(LIKE_THOUSANDS)
 _MOST_FIXES = 3
@@ -41,8 +40,9 @@ class Sheet:
     """None if the formats of the cells could not be read."""
 
 
-def read_sheet(stream: BinaryIO, wanted: str | None) -> Sheet:
-    """The sheet `wanted`, or else the first with a table."""
+def read_sheet(stream: BinaryIO, options: ReadOptions) -> Sheet:
+    """The sheet that `options` names, or else the first with a table."""
+    wanted = options.sheet
     try:
         archive = zipfile.ZipFile(stream) if recognise(stream) is Format.ZIP else None
         if archive:
@@ -59,7 +59,8 @@ def read_sheet(stream: BinaryIO, wanted: str | None) -> Sheet:
                 Merge(top + 1, bottom + 1, left - first_column, right - first_column)
                 for (top, left), (bottom, right) in merged
             )
-            texts = replace(_as_text(cells, shown or Appearance()), merges=merges)
+            percent_rows = shown.percent_rows if shown and options.percent != "fraction" else {}
+            texts = replace(_as_text(cells, percent_rows), merges=merges)
             return Sheet(cells.name, tuple(book.sheet_names), texts, first_column, shown)
     except PasswordError as error:
         raise Refusal("It is protected by a password. Save a copy without one.") from error
@@ -77,38 +78,64 @@ def choice_notice(sheet: Sheet) -> Notice:
     )
 
 
-def appearance_notices(sheet: Sheet, table: Table) -> list[Notice]:
-    """Notices of where the table differs from what the sheet stores, or from what it shows."""
+def as_shown(sheet: Sheet, table: Table) -> Table:
+    """`table` with notices of its percentages and hidden cells, and without the latter if that was asked for."""
     shown = sheet.appearance
     if shown is None:
         unread = (
             "The formats of this workbook's cells could not be read, so a cell that shows 40% is 0.4, and any "
             "hidden rows and columns were read too. Saved as .xlsx, it is read as it is shown."
         )
-        return [Notice(unread, unread)]
+        return replace(table, notices=[*table.notices, Notice(unread, unread)])
 
-    notices = []
     columns = {name: sheet.first_column + at for name, at in zip(table.names, table.positions, strict=True)}
     percentages = [
         name for name, at in columns.items() if _among(table, shown.percent_rows.get(at, [])).any()
     ]
     if percentages:
-        scale = f"Percentages in {quoted(percentages)} were read as the sheet shows them: 40% is 40."
-        notices.append(Notice(scale, scale))
-    hidden_rows = np.flatnonzero(_among(table, shown.hidden_rows))
-    if len(hidden_rows):
-        finding = f"The table includes {count(len(hidden_rows), 'row')} hidden or filtered out in the sheet"
-        advice = "To leave such rows out, copy the visible ones to a new sheet."
-        notices.append(Notice(f"{finding}, from {table.body.place(hidden_rows[0])}. {advice}", f"{finding}."))
-    hidden = [name for name, at in columns.items() if any(at in run for run in shown.hidden_columns)]
-    if hidden:
-        finding = f"The table includes {count(len(hidden), 'column')} hidden in the sheet: {quoted(hidden)}."
-        fixes = (
-            Fix(f"Leave out '{name}'", edit=str(Spec("role", {"column": name, "role": "ignored"})))
-            for name in hidden[:_MOST_FIXES]
+        table = replace(table, notices=[*table.notices, _percent_notice(percentages, table.used)])
+    is_hidden = _among(table, shown.hidden_rows)
+    hidden_names = [name for name, at in columns.items() if any(at in run for run in shown.hidden_columns)]
+    if not hidden_names and not is_hidden.any():
+        return table
+    table = replace(table, notices=[*table.notices, _hidden_notice(table, is_hidden, hidden_names)])
+    return _visible_part(table, is_hidden, hidden_names) if table.used.hidden == "skip" else table
+
+
+def _percent_notice(names: list[str], options: ReadOptions) -> Notice:
+    if options.percent == "fraction":
+        scale = f"Percentages in {quoted(names)} were read as fractions: 40% is 0.4."
+        return Notice(scale, scale, (Fix("Read 40% as 40", reading=ReadOptions(percent="shown")),))
+    scale = f"Percentages in {quoted(names)} were read as the sheet shows them: 40% is 40."
+    return Notice(scale, scale, (Fix("Read 40% as 0.4", reading=ReadOptions(percent="fraction")),))
+
+
+def _hidden_notice(table: Table, is_hidden: np.ndarray, names: list[str]) -> Notice:
+    parts = []
+    if is_hidden.any():
+        parts.append(
+            f"{count(int(is_hidden.sum()), 'row')} (from {table.body.place(int(is_hidden.argmax()))})"
         )
-        notices.append(Notice(finding, finding, tuple(fixes)))
-    return notices
+    if names:
+        parts.append(f"{count(len(names), 'column')} ({quoted(names)})")
+    if table.used.hidden == "skip":
+        finding = f"Left out as hidden or filtered out in the sheet: {' and '.join(parts)}."
+        return Notice(finding, finding)
+    finding = f"Read, though hidden or filtered out in the sheet: {' and '.join(parts)}."
+    return Notice(finding, finding, (Fix("Leave out what is hidden", reading=ReadOptions(hidden="skip")),))
+
+
+def _visible_part(table: Table, is_hidden: np.ndarray, hidden_names: list[str]) -> Table:
+    kept = [at for at, name in enumerate(table.names) if name not in hidden_names]
+    if not kept or is_hidden.all():
+        raise Refusal("The whole table is hidden.")
+    return replace(
+        table,
+        names=[table.names[at] for at in kept],
+        body=replace(table.body, columns=[table.body.columns[at] for at in kept]).keep(~is_hidden),
+        positions=[table.positions[at] for at in kept],
+        roles={name: role for name, role in table.roles.items() if name not in hidden_names},
+    )
 
 
 def _among(table: Table, runs: list[range]) -> np.ndarray:
@@ -162,7 +189,7 @@ def _appearance(stream: BinaryIO, archive: zipfile.ZipFile | None, cells: Calami
         return None
 
 
-def _as_text(cells: CalamineSheet, shown: Appearance) -> Grid:
+def _as_text(cells: CalamineSheet, percent_rows: dict[int, list[range]]) -> Grid:
     if not cells.start:
         return replace(grid.from_rows([], []), unit="row")
     top, left = cells.start
@@ -170,7 +197,7 @@ def _as_text(cells: CalamineSheet, shown: Appearance) -> Grid:
     columns = []
     for at, values in enumerate(zip(*cells.to_python(empty_as_none=True), strict=True), left):
         texts = list(map(_text, values))
-        for run in shown.percent_rows.get(at, []):
+        for run in percent_rows.get(at, []):
             for row in range(max(run.start - top, 0), min(run.stop - top, len(values))):
                 if isinstance(values[row], float | int) and not isinstance(values[row], bool):
                     # Rounded, since 0.29 × 100 is 28.999999999999996.

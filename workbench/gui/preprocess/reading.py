@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.data.formats import excel
+from workbench.data.endings import STATISTICAL_SUFFIXES, WORKBOOK_SUFFIXES
 from workbench.data.options import ReadOptions
 from workbench.gui.preprocess.dialog import ChangeDialog
 from workbench.gui.session import Session
@@ -22,6 +22,8 @@ WORDS: dict[str, Mapping[Any, str]] = {
     "decimal": DECIMALS,
     "header": {True: "column names", False: "data"},
     "day_first": {True: "1 February", False: "2 January"},
+    "percent": {"shown": "40", "fraction": "0.4"},
+    "hidden": {"read": "read", "skip": "left out"},
 }
 
 
@@ -29,7 +31,7 @@ class ReadingDialog(ChangeDialog):
     def __init__(
         self, parent: QWidget, session: Session, path: str, asked: ReadOptions, sheets: Sequence[str] = ()
     ) -> None:
-        unused = ("separator", "encoding") if Path(path).suffix.lower() in excel.SUFFIXES else ("sheet",)
+        unused = _unused_options(path, sheets)
         parameters = [parameter for parameter in _parameters(sheets) if parameter.name not in unused]
         settings = {name: WORDS.get(name, {}).get(value, value) for name, value in vars(asked).items()}
         form = Form(parameters, write_spec("read", parameters, settings))
@@ -37,6 +39,15 @@ class ReadingDialog(ChangeDialog):
         super().__init__(
             parent, session, "Reading options", help, form, partial(_open, session, path, parameters)
         )
+
+
+def _unused_options(path: str, sheets: Sequence[str]) -> tuple[str, ...]:
+    ending = Path(path).suffix.lower()
+    if sheets or ending in WORKBOOK_SUFFIXES:
+        return "separator", "encoding"
+    if ending in STATISTICAL_SUFFIXES:
+        return "sheet", "percent", "hidden", "separator", "skip", "header"
+    return "sheet", "percent", "hidden"
 
 
 def _parameters(sheets: Sequence[str]) -> list[Parameter]:
@@ -51,6 +62,8 @@ def _parameters(sheets: Sequence[str]) -> list[Parameter]:
         Integer("skip", None, "Lines of titles and notes above the table.", 0, title="Lines to skip"),
         choice("header", "First row holds", "Whether the table begins with its columns' names."),
         choice("day_first", "01/02 means", "The order of day and month in dates."),
+        choice("percent", "40% means", "The number that a cell shown as a percentage stands for."),
+        choice("hidden", "Hidden cells are", "What to do with hidden or filtered-out rows and columns."),
         Parameter("encoding", None, "The text's encoding, such as utf-8, cp1251 or shift-jis."),
     ]
 
