@@ -170,11 +170,18 @@ def test_the_knowledge_can_be_rebuilt(tmp_path, monkeypatch):
     recipe = Knowledge.load().recipe | {"classifiers": ["lda", "stac", "c45"], "folds": 2}
     monkeypatch.setattr("workbench.analyses.meta.rebuild.shipped", lambda name: recipe)
     (tmp_path / "corpus").mkdir()
-    files = [saved(patients(40 + seed, seed), tmp_path / "corpus" / f"t{seed}.csv") for seed in range(6)]
+    targets = ["the outcome"] * 5 + ["The_Outcome"]
+    files = [
+        saved(
+            patients(40 + seed, seed).rename(columns={"outcome": target}),
+            tmp_path / "corpus" / f"t{seed}.csv",
+        )
+        for seed, target in enumerate(targets)
+    ]
     manifest = {
         "file": [f"corpus/{path.name}" for path in files],
         "family": list("abcdee"),
-        "class_column": "outcome",
+        "class_column": targets,
     }
     saved(pd.DataFrame(manifest), tmp_path / "MANIFEST.csv")
     assert rebuild(tmp_path, tmp_path, REGISTRY, ThreadEngine(), Control(), None)["tables"] == 5

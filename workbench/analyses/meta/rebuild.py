@@ -25,7 +25,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.opening import open_table
 from workbench.data.source import Source
 from workbench.engine import Control, Engine
-from workbench.errors import Refusal
+from workbench.errors import Refusal, explain
 from workbench.evaluation.cohort import cohort_of
 from workbench.evaluation.validation import Validation
 from workbench.files import atomic_write
@@ -101,12 +101,9 @@ def _mean(runs: Sequence[pd.DataFrame]) -> pd.DataFrame:
 
 def _public_tables(public: Path) -> tuple[dict[str, Dataset], pd.DataFrame]:
     """Each family's largest table among the papers' and the corpus, and the editions of all."""
-    manifest, largest, editions = (
-        open_table(public / "MANIFEST.csv").frame.astype(str),
-        dict[str, Dataset](),
-        [],
-    )
-    for file, family, target in manifest[["file", "family", "class_column"]].itertuples(index=False):
+    largest: dict[str, Dataset] = {}
+    editions = []
+    for file, family, target in _manifest(public / "MANIFEST.csv").itertuples(index=False):
         try:
             data = open_table(public / file, target)
             editions.append({"family": family, "table": data.name, **edition_of(cohort_of(data).matrix)})
@@ -115,3 +112,11 @@ def _public_tables(public: Path) -> tuple[dict[str, Dataset], pd.DataFrame]:
         if Path(file).parent.name in ("papers", "corpus") and len(data) > len(largest.get(family, ())):
             largest[family] = data
     return largest, pd.DataFrame(editions)
+
+
+def _manifest(path: Path) -> pd.DataFrame:
+    """Returns its cells as they are written. Opened as a table, `Class` and `class` would become one label."""
+    try:
+        return pd.read_csv(path, dtype=str, keep_default_na=False)[["file", "family", "class_column"]]
+    except (OSError, ValueError, KeyError) as error:
+        raise Refusal(f"'{path}' cannot be read: {explain(error)}.") from error
