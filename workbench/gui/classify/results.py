@@ -20,6 +20,8 @@ from workbench.report import classify_tables as tables
 from workbench.report.table import Table
 from workbench.report.theme import NEUTRAL_COLOUR, model_colour
 
+NARROWEST_NAMES = 150
+SCROLL_BAR_WIDTH = 12
 LOWER_IS_BETTER = [metric.title for metric in METRICS.values() if not metric.higher_is_better]
 
 
@@ -41,6 +43,7 @@ class Results(ModelResults):
         }
         super().__init__(ScoreCells(), views, self.intervals)
         self.intervals.toggled.connect(self._show_summary)
+        self.summary.presented.connect(self._fit_names)
 
     def show_run(self) -> None:
         self._show_summary()
@@ -60,6 +63,14 @@ class Results(ModelResults):
 
     def _show_summary(self) -> None:
         self.summary.present(_summary, self.result, self.intervals.isChecked())
+
+    def _fit_names(self) -> None:
+        """Cut long names short, if that brings the last score into sight."""
+        grid = self.summary.grid
+        scores = sum(grid.columnWidth(place) for place in range(1, grid.cells.columnCount()))
+        room = grid.width() - scores - SCROLL_BAR_WIDTH
+        if NARROWEST_NAMES <= room < grid.columnWidth(0):
+            grid.setColumnWidth(0, room)
 
 
 def _summary(result: ClassifyResult, intervals: bool) -> Table:
