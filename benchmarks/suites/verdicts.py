@@ -19,18 +19,7 @@ STUDIES = 40
 SLOW_STUDIES = 200
 PANELS = 8
 """One learner on each panel makes so many equally good models, and so 28 pairs a study."""
-METRICS = (
-    "accuracy",
-    "balanced_accuracy",
-    "sensitivity",
-    "specificity",
-    "ppv",
-    "f1",
-    "mcc",
-    "auc",
-    "brier",
-    "log_loss",
-)
+METRICS = ("accuracy", "balanced_accuracy", "sensitivity", "specificity", "f1", "auc", "brier")
 
 VALIDATIONS = {
     "2 folds": Validation(folds=2),

@@ -23,12 +23,14 @@ entries = st.tuples(st.integers(0, 3), st.integers(0, 1), st.integers(0, 4), st.
 @given(st.lists(entries, min_size=2, max_size=50), st.booleans())
 def test_each_pair_in_a_pool_counts_once_in_the_number_and_the_curve(drawn, as_subgroup):
     fold, truth, risks, weights = np.array(drawn).T
-    chosen = np.ones(len(fold), bool) if as_subgroup else None
+    chosen = np.arange(len(fold)) % 2 == 1 if as_subgroup else np.ones(len(fold), bool)
     tested = scoring.Tested(np.arange(len(fold)), fold, fold * 0, truth, weights=weights * 1.0, chosen=chosen)
     area = scores_of(tested, risks / 4).metric("auc", 1)
     pairs = [
         (np.sign(risks[event] - risks[other]) / 2 + 0.5, weights[event] * weights[other])
-        for event, other in product(np.flatnonzero(truth), np.flatnonzero(truth == 0))
+        for event, other in product(
+            np.flatnonzero(chosen & (truth == 1)), np.flatnonzero(chosen & (truth == 0))
+        )
         if tested.pool[event] == tested.pool[other]
     ]
     if not pairs:
@@ -38,7 +40,7 @@ def test_each_pair_in_a_pool_counts_once_in_the_number_and_the_curve(drawn, as_s
     assert area == pytest.approx(np.average(right, weights=counts))
     curve = mean_roc(truth == 1, risks, tested.pools, tested.weights)
     assert np.trapezoid(curve, ROC_GRID) == pytest.approx(area, abs=0.003)
-    placed, share = placements(truth == 1, risks, tested.pool, tested.weights)
+    placed, share = placements(*(each[chosen] for each in (truth == 1, risks, tested.pool, tested.weights)))
     assert placed @ share / 2 == pytest.approx(area)
 
 

@@ -10,7 +10,7 @@ def squared_errors(truth: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
     """Each row's Brier score: half its squared errors summed over the classes, so (risk - outcome)² with two."""
     errors = probabilities.astype(float)
     errors[np.arange(len(truth)), truth] -= 1
-    return np.square(errors).sum(axis=1) / 2
+    return np.einsum("ij,ij->i", errors, errors) / 2
 
 
 def log_losses(truth: np.ndarray, probabilities: np.ndarray) -> np.ndarray:

@@ -71,7 +71,8 @@ class Tested:
         one's rows meet the other class in theirs. It is ranked across a repeat's folds that hold out just as much
         of each class, and so agree on a constant guess.
         """
-        if self.chosen is None or len(self.scored) >= SMALL_FOLD * len(self.folds):
+        is_minority = self.chosen is not None and self.chosen.mean() <= 0.5
+        if not is_minority or len(self.scored) >= SMALL_FOLD * len(self.folds):
             return self.fold
         makeup = np.zeros((self.fold.max() + 1, self.truth.max() + 2))
         known = np.flatnonzero(self.truth >= 0)

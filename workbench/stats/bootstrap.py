@@ -38,9 +38,10 @@ class PatientBootstrap:
         self.bundles = min(patients.count, MOST_BUNDLES)
         self.bundle = (self.rng.permutation(patients.count) % self.bundles)[patients.number]
         self.draws = self.rng.standard_exponential((DRAWS, self.bundles))
-        # A few centres may all draw little weight, but hold as many patients as ever beside the imagined one.
-        drawn_share = self._drawn_sums(self.weights) / self.weights.sum()
-        self.draws /= drawn_share[:, None] ** (1 - patients.likeness)
+        if patients.likeness < 1:
+            # A few centres may all draw little weight, but hold as many patients as ever beside the imagined one.
+            drawn_share = self._drawn_sums(self.weights) / self.weights.sum()
+            self.draws /= drawn_share[:, None] ** (1 - patients.likeness)
 
     def confusion_ends(self) -> dict[str, tuple[float, float]]:
         """Return the intervals of the scores of the confusion matrix."""

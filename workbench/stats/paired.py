@@ -30,7 +30,10 @@ BY_TIMES_TESTED = {1: 2.25, 10: 3.25}
 USUAL_FOLDS = 10
 GROWTH_WITH_FOLDS = 0.75
 """With more folds than usual, they share one model's luck, and the allowance grows with their number to this power."""
+OF_DECISIONS = 1.2
+"""A fit may lean towards a class, which moves the scores of its decisions further than those of its risks."""
 
+OF_RISKS = ("auc", *LOSSES)
 TRADED = ("sensitivity", "specificity", "ppv", "npv", "f1")
 """The scores that a fit raises or lowers just by leaning towards a class, which only other fits can show."""
 LEAST_RATIO = 0.25
@@ -84,7 +87,7 @@ def paired_tests(
         metric = "accuracy"
     if metric in TRADED and len(tested.folds) == 1:
         metric = "balanced_accuracy"
-    if on_test_file and metric not in ("auc", *LOSSES):
+    if on_test_file and metric not in OF_RISKS:
         metric = "accuracy"
         name = (
             "McNemar's exact test" if patients.count_once else "McNemar's test for grouped or weighted rows"
@@ -143,6 +146,8 @@ class _PatientTest:
     def __init__(self, patients: Patients, validation: Validation, metric: str) -> None:
         tested = patients.tested
         self.allowance = allowance(validation, tested)
+        if metric not in OF_RISKS:
+            self.allowance *= OF_DECISIONS
         self.fold_allowance = 1.0
         if metric in TRADED and len(tested.folds) > 1:
             # Nadeau and Bengio's (2003) correction for the training rows that folds share.
