@@ -156,7 +156,7 @@ class Scores:
         """Return what each of these scored entries costs by one of `LOSSES`; NaN if the model gives no risks."""
         if not self.has_risks:
             return np.full(len(entries), np.nan)
-        return LOSSES[name](self.tested.truth[entries], self.prediction.probabilities[entries])
+        return LOSSES[name](self.tested.truth[entries], self.prediction.probabilities.take(entries, axis=0))
 
     def ranked_labels(self, positive: int | None) -> list[int]:
         """Return the classes whose AUCs are averaged into the overall one."""

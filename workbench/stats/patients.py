@@ -42,9 +42,9 @@ class Patients:
         A group may be one patient's visits or a whole centre. So this runs from a row's amount up to a group's, as
         far as the rows of a group share their outcome.
         """
-        of_row = _typical_sum(amounts, self.tested.rows[self.tested.scored])
         if self.tested.units is None:
-            return of_row
+            return _typical_sum(amounts, self.number)
+        of_row = _typical_sum(amounts, self.tested.rows[self.tested.scored])
         return max(of_row, self.likeness * _typical_sum(amounts, self.number))
 
     @cached_property
