@@ -72,3 +72,18 @@ def test_ssc_on_the_balanced_thyroid_cohort(shared):
     result = classify(open_table(shared / "data/papers/thyroid0387.csv", edits=edits), "ssc")
     assert len(result.data) == 1150
     assert result.metrics(result.models[0])["accuracy"] >= 0.975
+
+
+@pytest.mark.parametrize(
+    ("spec", "gives_risks"),
+    [
+        ("vote", True),
+        ("vote:voting=hard", False),
+        ("vote:members=[logistic,svm]", False),
+        ("vote:members=[logistic,svm(calibrate=true)]", True),
+        ("vote:voting=hard,calibrate=true", True),
+        ("svec:voting=hard", False),
+    ],
+)
+def test_only_a_mean_of_risks_is_called_a_risk(spec, gives_risks):
+    assert Registry.discover().configure("classifier", spec).gives_risks is gives_risks

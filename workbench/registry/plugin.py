@@ -118,6 +118,8 @@ class Classifier(Plugin):
     gives_risks: bool = True
     """Whether its class probabilities are meant as risks, and not only as a ranking. Without
     `predict_proba` they never are."""
+    gives_risks_with: Callable[[Settings], bool] = lambda settings: True
+    """Whether it still does with these settings."""
     follows_shares: bool = False
     """Whether other class shares only shift its log-odds, as in logistic regression. If it also takes row
     weights, its risks then need no correction for them."""
@@ -220,6 +222,7 @@ class Configured(LoadsCode):
         return (
             isinstance(self.plugin, Classifier)
             and self.plugin.gives_risks
+            and self.plugin.gives_risks_with(self.settings)
             and self.answers_by == PROBABILITIES
         )
 

@@ -25,6 +25,11 @@ FOLDS = Integer(
 TREES = Integer("trees", 100, "The number of trees in each forest.", 1, 10_000)
 
 
+def averages_risks(settings: Settings) -> bool:
+    """Return whether a vote gives risks. A count of votes is none, and nor is a mean of other scores."""
+    return settings["voting"] == "soft" and all(member.gives_risks for member in settings.get("members", ()))
+
+
 def make_vote(settings: Settings, context: Context) -> Any:
     from workbench.evaluation.member import Member
     from workbench_plugins.estimators.ensembles import Vote
@@ -62,6 +67,7 @@ PLUGINS = [
         make=make_vote,
         saved_types=(VOTE,),
         parameters=(VOTING, MEMBERS),
+        gives_risks_with=averages_risks,
         takes=TAKES,
     ),
     Classifier(
@@ -97,6 +103,7 @@ PLUGINS = [
         make=make_svec,
         saved_types=(VOTE, *FOREST),
         parameters=(TREES, replace(VOTING, grid=("soft", "hard"))),
+        gives_risks_with=averages_risks,
         takes=TAKES,
         compiled=True,
     ),
