@@ -14,6 +14,7 @@ from workbench.api import Registry, cluster, open_table
 from workbench.evaluation.partition import Matching, Partition
 from workbench.registry import Clusterer
 from workbench.report import cluster_charts, cluster_tables
+from workbench.report.cluster_tables import profile_table
 
 REGISTRY = Registry.discover()
 SPECS = [f"{plugin.id}:k=3" if plugin.count else plugin.id for plugin in REGISTRY.all(Clusterer)]
@@ -133,3 +134,9 @@ def test_the_command(capsys, tmp_path):
 def test_the_analysis_round_trips():
     analysis = cluster(table(patients()), "em:k=3", steps=["pca"], seed=4).analysis
     assert Cluster.from_json(analysis.to_json()) == analysis
+
+
+def test_a_profile_gives_the_share_of_a_column_of_0_and_1():
+    result = cluster(table(patients().assign(diabetes=[1, 0, 0, 0] * 15)), "k-means")
+    profiles = profile_table(result, result.models[0]).frame.set_index("Attribute")
+    assert profiles.loc["diabetes", "All rows"] == "yes (25%)"

@@ -8,7 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
 from tables import noise, oversampled, patients, table
-from workbench.api import classify, open_table
+from workbench.api import Registry, classify, open_table
 from workbench.evaluation.folds import Split, stratified_folds
 from workbench_plugins.estimators.ensembles import Stack, Vote
 from workbench_plugins.estimators.thyroid import ssc, svec

@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 
 from tables import patients, table
+from workbench.analyses.as_run import with_settings_as_run
 from workbench.api import Registry, Validation, classify
 from workbench.store.model_file import load_model, save_model
 from workbench.store.project_file import Project, load_project, save_project
-from workbench.store.version_1 import model_notices, run_notices, with_tuning_scores
+from workbench.store.version_1 import model_notices, run_notices
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "version-1"
 REGISTRY = Registry.discover()
@@ -86,7 +87,7 @@ def test_only_old_work_on_weights_that_move_the_shares_is_warned_of(tmp_path):
 
 
 def test_a_tuned_run_repeats_by_its_own_score(project):
-    old = with_tuning_scores(dict(project.runs)["tuned"])
+    old = with_settings_as_run(dict(project.runs)["tuned"])
     again = old.analysis.run(REGISTRY, old.data)
     assert "tune_by=accuracy" in old.analysis.command()
     for then, now in zip(old.models, again.models, strict=True):
@@ -99,8 +100,8 @@ def test_a_tuned_member_keeps_its_score_too():
     result = classify(
         table(patients()), "vote:members=[lda,knn(tune=grid(k=[1,3]))]", validation=Validation(folds=2)
     )
-    assert with_tuning_scores(result).analysis == result.analysis
+    assert with_settings_as_run(result).analysis == result.analysis
     (model,) = result.models
     aged = replace(model, configured=replace(model.configured, learns_correction=False))
-    (spec,) = with_tuning_scores(replace(result, models=(aged,))).analysis.models
+    (spec,) = with_settings_as_run(replace(result, models=(aged,))).analysis.models
     assert str(spec.spec) == "vote:members=[lda,knn(tune=grid(k=[1,3]),tune_by=brier)]"

@@ -44,7 +44,10 @@ def _spelled_out(model: ModelSpec, ran: Configured) -> ModelSpec:
                 changed[parameter.name] = texts if parameter.many else texts[0]
         elif parameter.name.lower() not in named and setting != parameter.default:
             changed[parameter.name] = parameter.write(setting)
-    if not changed:
+    options = dict(model.option_values)
+    if ran.cells and not ran.learns_correction:  # version 1 tuned for other scores by default
+        options["tune_by"] = ran.options.tune_by
+    if not changed and options == model.option_values:
         return model
     algorithm = Spec(model.algorithm.id, {**model.algorithm.values, **changed})
-    return replace(model, algorithm=algorithm, typed=str(model))
+    return replace(model, algorithm=algorithm, option_values=options, typed=str(model))

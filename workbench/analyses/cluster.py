@@ -10,10 +10,11 @@ import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
 from workbench.analyses.analysis import Analysis
+from workbench.analyses.question import question_notices
 from workbench.data.dataset import Dataset
 from workbench.data.matrix import Matrix, to_matrix
 from workbench.engine import Control, Engine, StopFlag, Task, ThreadEngine
-from workbench.errors import failure_reason
+from workbench.errors import exit_refused, failure_reason
 from workbench.evaluation.clustering import find_clusters
 from workbench.evaluation.cohort import without_empty_columns
 from workbench.evaluation.partition import Matching, Partition
@@ -128,14 +129,17 @@ class Cluster(Analysis):
         done = dict((engine or ThreadEngine()).run(tasks, control))
         results = tuple(done[position] for position in range(len(tasks)))
         notices += [notice for result in results for notice in result.notices]
-        return ClusterResult(self, data, results, (*notices, *data.notices), perf_counter() - start)
+        return ClusterResult(
+            self, data, results, (*notices, *question_notices(data), *data.notices), perf_counter() - start
+        )
 
 
 def _clusters(name: str, model: Configured, seed: int, matrix: Matrix, stop: StopFlag) -> Clusters:
     plugin, start = model.plugin, perf_counter()
     assert isinstance(plugin, Clusterer)
     try:
-        found = find_clusters(matrix, model, seed, stop)
+        with exit_refused():
+            found = find_clusters(matrix, model, seed, stop)
         seconds, fitted = perf_counter() - start, (found.estimator, found.context)
         return Clusters(
             name,

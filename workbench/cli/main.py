@@ -31,7 +31,7 @@ COMMANDS = {
     "compare": "Compare classifiers over many tables, with Friedman's and Holm's tests.",
     "complexity": "Measure how hard tables are.",
     "recommend": "Forecast which classifiers suit a table.",
-    "knowledge": "Measure the recommender's knowledge anew from public tables.",
+    "knowledge": "List, undo or remove what you added to the recommender; or measure its knowledge anew.",
     "predict": "Predict new patients with a saved model.",
     "run": "Repeat a published study or a saved project.",
 }

@@ -9,6 +9,7 @@ from workbench.analyses.cluster import ClusterResult, Clusters
 from workbench.analyses.cluster_extras import Replication, chosen_in_words
 from workbench.data.matrix import numbers
 from workbench.data.schema import Column, Kind, Role
+from workbench.data.yes_no import is_yes_no
 from workbench.errors import Refusal
 from workbench.evaluation.metrics import ratio
 from workbench.evaluation.partition import NOISE, SILHOUETTE_ROWS, Partition
@@ -73,12 +74,13 @@ def profile_table(result: ClusterResult, model: Clusters) -> Table:
     rows = [["Rows", *(f"{len(own):,} ({len(own) / len(data):.0%})" for own in members.values())]]
     for column in [*data.schema.inputs, *data.schema.having(Role.TARGET)]:
         values, name = numbers(data, column), column.name + " (not used)" * (column.role is Role.TARGET)
-        rows.append([name, *(_typical(column, values[own]) for own in members.values())])
+        yes_no = is_yes_no(column, data.frame[column.name])
+        rows.append([name, *(_typical(column, values[cluster], yes_no) for cluster in members.values())])
     cut = f" The {MOST_CLUSTERS} largest clusters." if len(partition.sizes) > MOST_CLUSTERS else ""
     return Table(
         "Profiles",
         pd.DataFrame(rows, columns=["Attribute", *members]),
-        f"Mean ± SD, or the commonest label.{cut}",
+        f"Mean ± SD, the commonest label, or the share with yes.{cut}",
     )
 
 
@@ -192,10 +194,12 @@ def replication_table(found: Replication) -> Table:
     return replace(Table.of(found.figures), note=note, number_format=".3f")
 
 
-def _typical(column: Column, values: np.ndarray) -> str:
+def _typical(column: Column, values: np.ndarray, yes_no: bool) -> str:
     values = values[~np.isnan(values)]
     if not len(values):
         return "–"
+    if yes_no:
+        return f"yes ({values.mean():.0%})"
     if column.kind is Kind.NOMINAL:
         counts = np.bincount(values.astype(np.intp))
         return f"{column.labels[counts.argmax()]} ({counts.max() / len(values):.0%})"

@@ -1,11 +1,13 @@
 """Saving a project, and opening it again."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
 import numpy as np
 
+from workbench.analyses.as_run import with_settings_as_run
 from workbench.analyses.classify import Classify
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
 from workbench.analyses.cluster import Cluster, ClusterResult, Clusters, Projection
@@ -35,7 +37,7 @@ from workbench.store.plugin_forms import KINDS, VIEWS, PluginForms
 from workbench.store.project import Project, Result, repeat
 from workbench.store.serialiser import Form, Serialiser, from_state, full_name, take_state
 from workbench.store.table_forms import TABLE_FORMS
-from workbench.store.version_1 import run_notices, with_tuning_scores
+from workbench.store.version_1 import run_notices
 
 __all__ = ["Project", "load_project", "repeat", "save_project"]
 
@@ -94,11 +96,18 @@ def load_project(path: str | Path, registry: Registry) -> Project:
         check_fields(project)
         for result in project.results:
             _check_positions(result)
-        runs = tuple((title, with_tuning_scores(result)) for title, result in project.runs)
+        runs = tuple((title, _as_run(result)) for title, result in project.runs)
         notices = [*run_notices(runs), *dict.fromkeys(plugins.notices)]
         if project.runs and (changes := version_changes(header["libraries"], library_versions())):
             notices.append(f"The project was saved with {changes}. Repeating a run may give other numbers.")
     return replace(project, runs=runs, notices=tuple(notices))
+
+
+def _as_run(result: Result) -> Result:
+    """Return the result with a request that repeats it, whichever defaults have changed since."""
+    with suppress(Exception):  # a plugin whose parameters have changed in kind must not cost the project
+        return with_settings_as_run(result)
+    return result
 
 
 def _check_positions(result: Result) -> None:

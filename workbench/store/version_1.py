@@ -1,10 +1,9 @@
-"""What must be said of, or kept in, the models and runs that release 0.1.0 made.
+"""What must be said of the models and runs that release 0.1.0 made.
 
 They are told by what they hold and not by the file's version, because they may have been saved again since.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from workbench.analyses.classify_result import ClassifyResult, ModelResult
@@ -16,8 +15,7 @@ from workbench.evaluation.cohort import cohort_of
 from workbench.evaluation.correction import follows_weights, weights_move_shares
 from workbench.evaluation.member import Member
 from workbench.evaluation.model import Model
-from workbench.registry import Classifier, Configured, ModelSpec, Plugin
-from workbench.spec import Spec, Value
+from workbench.registry import Classifier, Configured, Plugin
 from workbench.store.serialiser import full_name, short_name
 from workbench.wording import quoted
 
@@ -52,19 +50,6 @@ def run_notices(runs: Sequence[tuple[str, Result]]) -> list[str]:
             for fault, names in names_by_fault.items()
         ]
     return notices
-
-
-def with_tuning_scores(result: Result) -> Result:
-    """The result with a request that names the scores that its models were tuned by, so that it repeats so."""
-    if isinstance(result, ClassifyResult):
-        fitted = [model.configured for model in result.models]
-    elif isinstance(result, CompareResult):
-        fitted = list(result.models)
-    else:
-        return result
-    models = tuple(map(_with_tuning_score, result.analysis.models, fitted))
-    analysis: Any = replace(result.analysis, models=models)
-    return replace(result, analysis=analysis)
 
 
 def _is_overcorrected(model: Model, plugins: Sequence[Plugin]) -> bool:
@@ -118,24 +103,3 @@ def _was_overcorrected(model: Configured) -> bool:
         return True
     final = model.settings.get("final")
     return any(map(_was_overcorrected, [final] if isinstance(final, Configured) else model.members))
-
-
-def _with_tuning_score(asked: ModelSpec, model: Configured) -> ModelSpec:
-    if model.learns_correction:
-        return asked
-    values = dict(asked.spec.values) | _tuning_values(model)
-    if values == asked.spec.values:
-        return asked
-    return replace(ModelSpec.parse(str(Spec(asked.algorithm.id, values))), typed=str(asked))
-
-
-def _tuning_values(model: Configured) -> dict[str, Value]:
-    """What a SPEC must say for this model, and its members, to be tuned as they were."""
-    values: dict[str, Value] = {"tune_by": model.options.tune_by} if model.cells else {}
-    for name, setting in model.settings.items():
-        parts = setting if isinstance(setting, tuple) else (setting,)
-        if any(isinstance(part, Configured) and _tuning_values(part) for part in parts):
-            specs = [Spec(part.spec.id, {**part.spec.values, **_tuning_values(part)}) for part in parts]
-            nested = tuple(spec.nested for spec in specs)
-            values[name] = nested if isinstance(setting, tuple) else nested[0]
-    return values

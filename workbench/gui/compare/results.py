@@ -14,6 +14,7 @@ from workbench.analyses.meta.learning import add_comparison
 from workbench.errors import Refusal
 from workbench.glossary import METRICS
 from workbench.gui.jobs import Job
+from workbench.gui.meta.additions import AdditionsDialog
 from workbench.gui.style import current_theme
 from workbench.gui.widgets.basics import button, column, combo, fill, label, row, tooltip
 from workbench.gui.widgets.grid import DISPLAY, TIP, Grid, GridModel, Index
@@ -50,8 +51,9 @@ class Results(QWidget):
         self.learn = button(
             "Add to knowledge", self._learn, "quiet", "Let Meta-learn use these tables' measures and scores."
         )
+        self.added = button("What you added…", lambda: AdditionsDialog(self).open(), "quiet")
         self.grid, self.cell = (
-            TablePanel(self.learn, grid=Grid(self._cells, sortable=False)),
+            TablePanel(self.learn, self.added, grid=Grid(self._cells, sortable=False)),
             TablePanel(grid=HeatGrid()).with_note_on_top(),
         )
         self.grid.grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
@@ -79,6 +81,7 @@ class Results(QWidget):
             self.result, measured = result, isinstance(result, CompareResult)
             self.score.setVisible(measured)
             self.learn.setVisible(measured)
+            self.added.setVisible(measured)
             self.lower_wins.setVisible(not measured)
             self._refresh()
 

@@ -156,4 +156,5 @@ def _recommended(result: Recommendation) -> Iterator[str]:
         "complexity measures, its shape and the scores of a few quick models, set against those of "
         f"{count(len(result.knowledge.scores), 'known table')}. The forecast is no validation on these patients."
     )
-    yield "It assumes the settings that each had on those tables, which for most includes a balanced decision rule."
+    yield "Whether any of the quick models beat chance was judged by a permutation test at 5%."
+    yield "The forecast assumes the settings that each had on those tables, which for most includes a balanced decision rule."
