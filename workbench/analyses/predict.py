@@ -156,7 +156,7 @@ def outcome_notices(test: Dataset, tested: Tested) -> list[str]:
     if not len(tested.scored):
         notices.append(f"'{test.name}' has no outcomes, so there are predictions but no scores.")
     elif unknown := len(test) - len(tested.scored):
-        text = f"{count(unknown, 'test row')} with no known class could not be scored."
+        text = f"{count(unknown, 'test row')} with no known class, or a weight of 0, could not be scored."
         notices.append(Notice(text, text))
     return notices
 

@@ -112,12 +112,12 @@ def has_heat_map(model: ModelResult) -> bool:
 def grid_chart(model: ModelResult) -> Chart:
     (down, rows), (across, columns) = model.configured.grid.items()
     scores = search_of(model).scores.reshape(len(rows), len(columns))
-    title = METRICS[model.configured.options.tune_by].title
+    metric = METRICS[model.configured.options.tune_by]
+    darkest_best = "Blues" if metric.higher_is_better else "Blues_r"
 
     def draw(figure: Figure) -> None:
-        axes = heat_map(
-            figure, scores, [*map(value_text, rows)], [*map(value_text, columns)], f"{title} (optimistic)"
-        )
+        labels = [*map(value_text, rows)], [*map(value_text, columns)]
+        axes = heat_map(figure, scores, *labels, f"{metric.title} (optimistic)", cmap=darkest_best)
         axes.set(xlabel=across, ylabel=down)
 
     return Chart("Tuning grid", draw, "The search on all rows.")
