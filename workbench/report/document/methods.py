@@ -157,4 +157,7 @@ def _recommended(result: Recommendation) -> Iterator[str]:
         f"{count(len(result.knowledge.scores), 'known table')}. The forecast is no validation on these patients."
     )
     yield "Whether any of the quick models beat chance was judged by a permutation test at 5%."
-    yield "The forecast assumes the settings that each had on those tables, which for most includes a balanced decision rule."
+    yield (
+        "The forecast assumes the settings that each had on those tables, which for most includes a balanced "
+        "decision rule."
+    )
