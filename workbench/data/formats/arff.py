@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import BinaryIO, TextIO
 
 import arff as liac_arff
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -14,6 +15,7 @@ from workbench.data.dates import finest_unit
 from workbench.data.formats.arff_header import ROLES_COMMENT, Header, read_header
 from workbench.data.formats.arff_rows import read_rows
 from workbench.data.formats.blocks import as_fields, write_rows
+from workbench.data.formats.codes import gap_code_notices
 from workbench.data.formats.frames import Values, assemble, finite
 from workbench.data.roles import guess_roles, with_roles
 from workbench.data.schema import ROW_WEIGHT, Column, Kind, Role, Schema
@@ -33,9 +35,12 @@ def read_arff(stream: TextIO, name: str, *, roles: bool) -> Dataset:
         title: _values(arrays.pop(title), declared.get(title, Column(title, Kind.NUMERIC)), notices)
         for title in list(arrays)
     }
-    dataset = assemble(name, values, notices)
     if not roles:
-        return dataset
+        return assemble(name, values, notices)
+    for column in header.columns:
+        if column.kind is Kind.NUMERIC:
+            notices += gap_code_notices(column.name, np.asarray(values[column.name]))
+    dataset = assemble(name, values, notices)
     return _with_saved_roles(dataset, header.roles) or _with_declared_roles(dataset, header)
 
 
