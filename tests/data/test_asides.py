@@ -147,12 +147,38 @@ def test_patients_with_gaps_remarks_or_an_empty_row_above_stay(read, kind):
         ("named", ["Max", 7.7, 51, 1, 0]),
         ("named", ["Min", None, None, 1, 0]),
         ("plain", ["not done", None, None, None, "ill"]),
+        ("plain", ["haemolysed", 51]),
         ("plain", [None, None, None, None, "transferred"]),
         ("all numbers", ["haemolysed", 51, 30, 1, 0]),
     ],
 )
 def test_an_odd_last_patient_stays(read, kind, patient):
     assert len(read(saved([*rows_of(cohort(kind)), patient]))) == 46
+
+
+@pytest.mark.parametrize("position", [20, 46], ids=["among the patients", "last"])
+@pytest.mark.parametrize("kind", ["coded", "numbered", "plain", "all numbers"])
+@pytest.mark.parametrize(
+    "caption", [["END"], ["Ward B"], ["Total patients", 45], ["Exported", "2024-03-01"]], ids=str
+)
+def test_a_caption_is_no_patient(read, caption, kind, position):
+    frame = cohort(kind)
+    rows = rows_of(frame)
+    rows.insert(position, caption)
+    dataset = read(saved(rows))
+    assert dataset.frame["age"].tolist() == frame["age"].tolist()
+    assert f"1 row, on line {position + 1}" in dataset.notices[0].shareable
+
+
+def test_patients_with_rare_labels_at_the_end_of_a_narrow_table_stay(read):
+    assert len(read("site,outcome\n" + "knee,ill\nhip,well\n" * 10 + "wrist,ill\nankle,well\n")) == 22
+
+
+def test_export_details_as_wide_as_the_table_are_not_its_names(read):
+    frame = cohort("plain").drop(columns="grade")
+    details = [["Report:", "Audit"], ["From:", "01/01/2020", "To:", "31/12/2020"], []]
+    dataset = read(saved([*details, *rows_of(frame)]))
+    assert (dataset.schema.names, len(dataset)) == (list(frame), len(frame))
 
 
 @pytest.mark.parametrize("kind", ["coded", "plain", "all numbers"])

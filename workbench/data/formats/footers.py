@@ -13,7 +13,9 @@ import pyarrow.compute as pc
 from workbench.data.formats.grid import Grid, Row
 from workbench.data.formats.header import filled
 from workbench.data.formats.resemblance import UsualRows, is_note, is_title_of_notes
+from workbench.data.formats.spelling import NO_NUMBER, REMARK
 from workbench.data.formats.summaries import Agreement, Summaries
+from workbench.data.numerals import matches
 from workbench.data.words import vocabulary
 
 # Other labels, such as Max or N, may be a patient's. Their rows are told by their values.
@@ -25,6 +27,7 @@ _SUMMARY_SPELLINGS = pa.array(
     [spelling for word in _SUMMARY_WORDS for spelling in (word, word.title(), word.upper())]
 )
 _LONGEST_SUMMARY = 15
+_CAPTION = r"\pL{3,}([ :].*)?"
 
 
 class Footer(StrEnum):
@@ -54,7 +57,30 @@ class _Search:
             footer = self._continued(at) if at - 1 in self.footers and at - 1 in self.rows else None
             if footer := footer or self._begun(at):
                 self.footers[at] = footer
-        return dict(sorted(self.footers.items()))
+        # These begin no block, as patients may follow the heading of a section.
+        captions = dict.fromkeys(self._captions(), Footer.NOTE)
+        return dict(sorted((captions | self.footers).items()))
+
+    def _captions(self) -> list[int]:
+        """Rows anywhere that have a word in a first column of numbers or codes, and little else: `Ward B`, `END`."""
+        first = self.usual.first_column
+        column = self.usual.columns[first]
+        if not (column.holds_figures or column.holds_codes) or self.usual.fill < 3:
+            return []
+        # A caption may have a value, as in `Patients | 48`, where a patient has many more.
+        most_cells = 2 if self.usual.fill > 3 else 1
+        is_short = ~self.body.filled(first + most_cells)
+        if not is_short.any():
+            return []
+        cells = self.body.columns[first].filter(pa.array(is_short)).combine_chunks()
+        is_word = matches(cells, _CAPTION) & ~matches(cells, f"{NO_NUMBER}|{REMARK}")
+        captions = []
+        for at in np.flatnonzero(is_short)[is_word].tolist():
+            (row,) = self.body.rows(at, at + 1)
+            found = self.usual.compare(row)
+            if row[first] in found.words and not found.familiar:
+                captions.append(at)
+        return captions
 
     def _subtotals(self) -> list[int]:
         """Rows anywhere that have a word such as Mean in a first column of numbers or codes."""
@@ -137,6 +163,8 @@ class _Search:
         found = self.found.get(at)
         if found is None or found.is_surely_patient:
             return False
+        if found.familiar and len(filled(self.rows[at])) >= self.usual.fill:
+            return False  # in a narrow table, a patient with a rare label
         return len(found.misfits) >= max(found.fits, 1)
 
     def _has_label(self, at: int) -> bool:

@@ -86,10 +86,12 @@ class Top:
         recurs = [seen[cell.casefold()] > 1 for at, seen in self.labels.items() if (cell := row[at])]
         return numbers, len(among_figures) - len(numbers), sum(recurs), len(recurs) - sum(recurs)
 
-    def _names_in(self, at: int) -> int:
+    def _names_in(self, at: int) -> tuple[int, int]:
+        """How many names a row has, and how many are words. `From: | 01/01/2020` has fewer than a true header."""
         row = self.rows[at]
         over_index = row[0] is None and self.rows[-1][0] is not None  # pandas leaves its index unnamed
-        return len(set(filled(row))) + over_index
+        names = set(filled(row))
+        return len(names) + over_index, sum(not is_figure(name) for name in names) + over_index
 
 
 def says_something(cell: str | None) -> bool:
