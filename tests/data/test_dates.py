@@ -15,6 +15,8 @@ from workbench.data.schema import Kind
 PATTERNS = [
     *("%d%b%Y:%H:%M:%S", "%d%b%Y", "%d%b%Y %H:%M:%S", "%d%b%Y:%H:%M:%S.%f", "%d-%b-%Y", "%d %B %Y %H:%M"),
     *("%B %d, %Y", "%Y/%m/%d %I:%M %p", "%d.%m.%Y %H:%M", "%Y-%m-%dT%H:%M:%S.%f"),
+    *("%d. %m. %Y", "%d.%m.%Y.", "%Y. %m. %d.", "%Y年%m月%d日", "%A, %B %d, %Y", "%b-%d-%Y", "%Y-%b-%d"),
+    *("%d-%b-%Y %I.%M.%S.%f %p", "%d.%m.%Y %H.%M"),
 ]
 
 

@@ -18,6 +18,9 @@ from workbench.data.edits import apply_edits
         (["Positive", "Negative"], ["pos", "neg"]),
         (["Positive", "Negative"], ["+", "-"]),
         (["Dead", "Alive"], ["D", "A"]),
+        (["MALIGNANT", "BENIGN"], ["M", "B"]),
+        (["Да", "Нет"], ["д", "н"]),
+        (["Evet", "Hayır"], ["EVET", "HAYIR"]),
         (["non-smoker", "ex smoker"], ["Nonsmoker", "ex-smoker"]),
     ],
     ids=" ".join,
@@ -60,7 +63,9 @@ def test_labels_that_differ_stay_apart_without_a_word(read_column, labels):
     assert (values, dataset.notices) == (cells, ())
 
 
-@pytest.mark.parametrize("gap", [".", "n/a", "N.A.", "n.a", "na", "#N/A", "Null", ".a", "(blank)", "N/a"])
+@pytest.mark.parametrize(
+    "gap", [".", "n/a", "N.A.", "n.a", "na", "#N/A", "Null", ".a", "(blank)", "N/a", "??", "..", "<missing>"]
+)
 def test_a_gap_in_the_outcome_is_no_class(read, gap):
     dataset = read("age,outcome\n" + "50,ill\n61,well\n" * 5 + f"70,{gap}\n")
     assert dataset.class_counts == {"ill": 5, "well": 5}

@@ -19,6 +19,19 @@ FORMS = [
     *("{} kg", "{}kg", "{} mmol/L", "{} µmol/l", "{} U/L", "{} mmHg", "{} kg/m²", "{} years", "{} °C", "{}%"),
     *("{} mL/min/1.73m2", "{} mL/min/1.73 m²", "{} x10^9/L", "{} 10*9/L", "{} ×10⁹/L", "{} bpm", "{}/min"),
     *("{} mg/dL H", "<{} ng/mL", "{} g/L (L)", "{}+ years", "{} Jahre", "{} mm Hg", "{} Mio/µl"),
+    *(
+        "{} *H",
+        "{}^",
+        "{} g%",
+        "{} y.o.",
+        "{} pack-years",
+        "{} per min",
+        "{}岁",
+        "{} ‰",
+        "{}℃",
+        "{} C",
+        "{}F",
+    ),
 ]
 
 
@@ -65,6 +78,7 @@ def test_limits_in_any_share_keep_their_numbers(tmp_path_factory, cells):
         ["1st", "2nd", "3rd"],
         ["L1", "L2", "L3", "L4", "L5"],
         ["H40.1", "L20.9", "H25.0", "L40.0", "H35.3", "L03.1", "H10.9", "L89.2"],
+        ["10C", "11C", "12C", "14C", "15C", "16C", "17C", "18C"],
         ["3+3", "3+4", "4+3", "4+5"],
         ["120/80", "135/85", "110/70"],
         ["038", "250", "401", "410", "428", "486", "584", "599"],
@@ -171,6 +185,27 @@ def test_a_code_for_not_known_is_named_and_can_be_made_a_gap(read_column, codes)
         assert f"In 'x', {code} " in notice
         dataset = apply_edits(dataset, notice.fixes[0].edit)
     assert dataset.frame["x"].dropna().tolist() == NUMBERS
+
+
+def test_a_padded_measurement_may_begin_near_zero(read_column):
+    numbers = np.random.default_rng(0).integers(5, 120, 50).tolist()
+    assert read_column([f"{number:03}" for number in numbers])[0] == numbers
+
+
+def test_an_arff_file_is_told_of_its_codes_unless_it_holds_new_patients(read):
+    header = "@relation r\n@attribute x numeric\n@attribute outcome {ill,well}\n@data\n"
+    content = header + "".join(f"{number},ill\n" for number in NUMBERS) + "999,well\n"
+    dataset = read(content, "table.arff")
+    (notice,) = dataset.notices
+    assert apply_edits(dataset, notice.fixes[0].edit).frame["x"].dropna().tolist() == NUMBERS
+    assert read(content, "table.arff", like=dataset.schema).notices == ()
+
+
+def test_fractions_beside_percentages_are_put_on_their_scale(read_column):
+    shares = list(range(25, 70))
+    values, dataset = read_column([f"{share}%" if share % 3 else share / 100 for share in shares])
+    assert values == shares
+    assert "15 cells had other units and were converted" in dataset.notices[0].shareable
 
 
 @pytest.mark.parametrize(

@@ -18,22 +18,24 @@ _TIMESTAMP = pa.timestamp("us")
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<month_name>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _TIME = (
-    r"(?:[T ,:]+(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))?(?: ?(?P<half>[ap])m)?"
+    r"(?:[T ,:]+(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?(?: ?(?P<half>[ap])m)?"
     r"(?: ?(?:Z|UTC|(?P<zone_sign>[-+])(?P<zone_hours>\d\d)(?::?(?P<zone_minutes>\d\d))?))?)?"
 )
 # `left` and `right` are the day and the month, in an order that the text does not state.
 _YEAR_LAST = (
-    r"(?P<left>\d\d?)[-/.](?P<right>\d\d?)[-/.](?P<year>\d{4})",
+    r"(?P<left>\d\d?)[-/.] ?(?P<right>\d\d?)[-/.] ?(?P<year>\d{4})\.?",
     r"(?P<left>\d\d?)/(?P<right>\d\d?)/(?P<year>\d\d)",
     r"(?P<left>\d\d)[-.](?P<right>\d\d)[-.](?P<year>\d\d)",  # 1.2.10 is a section or a version
 )
 _FORMS = (
-    r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+    r"(?P<year>\d{4})[-/.年년] ?(?P<month>\d\d?)[-/.月월] ?(?P<day>\d\d?)[.日일]?",
     *_YEAR_LAST,
-    rf"(?P<day>\d\d?)\.?[- /]?{_MONTH}[- /,]*{_YEAR}",
-    rf"{_MONTH} (?P<day>\d\d?),? {_YEAR}",
+    rf"{_WEEKDAY}(?P<day>\d\d?)\.?[- /]?{_MONTH}[- /,]*{_YEAR}",
+    rf"{_WEEKDAY}{_MONTH}[- /] ?(?P<day>\d\d?),?[- /]{_YEAR}",
+    rf"(?P<year>\d{{4}})[- /]{_MONTH}[- /](?P<day>\d\d?)",
 )
 ANY_DATE = re.sub(r"\?P<\w+>", "?:", f"(?:{'|'.join(_FORMS)}){_TIME}")
 

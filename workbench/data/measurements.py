@@ -17,7 +17,7 @@ _FIGURE = r"[-+−]?[.,]?\d+(?:[.,'’]\d+|[ \x{a0}\x{2009}\x{202f}]\d{3}\b)*(?:
 _CELL = rf"^(?P<before>\D*?)(?P<figure>{_FIGURE})(?P<after>.*)$"
 _NOTHING_ROUND_IT = r"[-+−–(]?[\d.,]*[-)]?"
 
-_SIGNS = r"[*!#†↑↓▲▼⬆⬇]+"
+_SIGNS = r"[*!#^†‡↑↓▲▼⬆⬇]+"
 _LETTERS = r"(?:hh?|ll?|(?-i:C[HL])|hi|lo|high|low|crit|critical|abn|abnormal|normal)"
 _BRACKETED = rf"[(\[](?:{_LETTERS}|{_SIGNS}|[an+-])[)\]]"
 _BEFORE = re.compile(
@@ -28,13 +28,15 @@ _BEFORE = re.compile(
 _AFTER = re.compile(
     r"(?P<limit>\s?\+)?"
     rf"(?P<early_flag>\s?(?:{_SIGNS}|{_BRACKETED}|[hl])(?=\s+\w+/))?"
-    r"(?P<unit>\s*(?:[^\W\d_]|[%°/]|[x×*]?\s?10(?=[\^*e⁰-⁹³]))[\w%°/^*.² ]{0,24}?)??"
+    r"(?P<unit>\s*(?:[^\W\d_]|[%‰°/℃]|[x×*]?\s?10(?=[\^*e⁰-⁹³]))(?:[\w%°/^*.² ]|-(?=[a-z])){0,24}?)??"
     r"(?P<late_limit>\+|\s(?:or|and) (?:more|less|over|under|above|below|older))?"
     # A letter is a flag only where it cannot be the end of a unit, as the L of mmol/L is.
-    rf"(?P<flag>\s*(?:{_SIGNS}|{_BRACKETED})|(?:^|\s+){_LETTERS}|\s+[an-]){{0,2}}",
+    rf"(?P<flag>\s*(?:{_SIGNS}|{_BRACKETED})|(?:^|\s+|(?<=[*!])){_LETTERS}|\s+[an-]){{0,2}}",
     re.IGNORECASE,
 )
-_MAY_BE_UNIT = re.compile(r"°|[^\W\d][^\W\dA-Z]{1,7}\.?|[^\W\d]*/[^\W\d]+")
+_MAY_BE_UNIT = re.compile(r"[°‰]|[^\W\da-zA-Z]|[^\W\d][^\W\dA-Z]{1,7}(-[a-z]+|\.)?|[^\W\d]*/[^\W\d]+")
+_SUFFIX = re.compile(r"(?![gmsdyY])[a-zA-Z\u0400-\u04ff]")  # as in stage 3a or bed 12B
+_DEGREES = r"^(\d+[.,]\d+ ?|[3-9]\d |1\d\d )([CF])$"  # 37.2C and 38 C, unlike bed 12C
 _LONGEST_MARKS = 40
 _LEAST_UNIT_RATIO = 1.8  # a pound and a kilogram, the closest that are often confused, are 2.2 apart
 
@@ -88,7 +90,7 @@ def read_measurements(
     is_marked = ~matches(texts, _NOTHING_ROUND_IT) & matches(texts, r".*\d.*")
     if is_marked.any():
         marked = texts.filter(is_marked)
-        parts = pc.extract_regex(marked, _CELL)
+        parts = pc.extract_regex(pc.replace_substring_regex(marked, _DEGREES, r"\1°\2"), _CELL)
         before = _each(parts.field("before"), _marks_before)
         after = _each(parts.field("after"), _marks_after)
         is_understood = before["is_understood"] & after["is_understood"]
@@ -131,7 +133,9 @@ def in_one_unit(found: Measurements, rows: np.ndarray, name: str = "", unit: str
     bare_values = np.repeat(values[is_ordinary & is_bare], rows[is_ordinary & is_bare])
     unit_values = np.repeat(values[is_ordinary & has_unit], rows[is_ordinary & has_unit])
     if not is_settled and _lie_apart(bare_values, unit_values):
-        if len(bare_values) >= len(unit_values):
+        if unit == "%" and bare_values.max() <= 1 and not _lie_apart(100 * bare_values, unit_values):
+            values[is_bare] = np.round(100 * values[is_bare], 10)  # 0.4 beside 55%
+        elif len(bare_values) >= len(unit_values):
             values[has_unit] = np.nan
             unit = ""
         else:
@@ -168,7 +172,7 @@ def _marks_after(text: str) -> _Marks:
     if found is None:
         return _Marks(False)
     unit = found["unit"] or ""
-    is_suffix = len(unit) == 1 and unit not in "%°gmsdyY"  # as in stage 3a or bed 12B
+    is_suffix = bool(_SUFFIX.fullmatch(unit))
     is_limit = bool(found["limit"] or found["late_limit"])
     flag = found["early_flag"] or found["flag"] or ""
     return _Marks(not is_suffix, is_limit, flag.strip(), unit.strip())

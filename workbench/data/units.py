@@ -104,7 +104,8 @@ def _simple_measure(part: str) -> tuple[str, float]:
 def _parts(text: str) -> list[str]:
     """Return what stands between the slashes, each in its plainest spelling."""
     plain = unicodedata.normalize("NFKC", text.replace("º", "°")).casefold().replace("μ", "u")
-    plain = re.sub(r"[\s^]|\.$", "", plain).replace("bpm", "/min")
+    plain = re.sub(r"\bper ", "/", plain).replace("g%", "g/dl")
+    plain = re.sub(r"[\s^]|\.(?!\d)", "", plain).replace("bpm", "/min")
     return [_singular(part) for part in plain.split("/")]
 
 

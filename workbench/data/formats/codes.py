@@ -54,7 +54,11 @@ def _scatter_as_measurements(numbers: np.ndarray) -> bool:
     counts_up = low <= step and len(distinct) > 0.9 * (high - low) / step
     is_far_from_zero = upper_tenth <= 5 * lower_tenth
     is_skewed = np.median(numbers) - low < (high - low) / 4
-    return bool(not counts_up and (is_far_from_zero or is_skewed))
+    expected_repeats = len(numbers) - expected_distinct
+    repeats_by_chance = (
+        len(distinct) >= 20 and (len(distinct) - expected_distinct) ** 2 < 2 * expected_repeats
+    )
+    return bool(not counts_up and (is_far_from_zero or is_skewed or repeats_by_chance))
 
 
 def gap_code_notices(name: str, numbers: np.ndarray) -> Iterator[Notice]:

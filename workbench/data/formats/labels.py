@@ -13,13 +13,14 @@ _JOINT = re.compile(r"(?<=[^\W\d_]{2})[-_ ](?=[^\W\d_]{2})")
 _GRADE = re.compile(r"[-+]?[\d.,]+\+*|\++")
 _ROMAN = re.compile(r"[ivx]+[a-c]?")
 _NOT_KNOWN = re.compile(r"[-–—]+|missing|unk|unknown|not (known|recorded|available|stated)", re.IGNORECASE)
+_TURKISH_I = str.maketrans("ıİ", "iI")  # HAYIR is Hayır in capitals
 _MOST_COMPARED = 50
 
 # Each question has two answers, and each pair is one way to write them.
 _QUESTIONS = tuple(
     [tuple(pair.split("/")) for pair in pairs.split()]
     for pairs in (
-        "yes/no y/n true/false t/f 1/0 1.0/0.0 ja/nein j/n oui/non sí/no si/no",
+        "yes/no y/n true/false t/f 1/0 1.0/0.0 ja/nein j/n oui/non sí/no si/no да/нет д/н",
         "male/female m/f man/woman men/women masculine/feminine männlich/weiblich m/w",
         "positive/negative pos/neg +ve/-ve +/- p/n",
         "left/right l/r lt/rt",
@@ -29,7 +30,7 @@ _QUESTIONS = tuple(
 
 def loosely(label: str) -> str:
     """Return what is left of a label without its letter case, its spacing and hyphens, and a final full stop."""
-    spaced = " ".join(label.casefold().split())
+    spaced = " ".join(label.translate(_TURKISH_I).casefold().split())
     return _JOINT.sub("", spaced).removesuffix(".") or label
 
 
@@ -133,7 +134,7 @@ def _initials(loose: Mapping[str, str]) -> dict[str, str]:
     """Return the word that each lone letter stands for, if each begins just one."""
     keys = set(loose.values())
     letters = [key for key in keys if len(key) == 1]
-    words = {key for label, key in loose.items() if len(key) > 2 and key.isalpha() and not label.isupper()}
+    words = {key for label, key in loose.items() if _is_word(label)}
     meant = {}
     for letter in letters:
         longer = [key for key in keys if key.startswith(letter) and key != letter]
@@ -141,6 +142,12 @@ def _initials(loose: Mapping[str, str]) -> dict[str, str]:
             return {}
         meant[letter] = longer[0]
     return meant
+
+
+def _is_word(label: str) -> bool:
+    """Return whether the label is spelled out. A few capitals, as in COPD, are an abbreviation."""
+    key = loosely(label)
+    return key.isalpha() and len(key) > (4 if label.isupper() else 2)
 
 
 def _is_slip(label: str, meant: str) -> bool:

@@ -23,7 +23,9 @@ REMARK = (
 """What a laboratory writes where it has no result."""
 
 # Stata and SAS tell kinds of gap apart as .a to .z.
-_ANY_GAP = "|".join([*map(re.escape, sorted(GAPS)), r"#?n ?[./\\]? ?a\.?|\.[a-z_]|\((null|blank)\)"])
+_ANY_GAP = "|".join(
+    [*map(re.escape, sorted(GAPS)), r"#?n ?[./\\]? ?a\.?|\.[a-z_]|[?.]+|[(<\[#](null|blank|missing)[)>\]]?"]
+)
 _FORMULA = re.compile(r"'*[=+\-@\t\r]|'+\Z")
 _DEFUSED = re.compile(r"'+([=+\-@\t\r]|\Z)")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: " "}
