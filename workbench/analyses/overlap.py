@@ -1,6 +1,9 @@
 """Whether a test table has patients, or rows, that the training table has too."""
 
+import math
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -9,6 +12,7 @@ from scipy.special import chdtrc
 from workbench.data.cells import distinct_texts
 from workbench.data.copies import copied_rows
 from workbench.data.dataset import Dataset
+from workbench.data.guessing.association import correlation
 from workbench.data.guessing.sample import Sample
 from workbench.data.matrix import Matrix, to_matrix
 from workbench.data.schema import Kind
@@ -17,7 +21,7 @@ MOST_NAMESAKES = 200
 STRANGERS = 300
 MOST_INPUTS = 50
 """These limit the rows and the columns on which namesakes are compared."""
-_LAST_NUMBER = re.compile(r"\d+(?=\D*$)")
+_NUMBER = re.compile(r"\d{1,18}")
 
 
 def rows_of_known_patients(data: Dataset, test: Dataset, name: str) -> int:
@@ -56,27 +60,41 @@ def _first_rows(values: pd.Series) -> dict[str, int]:
 
 def _match_beyond_chance(names: list[str], known: set[str]) -> bool:
     """Return whether ids match more often than those next to them do. Where both tables count up, they do not."""
+    folded = [name.casefold() for name in names]
+    by_chance = sum(neighbour in known for neighbour in _neighbouring_ids(folded)) / 2
+    matches = sum(name in known for name in folded)
+    return bool(matches > by_chance + 3 * np.sqrt(by_chance))
 
-    def matches(step: int) -> int:
-        def shifted(number: re.Match[str]) -> str:
-            return str(int(number[0][-18:]) + step).zfill(len(number[0]) if number[0][0] == "0" else 1)
 
-        folded = (name.casefold() for name in names)
-        moved = ((name, _LAST_NUMBER.sub(shifted, name) if step else name) for name in folded)
-        return sum(other in known and (other != name or not step) for name, other in moved)
-
-    by_chance = (matches(-1) + matches(1)) / 2
-    return bool(matches(0) > by_chance + 3 * np.sqrt(by_chance))
+def _neighbouring_ids(names: list[str]) -> Iterator[str]:
+    """Yield the id before and the id after each one. Of several numbers in an id, the most varied one counts up."""
+    numbers_by_place: dict[int, list[re.Match[str]]] = defaultdict(list)
+    for name in names:
+        for place, number in enumerate(_NUMBER.finditer(name)):
+            numbers_by_place[place].append(number)
+    counter = max(numbers_by_place.values(), key=lambda found: len({match[0] for match in found}), default=[])
+    values = [int(number[0]) for number in counter]
+    step = math.gcd(*(value - values[0] for value in values)) or 1  # some count 10, 20, 30
+    for number, value in zip(counter, values, strict=True):
+        width = len(number[0]) if number[0].startswith("0") else 1
+        for neighbour in (value - step, value + step):
+            yield f"{number.string[: number.start()]}{neighbour:0{width}}{number.string[number.end() :]}"
 
 
 def _are_alike(train: Matrix, new: Matrix, namesakes: np.ndarray) -> bool:
     """Return whether test rows lie closer to their namesakes than to strangers, by Fisher's combination of p values."""
     rng = np.random.default_rng(0)
-    features = train.features[:MOST_INPUTS]
+    # Two tables that were sorted by age, and then numbered, have namesakes of much the same age.
+    unsorted = [
+        position
+        for position, values in enumerate(train.X.T[:MOST_INPUTS])
+        if abs(correlation(values, np.arange(len(train)))) < 0.5
+    ]
+    features = [train.features[position] for position in unsorted]
     both = Sample(
         [feature.name for feature in features],
         [Kind.NOMINAL if feature.labels else Kind.NUMERIC for feature in features],
-        np.vstack([train.X[:, :MOST_INPUTS], new.X[:, :MOST_INPUTS]]),
+        np.vstack([train.X[:, unsorted], new.X[:, unsorted]]),
     )
     # One row for each namesake, as a patient's further rows are no further evidence.
     _, rows = np.unique(namesakes, return_index=True)
