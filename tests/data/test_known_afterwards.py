@@ -55,6 +55,8 @@ def test_follow_up_is_found_by_its_shape(rows, seed, unit):
         "days_to_death",
         "survival",
         "Suivi (mois)",
+        "durée de suivi",
+        "time (d)",
     ],
 )
 def test_in_a_small_table_the_name_helps(name):
@@ -72,6 +74,7 @@ def test_in_a_small_table_the_name_helps(name):
         ("year", 2000 + (CHANCE * 10).round()),
         ("shock", DIED ^ (CHANCE < 0.15)),
         ("lactate", np.where(np.where(DIED, 0.8, 0.4) > CHANCE, CHANCE, np.nan)),
+        ("dead space", np.where(DIED, 150, 120) + (CHANCE * 80).round()),
         ("father died", DIED ^ (CHANCE < 0.3)),
         ("previous relapse", DIED ^ (CHANCE < 0.3)),
     ],
@@ -132,6 +135,35 @@ def test_a_doubtful_time_is_asked_about(inputs):
     named = api.open_table(frame.rename(columns={"time": "lymphocytes"}))
     assert (named.schema["lymphocytes"].role, needs_asking(named)) == (Role.INPUT, True)
     assert "'lymphocytes' could be the time of follow-up" in api.profile(named).notices[0]
+
+
+def dying_early(name, outcome):
+    """Times that a measurement could have too: they are shorter with the event, and no study's end cuts them off."""
+    times = np.ceil(-np.log(CHANCE) * np.where(DIED, 150, 600))
+    return api.open_table(with_column(name, times).rename(columns={"died": outcome}))
+
+
+@pytest.mark.parametrize("name", ["Beobachtungsdauer", "overlevingsduur", "随访时间", "pyears", "FU", "week"])
+def test_a_joined_or_shortened_unit_hints_at_a_time(name):
+    assert dying_early(name, "died").schema[name].role is Role.TIME
+
+
+def test_the_time_to_the_outcome_is_follow_up_whatever_the_outcome():
+    assert dying_early("days to MI", "MI").schema["days to MI"].role is Role.TIME
+
+
+def test_a_short_time_beside_an_unfamiliar_outcome_is_asked_about():
+    column = dying_early("elapsed days", "MI").schema["elapsed days"]
+    assert column.role is Role.INPUT
+    assert "could be the time of follow-up" in column.reason
+
+
+def test_follow_up_is_noticed_where_the_risk_rises_with_time():
+    rng = np.random.default_rng(0)
+    death = rng.weibull(1.6, 1000) * 1800
+    closing = rng.uniform(900, 1500, 1000)
+    frame = followed(1000).assign(x=np.ceil(np.minimum(death, closing)), died=(death < closing).astype(int))
+    assert api.open_table(frame).schema["x"].role is Role.TIME
 
 
 def test_classes_that_lie_far_apart_keep_their_measurements():

@@ -72,6 +72,38 @@ def test_a_patient_who_is_named_on_the_first_row_only_is_found():
     assert groups_of(frame.assign(x=frame.x.mask(frame.x.duplicated()))) == ["x"]
 
 
+def test_record_numbers_with_a_decimal_point_are_found():
+    rng = np.random.default_rng(0)
+    ids = rng.choice(np.arange(1000, 9999), 60, replace=False) / 100
+    assert groups_of(visits(ids, 4, 0.1, rng)) == ["x"]
+
+
+@pytest.mark.parametrize("heading", ["Stroke registry", "label", "t"])
+def test_names_are_found_under_the_heading_of_a_category_or_a_time(heading):
+    rng = np.random.default_rng(0)
+    frame = visits(people(rng, 60), 4, 0.3, rng)
+    assert groups_of(frame.rename(columns={"x": heading})) == [heading]
+
+
+@pytest.mark.parametrize("ids", [*IDS.values(), lambda rng, number: np.char.mod("P%03d", np.arange(number))])
+@pytest.mark.parametrize(("heading", "pattern"), [("doctor_id", "%d"), ("ward", "W%03d")])
+def test_a_doctor_or_a_ward_does_not_hide_the_patients(ids, heading, pattern):
+    rng = np.random.default_rng(0)
+    frame = visits(ids(rng, 60), 4, 0.3, rng)
+    frame.insert(0, heading, np.char.mod(pattern, rng.integers(1, 15, len(frame))))
+    schema = api.open_table(frame).schema
+    assert (schema["x"].role, schema[heading].role) == (Role.GROUP, Role.INPUT)
+
+
+@pytest.mark.parametrize("pattern", ["T%d", "HPV%d", "C%02dAA01"])
+def test_a_few_short_codes_are_patients_only_if_their_rows_are_alike(pattern):
+    rng = np.random.default_rng(0)
+    codes = np.char.mod(pattern, np.arange(1, 21))
+    strangers = visits(rng.choice(codes, 200), 1, 0, rng)
+    assert api.open_table(strangers).schema["x"].role is Role.INPUT
+    assert groups_of(visits(codes, 10, 0.5, rng).sample(frac=1, random_state=0)) == ["x"]
+
+
 def test_a_name_beside_the_number_is_no_input_and_a_constant_measurement_is():
     rng = np.random.default_rng(0)
     frame = visits(np.arange(80) + 4001, 4, 0.3, rng)
@@ -153,6 +185,19 @@ def test_two_cohorts_that_count_alike_share_no_patient(pattern, density, seed):
         return cohort(numbers if pattern == "{}" else list(map(pattern.format, numbers)), seed)
 
     assert not notices_for(counted(seed), counted(seed + 100))
+
+
+@pytest.mark.parametrize("pattern", ["%d0", "%d/21", "P%03d-01"])
+def test_cohorts_may_count_in_steps_or_in_any_part_of_the_id(pattern):
+    ids = np.char.mod(pattern, np.arange(1, 201))
+    assert not notices_for(cohort(ids, 0), cohort(ids[:120], 1))
+
+
+def test_cohorts_that_were_sorted_and_then_numbered_share_no_patient():
+    ids = np.arange(1, 201)
+    train, test = (cohort(ids, seed).sort_values("age").assign(patient_id=ids) for seed in (0, 1))
+    assert not notices_for(train, test)
+    assert notices_for(train, train.assign(a=train.a + 0.1))
 
 
 @pytest.mark.parametrize("ids", [np.arange(1, 201), 10**6 + 37 * np.arange(200)], ids=["counting", "sparse"])

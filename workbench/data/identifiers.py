@@ -30,6 +30,7 @@ _CODE = re.compile(r"([^\W\d]*[-_ #]?)\d+([-_/]\d+)*[a-z]?", re.IGNORECASE)
 _HASH = re.compile(r"(?=.*\d)[0-9a-f-]{8,}|(?=.*\d.*\d)(?=.*[A-Z])[0-9A-Z]{6,}")
 _UNIT = re.compile(r"\w[ _.,(\[]+(s|secs?|seconds|%)[)\]]?$|\w%$", re.IGNORECASE)
 _SAMPLE = 2_000
+_MOST_CODED_CATEGORIES = 30
 
 
 class Clue(IntEnum):
@@ -96,7 +97,9 @@ def find_identifiers(columns: dict[str, pd.Series], categories: Collection[str] 
         elif distinct == filled > 0:
             roles[name] = Role.ID
             surest_unique = max(surest_unique, clue)
-        elif _names_patients(clue, distinct, filled):
+        elif _names_patients(clue, distinct, filled) and not (
+            clue is Clue.CODES and _could_be_categories(values)
+        ):
             repeating[name] = clue
     # Beside a column that plainly names the patient, a hospital or a doctor is an ordinary input.
     if Clue.PERSON in (surest_unique, *repeating.values()):
@@ -105,9 +108,13 @@ def find_identifiers(columns: dict[str, pd.Series], categories: Collection[str] 
             for name, clue in repeating.items()
             if clue >= Clue.CODES or 2 * columns[name].nunique() > len(columns[name])
         }
-    roles |= dict.fromkeys(repeating, Role.ID)
     if repeating:
-        roles[max(repeating, key=lambda name: (repeating[name], -columns[name].nunique()))] = Role.GROUP
+        sizes = {name: columns[name].nunique() for name in repeating}
+        group = max(repeating, key=lambda name: (repeating[name], -sizes[name]))
+        for name, clue in repeating.items():
+            if clue >= Clue.CODES or sizes[name] >= sizes[group]:
+                roles[name] = Role.ID
+        roles[group] = Role.GROUP
     return roles
 
 
@@ -123,6 +130,16 @@ def _names_patients(clue: Clue, distinct: int, filled: int) -> bool:
     if clue >= Clue.BARE_ID:
         return distinct > 2  # `patient` or `case` with two values is a flag
     return clue > Clue.RECORD and distinct >= 10 and (distinct >= 100 or 50 * distinct >= filled)
+
+
+def _could_be_categories(codes: pd.Series) -> bool:
+    """Return whether codes are few, short and scattered over the table, as the vertebrae T1 to T12 would be."""
+    known = codes.dropna()
+    distinct = known.unique().tolist()
+    if len(distinct) > _MOST_CODED_CATEGORIES or any(re.search(r"\d{3}", str(code)) for code in distinct):
+        return False
+    runs = (known != known.shift()).sum()
+    return bool(runs > 1.5 * len(distinct))
 
 
 def counts_rows(values: pd.Series) -> bool:

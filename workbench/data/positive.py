@@ -6,7 +6,7 @@ from workbench.data.words import vocabulary, words
 
 DEATH = vocabulary("""
     dead death deaths deceased die died dies expired fatal mortality deces decede mort tot verstorben
-    gestorben muerte muerto fallecido obito""")
+    gestorben muerte muerto fallecido obito exitus decesso deceduto overleden""")
 EVENTS = DEATH | vocabulary("""
     abnormal admitted affected anomaly attack bad cancer carcinoma carrier case complication complications
     critical default diabetes diabetic disease diseased disorder event events failed failure fraud ill

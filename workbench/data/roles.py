@@ -10,7 +10,7 @@ from workbench.data.guessing import patients
 from workbench.data.guessing.later import guess_what_came_later
 from workbench.data.guessing.names import OutcomeName, outcome_name, said_in, time_name
 from workbench.data.guessing.target import could_be_class, find_target
-from workbench.data.identifiers import find_identifiers
+from workbench.data.identifiers import Clue, find_identifiers, name_clue
 from workbench.data.schema import ROW_WEIGHT, Kind, Role
 from workbench.data.words import vocabulary, words
 
@@ -48,7 +48,14 @@ def guess_roles(dataset: Dataset, *, ordered: bool = False, target: str | None =
     if target is not None:
         roles[target] = Role.TARGET
 
-    if Role.GROUP not in roles.values() and (group := _group_by_values(free, roles, categories, target)):
+    named = next((name for name, role in roles.items() if role is Role.GROUP), None)
+    if named is None:
+        group = _group_by_values(free, roles, categories, target)
+    else:
+        group = _patients_beside(named, free, roles, categories)
+    if group is not None:
+        if named is not None:
+            del roles[named]
         roles[group] = Role.GROUP
         reasons[group] = "seems to name the patients: rows that share a value are much alike"
     roles |= dict.fromkeys(_further_ids(free, roles), Role.ID)
@@ -85,19 +92,51 @@ def _group_by_values(
     columns: dict[str, pd.Series], roles: dict[str, Role], categories: set[str], target: str | None
 ) -> str | None:
     """Return the column that names the patients, though its heading does not say so."""
-    candidates = [
-        name
-        for name in columns
-        if roles.get(name, Role.IGNORED) is Role.IGNORED and name not in categories and not time_name(name)
-    ]
     compared = {name: values for name, values in columns.items() if roles.get(name) is not Role.ID}
-    if found := patients.find_patients(compared, set(candidates)):
+    if found := patients.find_patients(compared, _could_name_patients(compared, roles, categories)):
         return found
     if target is None:
         return None
     near_edge = patients.near_an_edge(list(columns))
     inputs = (name for name in columns if name in near_edge and name not in roles)
     return next((name for name in inputs if patients.keeps_its_class(columns[name], columns[target])), None)
+
+
+def _patients_beside(
+    named: str, columns: dict[str, pd.Series], roles: dict[str, Role], categories: set[str]
+) -> str | None:
+    """Return the column that names the patients, if the `named` group is only something like a ward or a doctor."""
+    if name_clue(named) >= Clue.BARE_ID:
+        return None
+    compared = {
+        name: values
+        for name, values in columns.items()
+        if roles.get(name) is not Role.ID or not values.is_unique
+    }
+    if patients.find_patients(compared, {named}):
+        return None
+    near_edge = patients.near_an_edge(list(compared))
+    group_count = columns[named].nunique()
+    finer = {
+        name: values
+        for name, values in compared.items()
+        if name in near_edge and values.nunique() > group_count
+    }
+    return patients.find_patients(compared, _could_name_patients(finer, roles, categories))
+
+
+def _could_name_patients(
+    columns: dict[str, pd.Series], roles: dict[str, Role], categories: set[str]
+) -> set[str]:
+    """Return the columns that are free to be the group. One named as a category or a time needs many labels."""
+    found = set()
+    for name, values in columns.items():
+        if roles.get(name) in (Role.TARGET, Role.WEIGHT):
+            continue
+        is_named_otherwise = name in categories or time_name(name)
+        if not is_named_otherwise or patients.has_a_label_for_every_few_rows(values):
+            found.add(name)
+    return found
 
 
 def _further_ids(columns: dict[str, pd.Series], roles: dict[str, Role]) -> list[str]:

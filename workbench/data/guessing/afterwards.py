@@ -60,7 +60,9 @@ def other_outcomes(sample: Sample, y: np.ndarray, is_death: bool) -> dict[str, s
     found = {}
     for name, kind in zip(sample.names, sample.kinds, strict=True):
         is_status = 2 <= sample.distinct[name] <= 5
-        if names.names_death(name) and (is_status or _goes_with_class(sample, name, kind, y)):
+        is_measurement = kind is Kind.NUMERIC and sample.distinct[name] > MOST_LABELS
+        tells_of_death = names.names_time_of_death(name) if is_measurement else names.names_death(name)
+        if tells_of_death and (is_status or _goes_with_class(sample, name, kind, y)):
             found[name] = "is a second outcome" if is_status else "tells of the patient's death"
         elif is_status and names.names_later_event(name) and _goes_with_class(sample, name, kind, y):
             found[name] = "is a second outcome"

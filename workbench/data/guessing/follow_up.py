@@ -22,6 +22,7 @@ FEWEST_FOR_SHAPE = 100
 class Ending(NamedTuple):
     """What is known of the outcome, for each row of a sample."""
 
+    name: str
     y: np.ndarray
     events: list[np.ndarray]
     """The rows with the event; or those of each class in turn, if the labels do not tell which it is."""
@@ -49,7 +50,7 @@ def find_time(sample: Sample, ending: Ending) -> Time | None:
     merits = {}
     for name in _durations(sample):
         times = sample[name]
-        clue = time_name(name)
+        clue = time_name(name, ending.name)
         shape = max(_shape(times, events) for events in ending.events)
         if not clue and not shape:
             continue
@@ -58,6 +59,8 @@ def find_time(sample: Sample, ending: Ending) -> Time | None:
             merits[name] = (True, clue, shorter)
         elif shape and shorter > 4 and (ending.sounds_timed or len(ending.events) == 1):
             merits[name] = (shape is Shape.PLAIN or bool(clue) or says_nothing(name), clue, shorter)
+        elif clue and shorter > 4 and len(ending.events) <= 2 and _starts_near_zero(times):
+            merits[name] = (False, clue, shorter)
     best = max(merits, key=merits.__getitem__, default=None)
     if best is None:
         return None
@@ -73,10 +76,14 @@ def _agrees_with_name(clue: TimeName, times: np.ndarray, shorter: float, ending:
         return True
     if not clue or not ending.sounds_timed:
         return False
-    from_the_start = np.nanmin(times) <= 0.3 * np.nanmedian(times)
+    from_the_start = _starts_near_zero(times)
     if clue is TimeName.BARE_TIME:
         return shorter > (-2 if from_the_start else 3)
     return bool(from_the_start and shorter > 3 and len(ending.events) == 1)
+
+
+def _starts_near_zero(times: np.ndarray) -> bool:
+    return bool(np.nanmin(times) <= 0.3 * np.nanmedian(times))
 
 
 def _time_of_outcome(sample: Sample, first: str, second: str, y: np.ndarray) -> str:
@@ -135,7 +142,9 @@ def _shape(times: np.ndarray, events: np.ndarray) -> Shape:
     tail = (longest - high) / max(high - low, 1e-9)  # 0.5 if times are spread evenly, and 1 for a bell curve
     if tail <= 0.6 or (thin_out and tail <= 0.95):
         return Shape.PLAIN
-    return Shape.POSSIBLE if thin_out and tail <= 1.8 else Shape.NONE
+    # Where the risk rises with time, events do not thin out. Many then come before anyone else's follow-up ends.
+    come_first = middle <= soon and tail <= 0.95
+    return Shape.POSSIBLE if come_first or (thin_out and tail <= 1.8) else Shape.NONE
 
 
 def _quantile(ordered: np.ndarray, share: float) -> float:

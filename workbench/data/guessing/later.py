@@ -73,10 +73,10 @@ def _ending(data: Dataset, target: Column, y: np.ndarray, classes: dict[str, np.
     happenings = EVENTS | STATUS | SURVIVAL | {"outcome"}
     sounds_timed = bool(_words_of(target) & happenings) or names_later_event(target.name)
     if data.positive in classes and (data.schema.positive or _event_is_plain(data, target)):
-        return Ending(y, [classes[data.positive]], sounds_timed)
+        return Ending(target.name, y, [classes[data.positive]], sounds_timed)
     if len(classes) > 4:  # a status has few values
-        return Ending(y, [np.zeros(len(y), bool)], False)
-    return Ending(y, list(classes.values()), sounds_timed)
+        return Ending(target.name, y, [np.zeros(len(y), bool)], False)
+    return Ending(target.name, y, list(classes.values()), sounds_timed)
 
 
 def _event_is_plain(data: Dataset, target: Column) -> bool:

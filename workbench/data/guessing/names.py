@@ -14,7 +14,8 @@ _OUTCOMES = vocabulary(
 _DIAGNOSES = vocabulary("diagnosis diagnose diagnostic diagnostico befund y")
 _LATER_EVENTS = vocabulary("""
     readmitted readmission readmit rehospitalisation rehospitalization relapse relapsed recur recurrence recurred
-    complication complications progression progressed reoperation mace rechute recidive rezidiv recaida""")
+    complication complications progression progressed reoperation mace rechute recidive rezidiv recaida
+    recidiva recurrencia recidief""")
 _RESULTS = _LATER_EVENTS | vocabulary("response result resultat resultado ergebnis prognosis decision")
 _HINTS = EVENTS | STATUS | vocabulary("category group type condition grade severity risk dx")
 _QUALIFIERS = vocabulary("""
@@ -26,14 +27,30 @@ _BASELINE = vocabulary("""
 _UNITS = vocabulary("""
     time times t duration days weeks months years yrs mo mos mths zeit dauer tage wochen monate jahre temps duree
     jours mois tiempo dias meses tempo giorni mesi
-    tid tijd dagen maanden dagar dage czas dni sure gun время дни месяцы""")
+    tid tijd duur dagen maanden dagar dage czas dni sure suresi gun duracion durata delai срок время дни месяцы""")
+_UNIT_ENDINGS = (
+    "time",
+    "days",
+    "months",
+    "years",
+    "zeit",
+    "dauer",
+    "tijd",
+    "duur",
+    "stid",
+    "时间",
+    "期間",
+    "기간",
+)
+"""Many languages join a unit to the word before it."""
 _CALENDAR = vocabulary("day week month year")
 _FOLLOWING = vocabulary("""
     follow followup followed futime fup survtime tte pfs dfs rfs efs dss suivi seguimiento nachbeobachtung
-    nachbeobachtungszeit beobachtungszeit uberlebenszeit survie supervivencia""")
+    nachbeobachtungszeit beobachtungszeit uberlebenszeit uberleben survie supervivencia sopravvivenza
+    sobrevida acompanhamento""")
 _FOLLOWING_IN_SHORT = vocabulary("fu os surv observation observed obs study trial")
 """These also stand for other things, such as a drug or the left eye."""
-_JOINING = vocabulary("up to until of or from since free last contact length period total")
+_JOINING = vocabulary("up to until of or from since free last contact length period total de du di bis hasta")
 _PLACEHOLDERS = vocabulary("var variable col column field attribute feature unnamed")
 _HOSPITAL_STAY = vocabulary("stay los discharge discharged disposition")
 
@@ -82,17 +99,21 @@ def outcome_name(name: str, table_name: str = "") -> OutcomeName:
     return OutcomeName.NONE
 
 
-def time_name(name: str) -> TimeName:
-    """Return how plainly the name speaks of the time of follow-up."""
+def time_name(name: str, outcome: str = "") -> TimeName:
+    """Return how plainly the name speaks of the time of follow-up, which ends at the column named `outcome`."""
     said = said_in(name)
     ends = DEATH | SURVIVAL | STATUS | _LATER_EVENTS | _FOLLOWING_IN_SHORT
+    if said & {"to", "until"}:
+        ends |= said_in(outcome)
     topic = said - _UNITS - _CALENDAR - _JOINING - (_QUALIFIERS - {"event"})
     has_unit = bool(said & _UNITS)
     if topic and topic <= _FOLLOWING | ends and (has_unit or topic & (_FOLLOWING | {"survival"})):
         return TimeName.FOLLOW_UP
-    if said and said <= _UNITS:
+    if has_unit and said <= _UNITS | {"d", "m", "y", "in"}:
         return TimeName.BARE_TIME
-    if not said & _BASELINE and (has_unit or any(word.endswith(("time", "days", "zeit")) for word in said)):
+    hints_at_time = has_unit or any(word.endswith(_UNIT_ENDINGS) for word in said)
+    is_shorthand = bool(said) and said <= {"fu", "os", "surv", "day", "week", "month"}
+    if is_shorthand or (hints_at_time and not said & _BASELINE):
         return TimeName.SOME_TIME
     return TimeName.NONE
 
@@ -102,6 +123,14 @@ def names_death(name: str) -> bool:
     said = said_in(name)
     speaks_of_death = bool(said & (DEATH | SURVIVAL)) or {"vital", "status"} <= said
     return speaks_of_death and not said & (_BASELINE | {"risk", "score"})
+
+
+def names_time_of_death(name: str) -> bool:
+    """Return whether a measurement's name speaks of when the patient died. `dead space` does not."""
+    said = said_in(name)
+    return names_death(name) and bool(
+        said & (_UNITS | _CALENDAR | {"date"}) or outcome_name(name) >= OutcomeName.FINDING
+    )
 
 
 def names_later_event(name: str) -> bool:

@@ -46,7 +46,7 @@ def find_patients(columns: Mapping[str, pd.Series], candidates: Collection[str])
     merits = {}
     for name, values in columns.items():
         is_number = kind_of(values) is Kind.NUMERIC
-        if name not in candidates or (is_number and not (name in near_edge and is_whole(compared[name]))):
+        if name not in candidates or (is_number and name not in near_edge):
             continue
         if kind_of(values) is Kind.NOMINAL and len(values.cat.categories) < FEWEST_PATIENTS:
             continue
@@ -74,15 +74,20 @@ def near_an_edge(names: list[str]) -> set[str]:
     return {*names[:EDGE_COLUMNS], *names[-EDGE_COLUMNS:]}
 
 
-def holds_names(values: pd.Series) -> bool:
-    """Return whether the values look like people's names: many, each on few rows, and of a few capital words."""
+def has_a_label_for_every_few_rows(values: pd.Series) -> bool:
+    """Return whether the labels are many and none is common. Diagnoses have their common ones."""
     if kind_of(values) not in (Kind.NOMINAL, Kind.STRING):
         return False
     sizes = values.iloc[:MOST_ROWS].value_counts()
     sizes = sizes[sizes > 0]
-    if len(sizes) < 2 * FEWEST_PATIENTS or sizes.mean() > 10 or sizes.max() > 4 * sizes.mean():
+    return bool(len(sizes) >= 2 * FEWEST_PATIENTS and sizes.mean() <= 10 and sizes.max() <= 4 * sizes.mean())
+
+
+def holds_names(values: pd.Series) -> bool:
+    """Return whether the values look like people's names: many, each on few rows, and of a few capital words."""
+    if not has_a_label_for_every_few_rows(values):
         return False
-    texts = sizes.index[:200].tolist()
+    texts = values.iloc[:MOST_ROWS].dropna().unique()[:200].tolist()
     return (
         np.mean([bool(_PERSON.fullmatch(text)) and (text.istitle() or text.isupper()) for text in texts])
         > 0.8
@@ -193,10 +198,12 @@ def _mean(values: np.ndarray) -> np.ndarray:
 
 
 def _signs_of_issue(numbers: np.ndarray, distinct: np.ndarray) -> int:
-    """Return how many of two signs say that whole numbers were handed out, as record numbers are.
+    """Return how many of two signs say that numbers were handed out, as record numbers are.
 
     One is that the rows of each lie together. The other is that they count up, or are long.
     """
+    if not is_whole(distinct):
+        return 0
     known = numbers[~np.isnan(numbers)]
     repeats = len(known) - len(distinct)
     lie_together = np.count_nonzero(np.diff(known) == 0) >= 0.95 * repeats
