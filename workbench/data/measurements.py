@@ -19,7 +19,8 @@ _NOTHING_ROUND_IT = r"[-+−–(]?[\d.,]*[-)]?"
 
 _SIGNS = r"[*!#^†‡↑↓▲▼⬆⬇]+"
 _LETTERS = r"(?:hh?|ll?|(?-i:C[HL])|hi|lo|high|low|crit|critical|abn|abnormal|normal)"
-_BRACKETED = rf"[(\[](?:{_LETTERS}|{_SIGNS}|[an+-])[)\]]"
+_REFERENCE_RANGE = r"[\d.,]+ ?[-–] ?[\d.,]+"
+_BRACKETED = rf"[(\[](?:{_LETTERS}|{_SIGNS}|{_REFERENCE_RANGE}|[an+-])[)\]]"
 _BEFORE = re.compile(
     rf"(?P<flag>(?:{_SIGNS}|{_LETTERS}|{_BRACKETED})\s*){{0,2}}"
     r"(?P<limit>[<>≤≥⩽⩾]=?|=[<>]|(?:less|more|greater) than|over|under|above|below)?\s*",
