@@ -74,6 +74,7 @@ def test_in_a_small_table_the_name_helps(name):
         ("year", 2000 + (CHANCE * 10).round()),
         ("shock", DIED ^ (CHANCE < 0.15)),
         ("lactate", np.where(np.where(DIED, 0.8, 0.4) > CHANCE, CHANCE, np.nan)),
+        ("duration", np.where(CHANCE < 0.01, 20, 60 + CHANCE * 120 + 5 * DIED).round()),
         ("dead space", np.where(DIED, 150, 120) + (CHANCE * 80).round()),
         ("father died", DIED ^ (CHANCE < 0.3)),
         ("previous relapse", DIED ^ (CHANCE < 0.3)),

@@ -78,7 +78,11 @@ def _agrees_with_name(clue: TimeName, times: np.ndarray, shorter: float, ending:
         return False
     from_the_start = _starts_near_zero(times)
     if clue is TimeName.BARE_TIME:
-        return shorter > (-2 if from_the_start else 3)
+        # One short operation does not make a `duration` the follow-up, in which many end soon.
+        many_end_soon = np.nanquantile(times, 0.05) <= 0.3 * np.nanmedian(times)
+        if many_end_soon:
+            return shorter > -2
+        return shorter > (1.5 if from_the_start else 3)
     return bool(from_the_start and shorter > 3 and len(ending.events) == 1)
 
 
