@@ -28,8 +28,10 @@ def test_known_file_is_described_and_classified(name, capsys):
     for attribute, expected in zip(found["attributes"], case["attributes"], strict=True):
         for key, value in expected.items():
             assert attribute[key] == (pytest.approx(value) if key == "mean" else value)
+    # The 22 rows of the weighted file weigh 33 in all.
+    scored = 33 if name == "arff_instance_weights.arff" else sum(found["class_counts"].values())
     for result in answer(capsys, "classify", INPUTS / name, "-m", "logistic", "-m", "naive-bayes")["results"]:
-        assert np.sum(result["confusion"]) == sum(found["class_counts"].values())
+        assert np.sum(result["confusion"]) == scored
 
 
 @pytest.mark.parametrize("pair", PAIRS.values(), ids=PAIRS)

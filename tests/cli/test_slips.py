@@ -102,7 +102,7 @@ def test_a_sensitivity_beyond_the_few_events_is_called_so(capsys, tmp_path):
     assert "at best" not in str(answer(capsys, *words, "0.8")["notices"])
 
 
-def test_tuning_serves_the_decision_rule(capsys, tmp_path):
+def test_tuning_goes_by_a_proper_score_whatever_the_decision_rule(capsys, tmp_path):
     models = ["-m", "knn:tune=grid(k=[1,3])", "-m", "knn:tune=grid(k=[1,3]),rule=balanced"]
     found = answer(capsys, "classify", saved(patients(60), tmp_path / "a.csv"), *models, "--folds", "2")
-    assert [own["tuning"]["metric"] for own in found["results"]] == ["accuracy", "balanced_accuracy"]
+    assert [own["tuning"]["metric"] for own in found["results"]] == ["brier", "brier"]

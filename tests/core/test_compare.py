@@ -143,7 +143,7 @@ def test_the_command_on_a_folder(capsys, folder, tmp_path):
 def test_one_table_gets_the_paired_tests_and_one_model_none(capsys, folder):
     found = answer(capsys, "compare", folder / "site0.csv", "-m", "majority", "-m", "lda", "-m", "knn")
     assert (found["friedman"], len(found["pairs"])) == (None, 3)
-    assert "Corrected resampled t-test" in found["verdict"]
+    assert "Corrected t-test over patients" in found["verdict"]
     assert answer(capsys, "compare", folder / "site0.csv", "-m", "lda")["scores"]["site0"]["lda"] > 0.8
 
 

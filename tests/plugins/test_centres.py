@@ -24,7 +24,7 @@ from workbench_plugins.estimators.centres.optimiser import tlbo
 from workbench_plugins.estimators.centres.space import Space
 from workbench_plugins.estimators.dbscan import Dbscan
 
-# Accuracy and balanced accuracy that a trial of TLBO-KM reached.
+# Accuracy and balanced accuracy that a trial of TLBO-KM reached. TLBO-FCM is held to them at the study's m = 2.
 TABLES = {
     "breast-w.arff": (0.964, 0.960),
     "diabetes.arff": (0.728, 0.724),
@@ -177,7 +177,7 @@ def test_tlbo_clusters_are_no_worse_than_the_best_of_ten_starts(shared, name):
 @pytest.mark.parametrize("name", TABLES)
 def test_the_classifiers_reach_the_trials_figures(shared, name):
     data = open_table(shared / "data/papers" / name)
-    results = [classify(data, ["tlbo-km", "tlbo-fcm"], seed=seed) for seed in range(1, 13)]
+    results = [classify(data, ["tlbo-km", "tlbo-fcm:m=2"], seed=seed) for seed in range(1, 13)]
     for position in (0, 1):
         scores = [
             [own.metrics(own.models[position])[m] for m in ("accuracy", "balanced_accuracy")]

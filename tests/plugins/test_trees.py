@@ -10,6 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
 from tables import patients, table
+from workbench.analyses.question import answers
 from workbench.api import Method, Validation, classify, open_table
 from workbench.bundled import resource
 from workbench.engine import StopFlag
@@ -38,6 +39,7 @@ def test_c45_grows_wekas_trees(shared):
             next(path for path in (shared / "data").glob(f"*/{name}") if "samples" not in path.parts)
         )
         data = open_table(data.origin.path, target=data.schema.names[-1])  # as Weka takes it
+        data = open_table(data.origin.path, data.schema.names[-1], inputs=answers(data)["left_out"])
         (model,) = classify(data, "c45", validation=ON_TRAINING, workers=1).models
         if (model.details["leaves"], model.details["size"], model.scores.confusion.trace()) != figures:
             differing.append(name)

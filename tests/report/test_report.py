@@ -41,9 +41,10 @@ def test_notices_name_what_is_wrong_with_a_table():
     )
     frame.insert(1, "bill", frame["outcome"].map({"ill": 900, "well": 10, "moved": 300}) + rng.random(100))
     frame.iloc[1, 1:] = frame.iloc[0, 1:]
+    assert "1 duplicate row" in " ".join(profile(open_table(frame.drop(columns="patient_id"))).notices)
     notices = " ".join(profile(open_table(frame)).notices)
+    assert "duplicate" not in notices
     for expected in (
-        "1 duplicate row",
         "from: 'site'",
         "input: 'patient_id'",
         "rows: 'moved'",

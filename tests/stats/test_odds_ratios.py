@@ -55,7 +55,11 @@ def test_groups_get_robust_intervals():
 @pytest.mark.parametrize(
     ("frame", "choices", "reason"),
     [
-        (FRAME.assign(marker=FRAME.age + 100 * (FRAME.outcome == "ill") + FRAME.marker), {}, "separate"),
+        (
+            FRAME.assign(marker=FRAME.age + 100 * (FRAME.outcome == "ill") + FRAME.marker),
+            {"inputs": ["marker"]},
+            "separate",
+        ),
         (
             FRAME.assign(ward=FRAME.ward.mask((FRAME.outcome == "ill") & (FRAME.ward == "east"), "west")),
             {},
