@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.analyses.tested import tested_folds
 from workbench.data.matrix import Matrix
 from workbench.evaluation.cohort import Cohort
-from workbench.evaluation.policy import Prediction
-from workbench.evaluation.scores import Scores, Tested
+from workbench.evaluation.tested import tested_folds
 from workbench.evaluation.validation import Validation
+from workbench.outcomes.classes.policy import Prediction
+from workbench.outcomes.classes.scores import Scores, Tested
 
 Learner = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 EVENT = 1

@@ -14,7 +14,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from product import APPLICATION, TITLE
 
-from workbench.bundled import samples
+from workbench.system.bundled import samples
 
 LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 COMMON_LICENCES = Path("/usr/share/common-licenses")

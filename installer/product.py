@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from importlib.metadata import metadata
 from pathlib import Path
 
-from workbench.bundled import resource
-from workbench.folders import APPLICATION
 from workbench.gui.window import TITLE
 from workbench.store.container import MODEL, PROJECT
+from workbench.system.bundled import resource
+from workbench.system.folders import APPLICATION
 
 __all__ = ["APPLICATION", "TITLE"]
 

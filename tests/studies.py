@@ -3,8 +3,8 @@
 import json
 import re
 
-from workbench.bundled import studies
 from workbench.registry import Registry
+from workbench.system.bundled import studies
 
 QUICK = {"trees": "3", "epochs": "2"}
 

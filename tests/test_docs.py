@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from workbench.api import Registry, open_table
-from workbench.bundled import resource
 from workbench.cli.main import main
-from workbench.report.reference import reference_page
+from workbench.display.plugin_reference import reference_page
+from workbench.system.bundled import resource
 
 ROOT = Path(__file__).parents[1]
 

@@ -5,7 +5,7 @@ import pytest
 
 from tables import patients, refusal, saved
 from workbench.errors import Refusal
-from workbench.files import ChangedElsewhere, LastSeen, atomic_write
+from workbench.system.files import ChangedElsewhere, LastSeen, atomic_write
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs links and modes")
 

@@ -4,24 +4,25 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from workbench.analyses.classify import Classify
-from workbench.analyses.classify_result import ClassifyResult
-from workbench.analyses.cluster import Cluster, ClusterResult
-from workbench.analyses.compare import Compare
-from workbench.analyses.compare_result import CompareResult
-from workbench.analyses.meta.recommend import Recommend, Recommendation
-from workbench.analyses.profile import Profile, profile
+from workbench.analyses.classify.request import Classify
+from workbench.analyses.classify.result import ClassifyResult
+from workbench.analyses.cluster import tables as cluster_tables
+from workbench.analyses.cluster.request import Cluster, ClusterResult
+from workbench.analyses.compare.request import Compare
+from workbench.analyses.compare.result import CompareResult
+from workbench.analyses.profile.result import Profile, profile
+from workbench.analyses.recommend.request import Recommend, Recommendation
 from workbench.data.dataset import Dataset
-from workbench.data.formats import write_table
 from workbench.data.opening import open_table
 from workbench.data.options import ReadOptions
+from workbench.data.reading import write_table
 from workbench.data.source import Source
+from workbench.document import write_report
 from workbench.engine import ThreadEngine, make_engine
 from workbench.errors import Refusal
 from workbench.evaluation.validation import Method, Validation
+from workbench.outcomes.classes import tables as classify_tables
 from workbench.registry import ModelSpec, Registry
-from workbench.report import classify_tables, cluster_tables
-from workbench.report.document import write_report
 from workbench.stats.ranks import rank_tests
 from workbench.store.model_file import load_model, save_model
 

@@ -14,7 +14,7 @@ from benchmarks.peers.folds import fold_numbers
 from benchmarks.timing import Timing
 from workbench.api import Dataset
 from workbench.data.source import Source
-from workbench.folders import APPLICATION
+from workbench.system.folders import APPLICATION
 
 PACKAGE = "python-weka-wrapper3==0.3.3"
 """Its source archive holds the jars of Weka 3.9.7."""

@@ -9,11 +9,11 @@ from benchmarks.bench import Bench
 from benchmarks.learners import logistic
 from benchmarks.markdown import table
 from benchmarks.simulated import EVENT, Population, on_new_patients, validated
-from workbench.evaluation.metrics import mean_known
-from workbench.evaluation.scores import Scores
 from workbench.evaluation.validation import Method, Validation
-from workbench.stats.calibration import calibration
-from workbench.stats.intervals import intervals
+from workbench.outcomes.classes.calibration import calibration
+from workbench.outcomes.classes.confusion import mean_known
+from workbench.outcomes.classes.intervals import intervals
+from workbench.outcomes.classes.scores import Scores
 
 STUDIES = 200
 SLOW_STUDIES = 500

@@ -35,7 +35,7 @@ def run(bench: Bench) -> str:
         their_seconds, their_peak = _probe("pandas", "read_csv", paths[0])
         rows = []
         for path in paths:
-            seconds, peak = _probe("workbench.data.formats", "read_table", path)
+            seconds, peak = _probe("workbench.data.reading", "read_table", path)
             ratios = seconds / their_seconds, peak / their_peak
             row = {
                 "Format": path.suffix[1:].upper(),

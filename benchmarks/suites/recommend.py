@@ -2,7 +2,7 @@
 
 from benchmarks.bench import Bench
 from benchmarks.markdown import table, verdict
-from workbench.analyses.profile import sampled
+from workbench.analyses.profile.result import sampled
 from workbench.api import compare, open_table, recommend
 
 

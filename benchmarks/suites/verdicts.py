@@ -8,9 +8,9 @@ from benchmarks.learners import logistic, nearest, tree
 from benchmarks.markdown import table, verdict
 from benchmarks.simulated import EVENT, Learner, Population, on_new_patients, validated
 from workbench.errors import Refusal
-from workbench.evaluation.scores import Scores
+from workbench.evaluation.paired import paired_tests
 from workbench.evaluation.validation import Method, Validation
-from workbench.stats.paired import paired_tests
+from workbench.outcomes.classes.scores import Scores
 from workbench.stats.ranks import rank_tests
 
 LEVEL = 0.05

@@ -77,7 +77,7 @@ def _contrasts(features: tuple[Feature, ...]) -> Iterator[tuple[int, int | None,
 def _unpenalised(table: Matrix) -> TableView:
     from scipy.special import ndtr
 
-    from workbench.stats.intervals import Z
+    from workbench.outcomes.classes.intervals import Z
     from workbench.stats.logistic import fit_logistic
 
     if table.positive is None:

@@ -91,7 +91,7 @@ def test_cells_of_code_that_changed_meanwhile_hold_for_one_process(
     answer(capsys, *words)
     os.utime(private_home / "plugins" / "mine.py", (1, 1))  # as the next process would find it
     assert reused(answer(capsys, *words)) == 0
-    monkeypatch.setattr("workbench.analyses.plugin_code._STARTED", 2.0)
+    monkeypatch.setattr("workbench.analyses.compare.plugin_code._STARTED", 2.0)
     assert reused(answer(capsys, *words)) == 1
 
 

@@ -7,14 +7,14 @@ import pytest
 
 from studies import thinned
 from workbench import api
-from workbench.analyses.study import Study
-from workbench.analyses.study_run import run_study
-from workbench.bundled import resource, studies
+from workbench.analyses.study.request import Study
+from workbench.analyses.study.running import run_study
 from workbench.cli.main import main
 from workbench.engine import Control
 from workbench.errors import Stopped
 from workbench.registry import Registry, plugin
 from workbench.store.project_file import Project, save_project
+from workbench.system.bundled import resource, studies
 
 HEPATITIS = resource("samples", "hepatitis.arff")
 OWN = {

@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tables import answer, patients, refusal, table
-from workbench.analyses.meta.added_models import forecasts_for
-from workbench.analyses.meta.forgetting import added_scores
-from workbench.analyses.meta.knowledge import SCORE, Knowledge, own_file, read_additions, write_frame
-from workbench.analyses.meta.learning import add_comparison
+from workbench.analyses.recommend.added_models import forecasts_for
+from workbench.analyses.recommend.forgetting import added_scores
+from workbench.analyses.recommend.knowledge import SCORE, Knowledge, own_file, read_additions, write_frame
+from workbench.analyses.recommend.learning import add_comparison
 from workbench.api import Method, Refusal, Registry, Validation, compare, open_table, recommend
-from workbench.bundled import resource
 from workbench.engine import Control
 from workbench.registry import Classifier
+from workbench.system.bundled import resource
 
 REGISTRY = Registry.discover()
 HEART = open_table(resource("samples", "heart-disease.arff"))

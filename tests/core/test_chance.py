@@ -6,10 +6,10 @@ import pytest
 from scipy.stats import mannwhitneyu
 
 from tables import noise, table
-from workbench.analyses.meta import chance
+from workbench.analyses.recommend import chance
 from workbench.api import Validation, classify
-from workbench.evaluation import scores
-from workbench.evaluation.policy import Prediction
+from workbench.outcomes.classes import scores
+from workbench.outcomes.classes.policy import Prediction
 
 
 def p_value(data):

@@ -9,12 +9,13 @@ from scipy.cluster.hierarchy import linkage
 from sklearn import metrics
 
 from tables import answer, noise, patients, refusal, saved, table
-from workbench.analyses.cluster import Cluster
+from workbench.analyses.cluster import charts as cluster_charts
+from workbench.analyses.cluster import tables as cluster_tables
+from workbench.analyses.cluster.partition import Matching, Partition
+from workbench.analyses.cluster.request import Cluster
+from workbench.analyses.cluster.tables import profile_table
 from workbench.api import Registry, cluster, open_table
-from workbench.evaluation.partition import Matching, Partition
 from workbench.registry import Clusterer
-from workbench.report import cluster_charts, cluster_tables
-from workbench.report.cluster_tables import profile_table
 
 REGISTRY = Registry.discover()
 SPECS = [f"{plugin.id}:k=3" if plugin.count else plugin.id for plugin in REGISTRY.all(Clusterer)]

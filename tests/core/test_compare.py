@@ -6,13 +6,13 @@ import pytest
 from scipy.stats import friedmanchisquare
 
 from tables import answer, noise, patients, refusal, saved, table
-from workbench.analyses.compare import Compare
+from workbench.analyses.compare import tables as compare_tables
+from workbench.analyses.compare.request import Compare
 from workbench.api import Registry, Validation, classify, compare, open_table
 from workbench.data.source import Source
 from workbench.engine import Control, ThreadEngine
 from workbench.errors import Stopped
 from workbench.registry import Classifier, ModelSpec
-from workbench.report import compare_tables
 
 MODELS = ["naive-bayes", "knn:k=1", "c45"]
 TABLES = [table(patients(50 + 5 * seed, seed)) for seed in range(4)]

@@ -12,14 +12,14 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from tables import table
+from workbench.analyses.classify.tuning import grid_table
 from workbench.api import Method, Validation, classify, open_table
 from workbench.data.matrix import Matrix, to_matrix
 from workbench.engine import StopFlag
 from workbench.evaluation.folds import Split, stratified_folds
-from workbench.evaluation.policy import Policy, recalibrated
 from workbench.evaluation.preparation import Preparer
+from workbench.outcomes.classes.policy import Policy, recalibrated
 from workbench.registry import Registry
-from workbench.report.tuning import grid_table
 
 ON_TRAINING = Validation(Method.TRAINING)
 FOREST = "random-forest(trees=30,balanced=true)"

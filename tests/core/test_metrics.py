@@ -8,8 +8,8 @@ from sklearn import metrics as theirs
 
 from tables import patients, table
 from workbench.api import classify
-from workbench.evaluation.curves import ROC_GRID, auc, mean_roc, precision_recall
-from workbench.evaluation.metrics import class_scores, confusion_matrix, overall_scores
+from workbench.outcomes.classes.confusion import class_scores, confusion_matrix, overall_scores
+from workbench.outcomes.classes.curves import ROC_GRID, auc, mean_roc, precision_recall
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

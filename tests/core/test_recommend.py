@@ -8,17 +8,17 @@ import pandas as pd
 import pytest
 
 from tables import answer, noise, patients, saved, table
-from workbench.analyses.meta.families import families_of
-from workbench.analyses.meta.forecast import forecast, grades
-from workbench.analyses.meta.knowledge import Knowledge, own_file
-from workbench.analyses.meta.learning import add_comparison
-from workbench.analyses.meta.rebuild import leave_one_out, rebuild
-from workbench.analyses.meta.study_trees import study_tree, tree_grade
+from workbench.analyses.recommend.families import families_of
+from workbench.analyses.recommend.forecast import forecast, grades
+from workbench.analyses.recommend.knowledge import Knowledge, own_file
+from workbench.analyses.recommend.learning import add_comparison
+from workbench.analyses.recommend.rebuild import leave_one_out, rebuild
+from workbench.analyses.recommend.study_trees import study_tree, tree_grade
 from workbench.api import Registry, Validation, classify, compare, open_table, recommend
-from workbench.bundled import resource, samples
 from workbench.engine import Control, ThreadEngine
 from workbench.evaluation.cohort import cohort_of
 from workbench.registry import Classifier, ModelSpec
+from workbench.system.bundled import resource, samples
 
 REGISTRY = Registry.discover()
 HEART = open_table(resource("samples", "heart-disease.arff"))
@@ -168,7 +168,7 @@ def test_users_add_their_own_runs_and_plugins():
 
 def test_the_knowledge_can_be_rebuilt(tmp_path, monkeypatch):
     recipe = Knowledge.load().recipe | {"classifiers": ["lda", "stac", "c45"], "folds": 2}
-    monkeypatch.setattr("workbench.analyses.meta.rebuild.shipped", lambda name: recipe)
+    monkeypatch.setattr("workbench.analyses.recommend.rebuild.shipped", lambda name: recipe)
     (tmp_path / "corpus").mkdir()
     targets = ["the outcome"] * 5 + ["The_Outcome"]
     files = [

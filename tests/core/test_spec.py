@@ -3,8 +3,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from workbench.api import Refusal, Registry
+from workbench.notation.spec import Spec
 from workbench.registry import ModelSpec
-from workbench.spec import Spec
 
 texts = st.text(" \n\\\"',:=()[]aé1", max_size=8)
 values = st.recursive(texts, lambda inner: st.lists(inner, max_size=3).map(tuple), max_leaves=5)

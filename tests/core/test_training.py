@@ -16,7 +16,7 @@ from tables import answer, noise, patients, refusal, saved, table
 from workbench.api import Method, Registry, Validation, classify, open_table
 from workbench.data.matrix import Matrix, to_matrix
 from workbench.evaluation.folds import Split, stratified_folds
-from workbench.evaluation.policy import recalibrated
+from workbench.outcomes.classes.policy import recalibrated
 
 
 def rare_events(rows=3000, seed=0):

@@ -1,7 +1,7 @@
 import pytest
 
-from workbench.data.formats import read_table
 from workbench.data.options import ReadOptions
+from workbench.data.reading import read_table
 
 
 @pytest.fixture

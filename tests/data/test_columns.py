@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from workbench.data.cells import convert
-from workbench.data.formats import from_frame
 from workbench.data.options import ReadOptions
+from workbench.data.reading import from_frame
 from workbench.data.schema import Kind, Role
 from workbench.errors import Refusal
 

@@ -4,7 +4,7 @@ import pytest
 from tables import table
 from workbench.api import Refusal
 from workbench.data.edits import apply_edits, describe_edit, edit_spec
-from workbench.data.formats import read_table
+from workbench.data.reading import read_table
 from workbench.data.schema import Role
 
 FRAME = pd.DataFrame(

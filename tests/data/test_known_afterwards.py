@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from tables import answer
 from workbench import api
 from workbench.analyses.question import answers, needs_asking
-from workbench.bundled import samples
 from workbench.data.schema import Role
+from workbench.system.bundled import samples
 
 
 def followed(rows=300, seed=0, unit=1.0):

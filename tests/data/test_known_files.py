@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from workbench.cli.main import main
-from workbench.data.formats import read_table
+from workbench.data.reading import read_table
 from workbench.data.schema import ROW_WEIGHT, Role
 from workbench.errors import Refusal
 

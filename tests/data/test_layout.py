@@ -2,7 +2,7 @@
 
 import pytest
 
-from workbench.data.formats import limits, read_table
+from workbench.data.reading import limits, read_table
 from workbench.errors import Refusal
 
 ARFF = "@relation r\n@attribute a numeric\n@attribute b {x,y}\n@data\n"

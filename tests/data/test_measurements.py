@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import constants
 
 from workbench.data.edits import apply_edits
-from workbench.data.formats import read_table
+from workbench.data.reading import read_table
 from workbench.data.schema import Kind
 from workbench.data.units import factor
 

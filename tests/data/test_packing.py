@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from workbench.data.formats import limits, read_table, tables_in, text, write_table
+from workbench.data.reading import limits, read_table, tables_in, text, write_table
 from workbench.errors import Refusal
 
 TABLE = b"age,outcome\n" + b"50,ill\n61,well\n" * 20

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from workbench.api import profile
-from workbench.data.formats import from_frame, read_table, write_table
 from workbench.data.positive import guess_positive
+from workbench.data.reading import from_frame, read_table, write_table
 from workbench.data.schema import Role
 
 ROWS = np.arange(60)

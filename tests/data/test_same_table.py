@@ -9,7 +9,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from workbench.data.formats import from_frame, text
+from workbench.data.reading import from_frame, text
 from workbench.errors import Refusal
 
 NAMES = ["patient_id", "seen", "glucose", "platelets", "ward", "outcome"]

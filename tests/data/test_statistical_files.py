@@ -9,7 +9,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from workbench.data.formats import read_table
+from workbench.data.reading import read_table
 from workbench.errors import Refusal
 
 # Six made-up patients, written by ReadStat's C library, since pyreadstat writes neither file.

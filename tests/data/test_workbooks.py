@@ -10,8 +10,8 @@ import xlwt
 
 from workbench.api import Registry
 from workbench.cli.main import main
-from workbench.data.formats import read_table
 from workbench.data.options import ReadOptions
+from workbench.data.reading import read_table
 from workbench.store.model_file import load_model
 
 # The table begins at B2. Its fractions are shown as percentages, but for the last, which was typed as 55.

@@ -12,8 +12,8 @@ from distributed import Client
 
 from clusters import LocalCluster, die_once, process_id, thread_limits, tls_settings, until, wait_for_stop
 from tables import answer, patients, refusal, saved, table
-from workbench.analyses.classify import Classify
-from workbench.analyses.cluster import Cluster
+from workbench.analyses.classify.request import Classify
+from workbench.analyses.cluster.request import Cluster
 from workbench.data.source import Source
 from workbench.engine import Control, Task, connection, make_engine
 from workbench.errors import Refusal, Stopped

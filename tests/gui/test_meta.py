@@ -1,7 +1,7 @@
 from tables import noise, patients, saved, table
-from workbench.analyses.meta.forgetting import added_scores
-from workbench.analyses.meta.knowledge import Knowledge
-from workbench.analyses.meta.learning import add_comparison
+from workbench.analyses.recommend.forgetting import added_scores
+from workbench.analyses.recommend.knowledge import Knowledge
+from workbench.analyses.recommend.learning import add_comparison
 from workbench.api import compare
 from workbench.engine import Control
 

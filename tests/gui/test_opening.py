@@ -7,11 +7,11 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from workbench.api import open_table
-from workbench.bundled import samples
+from workbench.display.theme import DARK, LIGHT
 from workbench.gui import workspace
 from workbench.gui.preferences import recent_files
 from workbench.gui.style import current_theme
-from workbench.report.theme import DARK, LIGHT
+from workbench.system.bundled import samples
 
 
 def test_the_window_can_show_before_any_heavy_library_loads():

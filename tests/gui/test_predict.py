@@ -1,11 +1,11 @@
 import pytest
 
 from tables import patients, saved, table
-from workbench.analyses.predict import Predictor
+from workbench.analyses.predict.predictor import Predictor
+from workbench.analyses.predict.tables import answer_table
 from workbench.api import Registry, Validation, classify
 from workbench.gui.predict import view as module
 from workbench.gui.predict.window import ModelWindow
-from workbench.report.predict_tables import answer_table
 from workbench.store.model_file import save_model
 
 

@@ -9,12 +9,12 @@ import pytest
 
 from projects import assert_same
 from workbench.api import Validation, classify, open_table
-from workbench.bundled import resource
 from workbench.gui import projects, recovery
 from workbench.gui.preferences import recent_files
 from workbench.registry import ModelSpec, Registry
 from workbench.store import container
 from workbench.store.project_file import Project, load_project, save_project
+from workbench.system.bundled import resource
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "version-1.wbproject"
 HEART = resource("samples", "heart-disease.arff")

@@ -4,10 +4,10 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMenu
 
 from studies import thinned
-from workbench.analyses import study_run
-from workbench.bundled import studies
+from workbench.analyses.study import running as study_run
 from workbench.gui import study_dialog
 from workbench.gui.study_dialog import StudyDialog
+from workbench.system.bundled import studies
 
 
 def open_study(user, start):

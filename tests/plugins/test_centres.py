@@ -12,12 +12,12 @@ from sklearn.datasets import make_blobs
 from sklearn.utils.estimator_checks import check_estimator
 
 from tables import answer, noise, table
-from workbench.analyses.cluster_extras import sweep
+from workbench.analyses.cluster.further import sweep
+from workbench.analyses.cluster.tables import summary_table
 from workbench.api import Registry, classify, cluster, open_table
 from workbench.data.encoding import Encoder
 from workbench.data.matrix import to_matrix
 from workbench.engine import Control
-from workbench.report.cluster_tables import summary_table
 from workbench_plugins.estimators.centres.classifier import TlboClassifier
 from workbench_plugins.estimators.centres.clusterers import FuzzyCMeans, TlboClusterer
 from workbench_plugins.estimators.centres.optimiser import tlbo

@@ -9,7 +9,7 @@ import pytest
 from tables import noise, patients, table
 from workbench.api import Registry, Validation, classify
 from workbench.data.matrix import to_matrix
-from workbench.parameters import Choice, Flag, write_spec
+from workbench.notation.parameters import Choice, Flag, write_spec
 from workbench.registry import Classifier, Step
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")

@@ -12,9 +12,9 @@ from sklearn.utils.estimator_checks import check_estimator
 from tables import patients, table
 from workbench.analyses.question import answers
 from workbench.api import Method, Validation, classify, open_table
-from workbench.bundled import resource
 from workbench.engine import StopFlag
 from workbench.errors import Stopped
+from workbench.system.bundled import resource
 from workbench_plugins.estimators.trees.bins import GAP, binned
 from workbench_plugins.estimators.trees.c45 import C45
 from workbench_plugins.estimators.trees.forest import RandomForest

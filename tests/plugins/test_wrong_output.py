@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from tables import patients, saved, table
-from workbench.analyses.classify import Classify
-from workbench.analyses.cluster import Cluster
+from workbench.analyses.classify.request import Classify
+from workbench.analyses.cluster.request import Cluster
 from workbench.cli.main import main
 from workbench.data.source import Source
 from workbench.evaluation.validation import Validation
-from workbench.folders import plugin_folder
 from workbench.registry import Classifier, Clusterer, Feature, Integer, ModelSpec, Ranker, Registry, Step
+from workbench.system.folders import plugin_folder
 
 DATA = table(patients()[["marker", "age", "outcome"]])
 

@@ -14,11 +14,11 @@ import pytest
 from pypdf import PdfReader
 
 from workbench import api
-from workbench.bundled import resource
 from workbench.cli.main import main
-from workbench.report.document.blocks import Grid
-from workbench.report.document.pdf_tables import fitted_tables
-from workbench.report.table import Table
+from workbench.display.table import Table
+from workbench.document.blocks import Grid
+from workbench.document.pdf_tables import fitted_tables
+from workbench.system.bundled import resource
 
 HEART = str(resource("samples", "heart-disease.arff"))
 SCORES = str(Path(__file__).parents[1] / "reference" / "stac-vs-standard.csv")

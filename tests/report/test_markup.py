@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from workbench.report.markup import latex, markdown
-from workbench.report.table import Table
+from workbench.display.markup import latex, markdown
+from workbench.display.table import Table
 
 SCORES = Table(
     "Scores",

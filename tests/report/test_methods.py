@@ -7,8 +7,8 @@ import pytest
 
 from tables import patients, saved, table
 from workbench.api import Registry, Validation, classify, cluster, compare
-from workbench.report.document.methods import References, methods
-from workbench.report.document.request import Request
+from workbench.document.methods import References, methods
+from workbench.document.request import Request
 from workbench.store.project_file import load_project
 
 THREE_FOLDS = Validation(folds=3)

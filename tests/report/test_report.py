@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from workbench.analyses.profile import preview_steps, profile, rank_inputs
+from workbench.analyses.profile import charts as profile_charts
+from workbench.analyses.profile.result import preview_steps, profile, rank_inputs
+from workbench.analyses.profile.tables import columns_table, data_table
 from workbench.api import Registry, classify, open_table
-from workbench.bundled import resource
-from workbench.report import classify_charts, classify_tables, profile_charts
-from workbench.report.profile_tables import columns_table, data_table
+from workbench.outcomes.classes import charts as classify_charts
+from workbench.outcomes.classes import tables as classify_tables
+from workbench.system.bundled import resource
 
 ODD = ["$x_1$ $\\bad{$", "=SUM(A1)", "<script>", "_hidden", "Row"]
 

@@ -7,7 +7,7 @@ import pytest
 
 from workbench.api import Method, Refusal, Registry, Validation, classify, cluster, open_table, summary
 from workbench.data.edits import apply_edits, edit_spec
-from workbench.data.formats import SUFFIXES
+from workbench.data.reading import SUFFIXES
 
 ROWS, INPUTS = 1_000, 200
 THIN = {"trees": 3, "epochs": 2, "learners": 4, "generations": 2, "folds": 2}

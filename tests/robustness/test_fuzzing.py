@@ -12,16 +12,16 @@ import pytest
 
 from tables import patients, table
 from workbench import api
-from workbench.analyses.study import Study
-from workbench.bundled import studies
+from workbench.analyses.profile.tables import overview
+from workbench.analyses.study.request import Study
 from workbench.data.edits import apply_edits
 from workbench.errors import Refusal
 from workbench.evaluation.cohort import cohort_of
 from workbench.gui.restoring import restore_file
+from workbench.notation.spec import Spec
 from workbench.registry import ModelSpec, Registry
-from workbench.report.profile_tables import overview
-from workbench.spec import Spec
 from workbench.store.project_file import Project, save_project
+from workbench.system.bundled import studies
 
 TIMES = 10 if os.environ.get("WORKBENCH_THOROUGH") else 1
 WORDS = [

@@ -7,8 +7,8 @@ import zipfile
 
 import pytest
 
-from workbench.data import formats
-from workbench.data.formats import limits, read_table
+from workbench.data import reading as formats
+from workbench.data.reading import limits, read_table
 from workbench.errors import Refusal
 from workbench.evaluation.cohort import cohort_of
 from workbench.registry import Registry

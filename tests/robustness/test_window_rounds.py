@@ -12,9 +12,9 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QTabWidget
 
 from tables import noise, patients, saved
-from workbench.bundled import resource
 from workbench.data.source import Source
 from workbench.registry import ModelSpec
+from workbench.system.bundled import resource
 
 ROUNDS = 200 if os.environ.get("WORKBENCH_THOROUGH") else 25
 CLASSIFIERS = ["naive-bayes", "c45", "logistic", "knn", "random-forest:trees=20", "mlp:epochs=5"]

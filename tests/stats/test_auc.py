@@ -13,9 +13,9 @@ from benchmarks.simulated import Population, scores_of, validated
 from benchmarks.suites.estimates import AUC_STUDIES, auc_figures
 from tables import answer, noise, patients, table
 from workbench.api import Registry, Validation, classify
-from workbench.evaluation import scores as scoring
-from workbench.evaluation.curves import ROC_GRID, mean_roc, placements
-from workbench.report.classify_tables import importance_table
+from workbench.outcomes.classes import scores as scoring
+from workbench.outcomes.classes.curves import ROC_GRID, mean_roc, placements
+from workbench.outcomes.classes.tables import importance_table
 
 entries = st.tuples(st.integers(0, 3), st.integers(0, 1), st.integers(0, 4), st.integers(1, 3))
 

@@ -5,9 +5,14 @@ import pytest
 
 from tables import answer, patients, saved, table
 from workbench.api import Method, Refusal, Validation, classify
-from workbench.report.classify_charts import precision_recall_chart, roc_chart
-from workbench.report.inference_tables import calibration_table, interval_table, paired_table, subgroup_table
-from workbench.report.risk_charts import calibration_chart, decision_chart
+from workbench.outcomes.classes.charts import precision_recall_chart, roc_chart
+from workbench.outcomes.classes.inference_tables import (
+    calibration_table,
+    interval_table,
+    paired_table,
+    subgroup_table,
+)
+from workbench.outcomes.classes.risk_charts import calibration_chart, decision_chart
 
 FRAME = patients(90).assign(ward=lambda frame: frame.ward.mask(frame.index < 9))
 

@@ -5,10 +5,10 @@ from scipy.stats import binomtest, bootstrap, ttest_1samp
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.proportion import proportion_confint
 
-from workbench.evaluation import scores as scoring
-from workbench.evaluation.policy import Prediction
-from workbench.glossary import METRICS
-from workbench.stats.intervals import intervals, proportions, wilson
+from workbench.outcomes.classes import scores as scoring
+from workbench.outcomes.classes.intervals import intervals, proportions, wilson
+from workbench.outcomes.classes.metrics import METRICS
+from workbench.outcomes.classes.policy import Prediction
 
 HIGHER_IS_BETTER = [name for name, metric in METRICS.items() if metric.higher_is_better]
 

@@ -9,13 +9,13 @@ from benchmarks.simulated import Population, scores_of
 from benchmarks.suites import verdicts
 from tables import noise, patients, table
 from workbench.api import Method, Refusal, Validation, classify
-from workbench.evaluation import scores as scoring
-from workbench.evaluation.policy import Prediction
-from workbench.glossary import METRICS
+from workbench.evaluation.paired import paired_tests
+from workbench.evaluation.patients import Patients
+from workbench.outcomes.classes import scores as scoring
+from workbench.outcomes.classes.influence import influence
+from workbench.outcomes.classes.metrics import METRICS
+from workbench.outcomes.classes.policy import Prediction
 from workbench.stats.holm import holm
-from workbench.stats.influence import influence
-from workbench.stats.paired import paired_tests
-from workbench.stats.patients import Patients
 
 TEST_FILE = Validation(Method.TEST_FILE, test="new.csv")
 

@@ -11,12 +11,12 @@ from pytest import approx
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
+from workbench.analyses.compare import rank_tables
+from workbench.analyses.compare.rank_charts import critical_difference_chart, groups
 from workbench.data.score_grid import read_scores
+from workbench.display.table import Table, labelled
+from workbench.display.theme import DARK
 from workbench.errors import Refusal
-from workbench.report import rank_tables
-from workbench.report.rank_charts import critical_difference_chart, groups
-from workbench.report.table import Table, labelled
-from workbench.report.theme import DARK
 from workbench.stats.ranks import rank_tests
 
 STUDY = "comparative-study-balanced-accuracy"

@@ -8,9 +8,9 @@ from sklearn.metrics import brier_score_loss
 from benchmarks.learners import logistic
 from benchmarks.simulated import Population, scores_of, validated
 from workbench.api import Method, Validation
-from workbench.evaluation import scores as scoring
-from workbench.evaluation.policy import Prediction
-from workbench.stats.calibration import calibration, net_benefit, treat_all_benefit
+from workbench.outcomes.classes import scores as scoring
+from workbench.outcomes.classes.calibration import calibration, net_benefit, treat_all_benefit
+from workbench.outcomes.classes.policy import Prediction
 
 METHODS = (Method.LEAVE_ONE_OUT, Method.K_FOLD)
 

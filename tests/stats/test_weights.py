@@ -10,12 +10,12 @@ from sklearn import metrics as theirs
 
 from tables import answer, patients, saved, table
 from workbench.api import Method, Validation, classify
-from workbench.evaluation.curves import precision_recall
-from workbench.glossary import METRICS
-from workbench.report.classify_tables import class_table, confusion_table
-from workbench.report.inference_tables import subgroup_table
-from workbench.stats.calibration import calibration, net_benefit
-from workbench.stats.intervals import intervals
+from workbench.outcomes.classes.calibration import calibration, net_benefit
+from workbench.outcomes.classes.curves import precision_recall
+from workbench.outcomes.classes.inference_tables import subgroup_table
+from workbench.outcomes.classes.intervals import intervals
+from workbench.outcomes.classes.metrics import METRICS
+from workbench.outcomes.classes.tables import class_table, confusion_table
 
 WEIGHT = "role:column=w,role=weight"
 

@@ -11,23 +11,23 @@ import pandas as pd
 import pytest
 
 from projects import assert_same
-from workbench.analyses.classify import Classify
-from workbench.analyses.cluster import Cluster
-from workbench.analyses.compare import Compare
-from workbench.analyses.compare_result import ImportedScores
-from workbench.analyses.meta.recommend import Recommend
+from workbench.analyses.classify.request import Classify
+from workbench.analyses.cluster.request import Cluster
+from workbench.analyses.compare.request import Compare
+from workbench.analyses.compare.result import ImportedScores
+from workbench.analyses.recommend.request import Recommend
 from workbench.api import Method, Refusal, Registry, Validation, classify, open_table
-from workbench.bundled import resource
 from workbench.data.edits import apply_edits
-from workbench.data.formats import write_table
 from workbench.data.matrix import to_matrix
+from workbench.data.reading import write_table
 from workbench.data.source import Source
+from workbench.outcomes.classes.tables import summary_table
 from workbench.registry import Classifier, Clusterer, ModelSpec
 from workbench.registry.views import TableView
-from workbench.report.classify_tables import summary_table
 from workbench.store import container
 from workbench.store.model_file import save_model
 from workbench.store.project_file import Project, load_project, repeat, save_project
+from workbench.system.bundled import resource
 
 REGISTRY = Registry.discover()
 HEART = open_table(resource("samples", "heart-disease.arff"))

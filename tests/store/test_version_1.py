@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from workbench.api import Registry
-from workbench.bundled import resource
 from workbench.store.model_file import load_model
 from workbench.store.project_file import load_project, repeat
+from workbench.system.bundled import resource
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 REGISTRY = Registry.discover()

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from workbench.analyses.classify_result import ClassifyResult
-from workbench.analyses.cluster import ClusterResult
-from workbench.analyses.compare_result import CompareResult
+from workbench.analyses.classify.result import ClassifyResult
+from workbench.analyses.cluster.request import ClusterResult
+from workbench.analyses.compare.result import CompareResult
 from workbench.analyses.results import Result
-from workbench.parameters import PluginSpec
+from workbench.notation.parameters import PluginSpec
+from workbench.notation.spec import Spec, Value
 from workbench.registry import Configured, ModelSpec
-from workbench.spec import Spec, Value
 
 
 def with_settings_as_run(result: Result) -> Result:

@@ -2,9 +2,9 @@
 
 from typing import TypeAlias
 
-from workbench.analyses.classify_result import ClassifyResult
-from workbench.analyses.cluster import ClusterResult
-from workbench.analyses.compare_result import CompareResult, ImportedScores
-from workbench.analyses.meta.recommend import Recommendation
+from workbench.analyses.classify.result import ClassifyResult
+from workbench.analyses.cluster.request import ClusterResult
+from workbench.analyses.compare.result import CompareResult, ImportedScores
+from workbench.analyses.recommend.request import Recommendation
 
 Result: TypeAlias = ClassifyResult | ClusterResult | CompareResult | ImportedScores | Recommendation

@@ -6,21 +6,23 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from workbench.analyses.classify import Classify
-from workbench.analyses.classify_result import ClassifyResult, ModelResult
-from workbench.analyses.compare_result import DEFAULT_METRIC
+from workbench.analyses.classify import tuning
+from workbench.analyses.classify.request import Classify
+from workbench.analyses.classify.result import ClassifyResult, ModelResult
+from workbench.analyses.compare.result import DEFAULT_METRIC
 from workbench.analyses.question import answers
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar, refuse_if_all_failed
 from workbench.cli.report import add_report_options, report_if_asked
 from workbench.data.source import Source
+from workbench.display.table import Table
 from workbench.errors import Refusal
 from workbench.evaluation.validation import Method
-from workbench.glossary import METRICS
+from workbench.outcomes.classes import inference_tables
+from workbench.outcomes.classes import tables as classify_tables
+from workbench.outcomes.classes.calibration import calibration
+from workbench.outcomes.classes.metrics import METRICS
 from workbench.registry import Registry, TableView
-from workbench.report import classify_tables, inference_tables, tuning
-from workbench.report.table import Table
-from workbench.stats.calibration import calibration
 from workbench.store.model_file import save_model
 
 

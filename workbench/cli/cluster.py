@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from workbench.analyses.cluster import Cluster, ClusterResult, Clusters
-from workbench.analyses.cluster_extras import LARGEST_K, replication, sweep
+from workbench.analyses.cluster import tables
+from workbench.analyses.cluster.further import LARGEST_K, replication, sweep
+from workbench.analyses.cluster.request import Cluster, ClusterResult, Clusters
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar, refuse_if_all_failed
 from workbench.cli.report import add_report_options, report_if_asked
 from workbench.data.source import Source
+from workbench.display.table import Table
 from workbench.errors import Refusal
 from workbench.evaluation.validation import SEED
-from workbench.parameters import Integer
+from workbench.notation.parameters import Integer
 from workbench.registry import ModelSpec, Registry
-from workbench.report import cluster_tables as tables
-from workbench.report.table import Table
 
 SWEEP = Integer("sweep", None, "Also try each number of clusters from 2 to this.", 2, 100)
 

@@ -7,22 +7,22 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from workbench.analyses.compare import Compare, Kept
-from workbench.analyses.compare_result import DEFAULT_METRIC, CompareResult, ImportedScores
-from workbench.analyses.meta.learning import add_comparison
+from workbench.analyses.compare import rank_tables
+from workbench.analyses.compare.request import Compare, Kept
+from workbench.analyses.compare.result import DEFAULT_METRIC, CompareResult, ImportedScores
+from workbench.analyses.compare.tables import Comparison, Tests, score_table, tests_of
+from workbench.analyses.recommend.learning import add_comparison
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
 from workbench.cli.report import add_report_options, report_if_asked
 from workbench.data.dataset import Dataset
-from workbench.data.formats import tables_in
+from workbench.data.reading import tables_in
 from workbench.data.score_grid import read_scores
 from workbench.data.source import Source
+from workbench.display.table import Table
 from workbench.errors import Refusal
-from workbench.glossary import METRICS
+from workbench.outcomes.classes.metrics import METRICS
 from workbench.registry import Registry
-from workbench.report import rank_tables
-from workbench.report.compare_tables import Comparison, Tests, score_table, tests_of
-from workbench.report.table import Table
 from workbench.store.cells import kept_cells
 
 
@@ -80,7 +80,9 @@ def _output(arguments: Namespace, kept: Kept) -> Output:
     if arguments.output:
         grid.save(arguments.output)
     if arguments.diagram and tests.ranks:
-        from workbench.report.rank_charts import critical_difference_chart  # matplotlib is slow to load
+        from workbench.analyses.compare.rank_charts import (
+            critical_difference_chart,  # matplotlib is slow to load
+        )
 
         critical_difference_chart(tests.ranks).save(arguments.diagram)
     elif arguments.diagram:

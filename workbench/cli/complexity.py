@@ -2,15 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
-from workbench.analyses.meta.knowledge import Knowledge
+from workbench.analyses.recommend.knowledge import Knowledge
+from workbench.analyses.recommend.tables import measures_table, several_measures_table
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
 from workbench.complexity import measure
-from workbench.data.formats import tables_in
+from workbench.data.reading import tables_in
 from workbench.errors import Refusal
 from workbench.evaluation.cohort import cohort_of
 from workbench.evaluation.validation import SEED
-from workbench.report.meta_tables import measures_table, several_measures_table
 from workbench.wording import distinct_names
 
 

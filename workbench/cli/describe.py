@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from workbench.analyses.profile import ColumnProfile, profile
+from workbench.analyses.profile.result import ColumnProfile, profile
+from workbench.analyses.profile.tables import classes_table, columns_table, overview, reading
 from workbench.analyses.question import answers
 from workbench.cli.options import add_data_options, open_data, question_lines
 from workbench.cli.output import Output
-from workbench.data.formats import write_table
+from workbench.data.reading import write_table
 from workbench.data.schema import ROW_WEIGHT, Kind
-from workbench.report.profile_tables import classes_table, columns_table, overview, reading
-from workbench.report.table import Table
+from workbench.display.table import Table
 
 
 def declare(parser: ArgumentParser) -> None:

@@ -3,15 +3,15 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from workbench.analyses.meta.forgetting import added_scores, forget_named, undo_addition
-from workbench.analyses.meta.rebuild import rebuild
-from workbench.bundled import resource
+from workbench.analyses.recommend.forgetting import added_scores, forget_named, undo_addition
+from workbench.analyses.recommend.rebuild import rebuild
+from workbench.analyses.recommend.tables import additions_table, record_table
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
 from workbench.engine import ThreadEngine
 from workbench.registry import Registry
-from workbench.report.meta_tables import additions_table, record_table
 from workbench.store.cells import CellFolder
+from workbench.system.bundled import resource
 
 
 def declare(parser: ArgumentParser) -> None:

@@ -18,7 +18,7 @@ from workbench.cli.streams import printing_to_stderr
 from workbench.engine.signals import on_request_to_end
 from workbench.engine.threads import exit_now
 from workbench.errors import Refusal, unexpected
-from workbench.log import start_log
+from workbench.system.log import start_log
 
 if TYPE_CHECKING:
     from workbench.cli.output import Output

@@ -14,7 +14,7 @@ from workbench.engine import Engine, make_engine
 from workbench.engine.threads import WORKERS
 from workbench.errors import Refusal
 from workbench.evaluation.validation import FOLDS, PERCENT, REPEATS, SEED, Method, Validation
-from workbench.parameters import Choice, Flag, Integer, Parameter
+from workbench.notation.parameters import Choice, Flag, Integer, Parameter
 from workbench.registry import ModelSpec
 from workbench.registry.model_spec import DECIDING, INNER_FOLDS, TUNE, TUNING
 

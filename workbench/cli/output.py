@@ -21,9 +21,9 @@ from rich.text import Text
 from workbench.data.notices import fixes_of
 from workbench.data.options import ReadOptions
 from workbench.data.source import Source
+from workbench.display.table import Table
 from workbench.engine import Control
 from workbench.errors import Refusal
-from workbench.report.table import Table
 
 _CONTROL_CODES = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 

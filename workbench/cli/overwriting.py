@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from workbench.errors import Refusal
-from workbench.files import refuse_unwritable
+from workbench.system.files import refuse_unwritable
 
 READ = ("file", "files", "table", "test", "scores", "model", "name")
 WRITTEN = ("output", "save", "save_model", "diagram", "report")

@@ -7,13 +7,13 @@ from typing import Any
 import pandas as pd
 
 from workbench.cli.output import Output
+from workbench.display.plugin_reference import KINDS, default_text, parameter_table, reference_page
+from workbench.display.table import Table
 from workbench.errors import Refusal
-from workbench.files import atomic_write
-from workbench.folders import plugin_folder
-from workbench.parameters import REQUIRED
+from workbench.notation.parameters import REQUIRED
 from workbench.registry import Plugin, Registry
-from workbench.report.reference import KINDS, default_text, parameter_table, reference_page
-from workbench.report.table import Table
+from workbench.system.files import atomic_write
+from workbench.system.folders import plugin_folder
 from workbench.wording import suggestion
 
 

@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from workbench.analyses.predict import Predictions, Predictor
+from workbench.analyses.predict import tables
+from workbench.analyses.predict.predictor import Predictions, Predictor
 from workbench.cli.options import add_reading_options, read_options
 from workbench.cli.output import Output
+from workbench.display.table import Table
+from workbench.outcomes.classes.tables import confusion_table
 from workbench.registry import Registry
-from workbench.report import predict_tables as tables
-from workbench.report.classify_tables import confusion_table
-from workbench.report.table import Table
 from workbench.store.model_file import load_model
 from workbench.wording import count
 

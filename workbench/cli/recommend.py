@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from workbench.analyses.meta.recommend import Recommend
-from workbench.analyses.meta.study_trees import models_with_trees, study_tree, tree_grade
+from workbench.analyses.recommend import tables
+from workbench.analyses.recommend.request import Recommend
+from workbench.analyses.recommend.settings import settings_in_words
+from workbench.analyses.recommend.study_trees import models_with_trees, study_tree, tree_grade
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
 from workbench.cli.report import add_report_options, report_if_asked
 from workbench.complexity import MEASURES
 from workbench.data.source import Source
+from workbench.display.table import Table
 from workbench.evaluation.validation import SEED
 from workbench.registry import Registry
-from workbench.report import meta_tables as tables
-from workbench.report.meta_settings import settings_in_words
-from workbench.report.table import Table
 
 
 def declare(parser: ArgumentParser) -> None:

@@ -16,14 +16,14 @@ def add_report_options(parser: ArgumentParser) -> None:
 def report_if_asked(arguments: Namespace, results: Any, **details: Any) -> None:
     """`details` go to `write_report`."""
     if arguments.report:
-        from workbench.report.document import write_report  # most runs need none of its figures
+        from workbench.document import write_report  # most runs need none of its figures
 
         write_report(results, arguments.report, rows=arguments.report_rows, **details)
 
 
 def _checked(path: str) -> str:
     """A slip in the path should not wait for the run."""
-    from workbench.report.document import report_format
+    from workbench.document import report_format
 
     try:
         report_format(path)

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from workbench.analyses.study import Study
-from workbench.analyses.study_run import StudyResult, run_study
-from workbench.bundled import studies
+from workbench.analyses.study.request import Study
+from workbench.analyses.study.running import StudyResult, run_study
+from workbench.analyses.study.tables import published_tables
 from workbench.cli import options
 from workbench.cli.interruption import Interrupted
 from workbench.cli.output import Output, progress_bar
 from workbench.cli.report import add_report_options
 from workbench.cli.run_project import run_project
+from workbench.display.table import Table
+from workbench.document.study import write_study_report
 from workbench.errors import Refusal
 from workbench.registry import Registry
-from workbench.report.study_document import write_study_report
-from workbench.report.study_tables import published_tables
-from workbench.report.table import Table
 from workbench.store.cells import kept_cells
+from workbench.system.bundled import studies
 from workbench.wording import quoted
 
 

@@ -8,21 +8,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.analyses.classify_result import ClassifyResult
-from workbench.analyses.cluster import ClusterResult
-from workbench.analyses.compare_result import DEFAULT_METRIC, CompareResult
-from workbench.analyses.meta.recommend import Recommendation
+from workbench.analyses.classify.result import ClassifyResult
+from workbench.analyses.cluster import tables as cluster_tables
+from workbench.analyses.cluster.request import ClusterResult
+from workbench.analyses.compare.result import DEFAULT_METRIC, CompareResult
+from workbench.analyses.compare.tables import score_table
+from workbench.analyses.recommend.request import Recommendation
+from workbench.analyses.recommend.tables import ranking_table
 from workbench.analyses.results import Result
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
+from workbench.display.table import Table
+from workbench.document import write_report
 from workbench.errors import Refusal
-from workbench.glossary import METRICS
+from workbench.outcomes.classes import tables as classify_tables
+from workbench.outcomes.classes.metrics import METRICS
 from workbench.registry import Registry
-from workbench.report import classify_tables, cluster_tables
-from workbench.report.compare_tables import score_table
-from workbench.report.document import write_report
-from workbench.report.meta_tables import ranking_table
-from workbench.report.table import Table
 from workbench.store.project_file import load_project, repeat
 from workbench.wording import count
 

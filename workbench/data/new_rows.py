@@ -11,13 +11,13 @@ import pyarrow as pa
 
 from workbench.data.dataset import Dataset, Origin
 from workbench.data.edits import resolve
-from workbench.data.formats import read_table
-from workbench.data.formats.columns import read_cells
-from workbench.data.formats.frames import assemble
-from workbench.data.formats.like import Template, conform, loss_notices
-from workbench.data.formats.spelling import tidied
 from workbench.data.notices import Notice
 from workbench.data.options import ReadOptions
+from workbench.data.reading import read_table
+from workbench.data.reading.columns import read_cells
+from workbench.data.reading.frames import assemble
+from workbench.data.reading.like import Template, conform, loss_notices
+from workbench.data.reading.spelling import tidied
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.errors import Refusal
 from workbench.wording import count, quoted, suggestion

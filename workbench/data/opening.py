@@ -7,8 +7,8 @@ import pandas as pd
 
 from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits, edit_spec
-from workbench.data.formats import from_frame, read_table
 from workbench.data.options import ReadOptions
+from workbench.data.reading import from_frame, read_table
 from workbench.data.schema import Role
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from workbench.data.cells import is_whole
-from workbench.data.formats import read_table
 from workbench.data.options import ReadOptions
+from workbench.data.reading import read_table
 from workbench.data.schema import Column, Kind, Schema
 from workbench.data.score_summaries import summary_rows
 from workbench.wording import distinct_names, quoted

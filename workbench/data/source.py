@@ -5,8 +5,8 @@ from typing import Any
 
 from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits
-from workbench.data.formats import read_table
 from workbench.data.options import ReadOptions
+from workbench.data.reading import read_table
 
 
 @dataclass(frozen=True)

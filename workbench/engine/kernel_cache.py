@@ -23,8 +23,8 @@ from numba.core.serialize import dumps
 
 from workbench import __version__
 from workbench.engine.code_digest import function_digest
-from workbench.files import atomic_write
-from workbench.folders import APPLICATION
+from workbench.system.files import atomic_write
+from workbench.system.folders import APPLICATION
 
 CHECKSUM_BYTES = 16
 

@@ -10,7 +10,7 @@ from typing import NoReturn
 from workbench.engine.control import Control, T, Task
 from workbench.engine.limits import BLAS, limit_openmp
 from workbench.engine.outcomes import Outcomes
-from workbench.parameters import Integer
+from workbench.notation.parameters import Integer
 
 WORKERS = Integer("workers", None, "Folds to run at once; auto uses all cores.", 1, 1024, title="Threads")
 

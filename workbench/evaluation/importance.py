@@ -6,8 +6,8 @@ import numpy as np
 
 from workbench.data.matrix import Matrix
 from workbench.engine import StopFlag
-from workbench.evaluation.curves import auc
 from workbench.evaluation.model import Model
+from workbench.outcomes.classes.curves import auc
 
 MOST_ROWS = 2_000
 SHUFFLES = 5

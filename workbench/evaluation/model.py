@@ -8,7 +8,6 @@ from scipy.special import softmax
 
 from workbench.data.matrix import Matrix
 from workbench.errors import exit_refused
-from workbench.evaluation.correction import row_shares
 from workbench.evaluation.outputs import (
     check_classes,
     checked_finite,
@@ -16,8 +15,9 @@ from workbench.evaluation.outputs import (
     checked_numbers,
     checked_probabilities,
 )
-from workbench.evaluation.policy import Policy, Prediction
 from workbench.evaluation.preparation import Preparer, dense
+from workbench.outcomes.classes.correction import row_shares
+from workbench.outcomes.classes.policy import Policy, Prediction
 from workbench.registry import Configured, Context
 from workbench.registry.plugin import ANSWERS, LABELS, PROBABILITIES
 

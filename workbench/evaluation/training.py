@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.errors import Refusal, Stopped
-from workbench.evaluation.correction import needs_correction
 from workbench.evaluation.folds import Split, stratified_folds
 from workbench.evaluation.model import Model, as_made, fit_model
-from workbench.evaluation.policy import Policy, recalibrated
 from workbench.evaluation.preparation import Preparer
-from workbench.evaluation.scores import Scores, Tested
-from workbench.glossary import METRICS
+from workbench.outcomes.classes.correction import needs_correction
+from workbench.outcomes.classes.metrics import METRICS
+from workbench.outcomes.classes.policy import Policy, recalibrated
+from workbench.outcomes.classes.scores import Scores, Tested
 from workbench.registry import Configured
 
 

@@ -13,9 +13,9 @@ from workbench.errors import failure_reason
 from workbench.evaluation.folds import Split
 from workbench.evaluation.importance import permutation_drops
 from workbench.evaluation.model import Model
-from workbench.evaluation.policy import Prediction
 from workbench.evaluation.preparation import Preparer
 from workbench.evaluation.training import Search, Trainer
+from workbench.outcomes.classes.policy import Prediction
 from workbench.registry import Configured
 from workbench.registry.plugin import PROBABILITIES
 

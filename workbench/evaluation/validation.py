@@ -9,7 +9,7 @@ import numpy as np
 from workbench.data.matrix import Matrix
 from workbench.errors import Refusal
 from workbench.evaluation.folds import Split, rows_by_value, stratified_folds, stratified_sample, units
-from workbench.parameters import Integer, Number
+from workbench.notation.parameters import Integer, Number
 from workbench.wording import count, number_text, quoted
 
 MOST_FITS = 20_000

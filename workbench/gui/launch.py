@@ -9,11 +9,11 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from workbench.bundled import resource
 from workbench.engine.signals import on_request_to_end
 from workbench.engine.threads import exit_now
 from workbench.gui.jobs import message_for
 from workbench.gui.window import ROOMY, TITLE, MainWindow
+from workbench.system.bundled import resource
 
 
 def launch(path: str | None) -> int:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
-from workbench.folders import user_folder
+from workbench.system.folders import user_folder
 
 MOST_RECENT = 8
 

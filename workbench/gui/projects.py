@@ -10,7 +10,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QMenu, QMessageBox, QWidget
 
-from workbench.files import ChangedElsewhere, LastSeen
 from workbench.gui.jobs import Job
 from workbench.gui.recovery import Autosave, Slot
 from workbench.gui.restoring import Restored, restore_file
@@ -21,6 +20,7 @@ from workbench.registry import Registry
 from workbench.store.container import PROJECT
 from workbench.store.project import Project
 from workbench.store.project_file import save_project
+from workbench.system.files import ChangedElsewhere, LastSeen
 
 Answer = QMessageBox.StandardButton
 

@@ -11,11 +11,11 @@ from time import monotonic
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from workbench.errors import Refusal
-from workbench.folders import user_folder
 from workbench.gui.jobs import Job
 from workbench.store.container import PROJECT
 from workbench.store.project import Project
 from workbench.store.project_file import save_project
+from workbench.system.folders import user_folder
 
 DELAY_MILLISECONDS = 3000
 REST = 20

@@ -10,9 +10,9 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
 
-from workbench.analyses.compare_result import DEFAULT_METRIC, ImportedScores
+from workbench.analyses.compare.result import DEFAULT_METRIC, ImportedScores
 from workbench.analyses.results import Result
-from workbench.glossary import METRICS
+from workbench.document import FORMATS, write_report
 from workbench.gui.jobs import Job
 from workbench.gui.preferences import working_folder
 from workbench.gui.widgets.basics import (
@@ -28,7 +28,7 @@ from workbench.gui.widgets.basics import (
     row,
 )
 from workbench.gui.widgets.checklist import CHECKED, Checklist
-from workbench.report.document import FORMATS, write_report
+from workbench.outcomes.classes.metrics import METRICS
 
 HELP = "The data, methods and results of the ticked runs, in one file."
 NO_RUNS = "There is nothing to report yet. Start a run in any tab, and come back."

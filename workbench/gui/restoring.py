@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from workbench.analyses.compare_result import CompareResult, ImportedScores
-from workbench.analyses.meta.recommend import Recommendation
-from workbench.analyses.profile import profile
+from workbench.analyses.compare.result import CompareResult, ImportedScores
+from workbench.analyses.profile.result import profile
+from workbench.analyses.recommend.request import Recommendation
 from workbench.analyses.results import Result
 from workbench.data.dataset import Dataset
 from workbench.gui.session import State

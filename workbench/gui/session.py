@@ -7,17 +7,17 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.analyses.profile import Profile, profile
+from workbench.analyses.profile.result import Profile, profile
 from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits, describe_edit
-from workbench.data.formats import read_table
 from workbench.data.notices import Fix
 from workbench.data.options import ReadOptions
+from workbench.data.reading import read_table
 from workbench.data.source import Source
 from workbench.errors import Refusal
 from workbench.gui.jobs import Job
+from workbench.notation.spec import Spec
 from workbench.registry import Registry
-from workbench.spec import Spec
 
 UNDO_DEPTH = 40
 

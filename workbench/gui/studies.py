@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 
-from workbench.bundled import studies
 from workbench.gui.widgets.basics import action
+from workbench.system.bundled import studies
 
 if TYPE_CHECKING:
     from workbench.gui.window import MainWindow

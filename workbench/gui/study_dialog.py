@@ -6,8 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
-from workbench.analyses.study import Study
-from workbench.analyses.study_run import StudyResult, run_study
+from workbench.analyses.study.request import Study
+from workbench.analyses.study.running import StudyResult, run_study
+from workbench.analyses.study.tables import published_tables, replication_tables, sources_table
+from workbench.display.table import Table
+from workbench.document import FORMATS
+from workbench.document.study import write_study_report
 from workbench.errors import Refusal
 from workbench.gui.jobs import Job
 from workbench.gui.preferences import preferences, working_folder
@@ -18,10 +22,6 @@ from workbench.gui.widgets.panels import TablePanel
 from workbench.gui.widgets.runs import RunBar
 from workbench.gui.workers import chosen_engine
 from workbench.gui.workspace import Workspace
-from workbench.report.document import FORMATS
-from workbench.report.study_document import write_study_report
-from workbench.report.study_tables import published_tables, replication_tables, sources_table
-from workbench.report.table import Table
 from workbench.wording import count
 
 FOLDER = "study_folder"

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from workbench.bundled import resource
-from workbench.report.theme import DARK, LIGHT, Theme
+from workbench.display.theme import DARK, LIGHT, Theme
+from workbench.system.bundled import resource
 
 APPEARANCES = ("System", "Light", "Dark")
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
-from workbench.bundled import resource, samples
 from workbench.gui.preferences import recent_files
 from workbench.gui.widgets.basics import STRETCH, OneLine, button, column, having, label, row, scrolling
+from workbench.system.bundled import resource, samples
 
 
 class Welcome(QWidget):

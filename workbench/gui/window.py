@@ -18,8 +18,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from workbench import __version__
-from workbench.bundled import resource, samples
-from workbench.folders import plugin_folder
 from workbench.gui.jobs import Job
 from workbench.gui.preferences import preferences, recent_files, remember_file, working_folder
 from workbench.gui.studies import add_studies_menu
@@ -27,8 +25,10 @@ from workbench.gui.style import APPEARANCES, apply_appearance, unstyled
 from workbench.gui.welcome import Welcome
 from workbench.gui.widgets.basics import TABLE_FILES, action, ask_open_path, button, column, having
 from workbench.gui.widgets.notices import ErrorBar
-from workbench.log import log_file
 from workbench.store.container import MODEL, PROJECT, Container
+from workbench.system.bundled import resource, samples
+from workbench.system.folders import plugin_folder
+from workbench.system.log import log_file
 
 if TYPE_CHECKING:
     from workbench.gui.projects import Projects
@@ -42,12 +42,12 @@ ROOMY = QSize(1440, 880)
 HEAVY_MODULES = (
     "workbench.api",
     "workbench.store.project_file",
-    "workbench.report.predict_tables",
-    "workbench.report.profile_charts",
-    "workbench.report.risk_charts",
-    "workbench.report.cluster_charts",
-    "workbench.report.compare_tables",
-    "workbench.report.meta_tables",
+    "workbench.analyses.predict.tables",
+    "workbench.analyses.profile.charts",
+    "workbench.outcomes.classes.risk_charts",
+    "workbench.analyses.cluster.charts",
+    "workbench.analyses.compare.tables",
+    "workbench.analyses.recommend.tables",
 )
 
 

@@ -11,8 +11,8 @@ from workbench.errors import Refusal
 from workbench.gui.preferences import preferences
 from workbench.gui.widgets.basics import label
 from workbench.gui.widgets.form import Form, FormDialog
-from workbench.parameters import AUTO, Parameter
-from workbench.spec import Spec
+from workbench.notation.parameters import AUTO, Parameter
+from workbench.notation.spec import Spec
 
 SCHEDULER = Parameter("scheduler", "", "A Dask scheduler's address, such as tls://host:8786.")
 HELP = "Runs use threads of this computer, unless you name the scheduler of a Dask cluster."

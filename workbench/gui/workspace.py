@@ -8,10 +8,11 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMenu, QProgressBar, QStackedWidget, QTabBar, QWidget
 
+from workbench.analyses.profile.tables import overview
 from workbench.analyses.results import Result
 from workbench.data.edits import edit_spec
-from workbench.data.formats import write_table
 from workbench.data.options import ReadOptions
+from workbench.data.reading import write_table
 from workbench.data.schema import ROW_WEIGHT
 from workbench.gui.classify.tab import ClassifyTab
 from workbench.gui.cluster.tab import ClusterTab
@@ -41,7 +42,6 @@ from workbench.gui.widgets.run_tab import RunTab
 from workbench.gui.widgets.runs import Run
 from workbench.gui.workers import WorkersDialog
 from workbench.registry import ModelSpec, Registry
-from workbench.report.profile_tables import overview
 from workbench.store.project import Project
 
 

@@ -2,7 +2,7 @@
 
 from workbench.data.matrix import Feature
 from workbench.errors import Refusal
-from workbench.parameters import Choice, Flag, Integer, Number, Parameter, PluginSpec, Settings
+from workbench.notation.parameters import Choice, Flag, Integer, Number, Parameter, PluginSpec, Settings
 from workbench.registry.model_spec import ModelSpec
 from workbench.registry.plugin import Classifier, Clusterer, Configured, Context, Plugin, Ranker, Step, Takes
 from workbench.registry.registry import Registry

@@ -11,8 +11,8 @@ from pathlib import Path
 from types import ModuleType
 
 from workbench.errors import Refusal, explain
-from workbench.folders import APPLICATION
 from workbench.registry.plugin import Plugin
+from workbench.system.folders import APPLICATION
 
 ENTRY_POINT_GROUP = "workbench.plugins"
 

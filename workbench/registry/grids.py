@@ -5,9 +5,9 @@ from itertools import product
 from math import prod
 
 from workbench.errors import Refusal
-from workbench.parameters import Parameter, settle
+from workbench.notation.parameters import Parameter, settle
+from workbench.notation.spec import Spec, Value
 from workbench.registry.model_spec import ModelSpec
-from workbench.spec import Spec, Value
 from workbench.wording import suggestion
 
 MOST_CELLS = 10_000

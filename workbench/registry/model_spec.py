@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from workbench.errors import Refusal
-from workbench.glossary import METRICS
-from workbench.parameters import Choice, Flag, Integer, Number, Parameter, PluginSpec, settle
-from workbench.spec import Spec, Value
+from workbench.notation.parameters import Choice, Flag, Integer, Number, Parameter, PluginSpec, settle
+from workbench.notation.spec import Spec, Value
+from workbench.outcomes.classes.metrics import METRICS
 
 STEPS = PluginSpec("steps", (), "Steps for this model alone.", "step", many=True)
 TUNE = Parameter("tune", "", "grid or random, with any values to try: grid(C=[1,10]).")

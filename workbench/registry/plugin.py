@@ -14,10 +14,10 @@ from workbench.data.matrix import Feature, Matrix
 from workbench.engine import StopFlag
 from workbench.engine.parcels import Installed, LoadsCode
 from workbench.errors import Refusal, exit_refused
-from workbench.parameters import Parameter, Settings
+from workbench.notation.parameters import Parameter, Settings
+from workbench.notation.spec import Spec, Value
 from workbench.registry.model_spec import Options
 from workbench.registry.views import TableView, View
-from workbench.spec import Spec, Value
 from workbench.wording import how_to_install
 
 

@@ -7,13 +7,13 @@ from functools import cache, partial
 from typing import TypeVar
 
 from workbench.errors import Refusal
-from workbench.folders import plugin_folder
-from workbench.parameters import Parameter, PluginSpec, Settings, settle
+from workbench.notation.parameters import Parameter, PluginSpec, Settings, settle
+from workbench.notation.spec import Spec
 from workbench.registry.discovery import find_plugins
 from workbench.registry.grids import distinct_cells, tuning_grid
 from workbench.registry.model_spec import ModelSpec
 from workbench.registry.plugin import PROBABILITIES, Classifier, Configured, Plugin, Step
-from workbench.spec import Spec
+from workbench.system.folders import plugin_folder
 from workbench.wording import quoted, suggestion
 
 P = TypeVar("P", bound=Plugin)

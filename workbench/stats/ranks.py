@@ -10,8 +10,8 @@ import scipy
 from scipy.special import chdtrc, fdtrc, ndtr, ndtri
 
 from workbench.errors import Refusal
+from workbench.evaluation.paired import ROUNDING, sign_test
 from workbench.stats.holm import holm
-from workbench.stats.paired import ROUNDING, sign_test
 from workbench.wording import count, distinct_names, quoted
 
 FEW_TABLES = 10

@@ -6,12 +6,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from workbench.errors import Refusal
-from workbench.evaluation.policy import Prediction
 from workbench.evaluation.training import Search
 from workbench.evaluation.trials import Trial
-from workbench.folders import user_folder
+from workbench.outcomes.classes.policy import Prediction
 from workbench.store.container import Container, damage_refused
 from workbench.store.serialiser import Serialiser, full_name
+from workbench.system.folders import user_folder
 
 CELL = Container("cell", 1, "wbcell")
 _SERIALISER = Serialiser(map(full_name, (Trial, Prediction, Search)))

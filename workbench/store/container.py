@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.errors import Refusal, explain
-from workbench.files import LastSeen, atomic_write
+from workbench.system.files import LastSeen, atomic_write
 
 PROGRAM, HEADER = "clinical-ml-workbench", "header.json"
 MOST_BYTES, MOST_JSON_BYTES, MOST_PARTS = 2**31, 2**27, 500_000

@@ -9,17 +9,16 @@ from typing import Any
 import numpy as np
 
 from workbench import __version__
-from workbench.analyses.classify_result import ClassifyResult, ModelResult
-from workbench.analyses.predict import Predictor
+from workbench.analyses.classify.result import ClassifyResult, ModelResult
+from workbench.analyses.predict.predictor import Predictor
 from workbench.data.encoding import Encoder
 from workbench.data.matrix import Feature
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Role, Schema
-from workbench.declared import check_fields
 from workbench.errors import Refusal
-from workbench.evaluation.member import Member
 from workbench.evaluation.model import Model
-from workbench.evaluation.policy import Policy
+from workbench.outcomes.classes.member import Member
+from workbench.outcomes.classes.policy import Policy
 from workbench.registry import Context, Plugin, Registry
 from workbench.registry.plugin import PROBABILITIES
 from workbench.store.container import MODEL, damage_refused
@@ -27,6 +26,7 @@ from workbench.store.forms import form_of
 from workbench.store.serialiser import Serialiser, Unlisted, full_name, take_state
 from workbench.store.stand_ins import BoostedTrees, SupportVectors
 from workbench.store.version_1 import model_notices
+from workbench.system.field_types import check_fields
 from workbench.wording import quoted
 
 CORE_TYPES = (

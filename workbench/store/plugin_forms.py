@@ -7,8 +7,8 @@ from typing import Any, ClassVar, NoReturn, get_args
 
 import numpy as np
 
-from workbench.analyses.classify_result import ModelResult
-from workbench.analyses.cluster import Clusters
+from workbench.analyses.classify.result import ModelResult
+from workbench.analyses.cluster.request import Clusters
 from workbench.errors import Refusal, explain
 from workbench.evaluation.model import Model
 from workbench.evaluation.warm_up import with_parts

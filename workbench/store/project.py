@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from workbench.analyses.classify_result import ClassifyResult
-from workbench.analyses.cluster import ClusterResult
-from workbench.analyses.compare_result import CompareResult
-from workbench.analyses.meta.recommend import Recommendation
+from workbench.analyses.classify.result import ClassifyResult
+from workbench.analyses.cluster.request import ClusterResult
+from workbench.analyses.compare.result import CompareResult
+from workbench.analyses.recommend.request import Recommendation
 from workbench.analyses.results import Result
 from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits

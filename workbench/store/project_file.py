@@ -8,29 +8,27 @@ from typing import get_args
 import numpy as np
 
 from workbench.analyses.as_run import with_settings_as_run
-from workbench.analyses.classify import Classify
-from workbench.analyses.classify_result import ClassifyResult, ModelResult
-from workbench.analyses.cluster import Cluster, ClusterResult, Clusters, Projection
-from workbench.analyses.compare import Compare
-from workbench.analyses.compare_result import TableResult
-from workbench.analyses.meta.knowledge import Knowledge
-from workbench.analyses.meta.recommend import Recommend
+from workbench.analyses.classify.request import Classify
+from workbench.analyses.classify.result import ClassifyResult, ModelResult
+from workbench.analyses.cluster.partition import Partition
+from workbench.analyses.cluster.request import Cluster, ClusterResult, Clusters, Projection
+from workbench.analyses.compare.request import Compare
+from workbench.analyses.compare.result import TableResult
+from workbench.analyses.recommend.knowledge import Knowledge
+from workbench.analyses.recommend.request import Recommend
 from workbench.data.dataset import Dataset, Origin
 from workbench.data.notices import Fix, Notice
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.data.source import Source
-from workbench.declared import check_fields
-from workbench.evaluation.partition import Partition
-from workbench.evaluation.policy import Prediction
-from workbench.evaluation.scores import Scores, Tested
 from workbench.evaluation.training import Search
 from workbench.evaluation.trials import Trial
 from workbench.evaluation.validation import Method, Validation
-from workbench.files import LastSeen
+from workbench.notation.spec import Spec
+from workbench.outcomes.classes.policy import Prediction
+from workbench.outcomes.classes.scores import Scores, Tested
 from workbench.registry import Configured, ModelSpec, Plugin, Registry
 from workbench.registry.model_spec import Options
-from workbench.spec import Spec
 from workbench.store.container import PROJECT, Size, damage_refused
 from workbench.store.model_file import library_versions, version_changes
 from workbench.store.plugin_forms import KINDS, VIEWS, PluginForms
@@ -38,6 +36,8 @@ from workbench.store.project import Project, Result, repeat
 from workbench.store.serialiser import Form, Serialiser, from_state, full_name, take_state
 from workbench.store.table_forms import TABLE_FORMS
 from workbench.store.version_1 import run_notices
+from workbench.system.field_types import check_fields
+from workbench.system.files import LastSeen
 
 __all__ = ["Project", "load_project", "repeat", "save_project"]
 

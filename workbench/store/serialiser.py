@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from workbench.declared import check_fields
+from workbench.system.field_types import check_fields
 
 CONTENT = "content.json"
 State: TypeAlias = dict[str, Any]

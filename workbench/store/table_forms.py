@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from workbench.data.cells import column_of
 from workbench.data.dataset import Dataset
-from workbench.declared import check_fields
 from workbench.store.serialiser import Form, State, take_state
+from workbench.system.field_types import check_fields
 
 
 def _take_values(values: pd.Series | pd.Index) -> State:

@@ -6,15 +6,15 @@ They are told by what they hold and not by the file's version, because they may 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from workbench.analyses.classify_result import ClassifyResult, ModelResult
-from workbench.analyses.compare_result import CompareResult
-from workbench.analyses.predict import Predictor
+from workbench.analyses.classify.result import ClassifyResult, ModelResult
+from workbench.analyses.compare.result import CompareResult
+from workbench.analyses.predict.predictor import Predictor
 from workbench.analyses.results import Result
 from workbench.data.dataset import Dataset
 from workbench.evaluation.cohort import cohort_of
-from workbench.evaluation.correction import follows_weights, weights_move_shares
-from workbench.evaluation.member import Member
 from workbench.evaluation.model import Model
+from workbench.outcomes.classes.correction import follows_weights, weights_move_shares
+from workbench.outcomes.classes.member import Member
 from workbench.registry import Classifier, Configured, Plugin
 from workbench.store.serialiser import full_name, short_name
 from workbench.wording import quoted

@@ -31,14 +31,14 @@ def averages_risks(settings: Settings) -> bool:
 
 
 def make_vote(settings: Settings, context: Context) -> Any:
-    from workbench.evaluation.member import Member
+    from workbench.outcomes.classes.member import Member
     from workbench_plugins.estimators.ensembles import Vote
 
     return Vote([Member(member, context) for member in settings["members"]], settings["voting"])
 
 
 def make_stack(settings: Settings, context: Context) -> Any:
-    from workbench.evaluation.member import Member
+    from workbench.outcomes.classes.member import Member
     from workbench_plugins.estimators.ensembles import Stack
 
     members = [Member(member, context) for member in settings["members"]]

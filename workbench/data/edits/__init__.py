@@ -9,8 +9,8 @@ from workbench.data.edits.edit import Edit
 from workbench.data.guessing.later import guess_what_came_later
 from workbench.data.notices import fixes_of
 from workbench.errors import Refusal
-from workbench.parameters import Settings, settle, write_spec
-from workbench.spec import Spec
+from workbench.notation.parameters import Settings, settle, write_spec
+from workbench.notation.spec import Spec
 from workbench.wording import suggestion
 
 EDITS: dict[str, Edit] = {edit.id: edit for edit in (*columns.EDITS, *rows.EDITS)}

@@ -14,7 +14,7 @@ from workbench.data.notices import Notice
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Role
 from workbench.errors import Refusal
-from workbench.parameters import REQUIRED, Choice, ColumnName, Label, Parameter
+from workbench.notation.parameters import REQUIRED, Choice, ColumnName, Label, Parameter
 from workbench.wording import count, quoted
 
 MOST_CLASSES = 1_000

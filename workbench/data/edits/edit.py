@@ -9,7 +9,7 @@ import pandas as pd
 from workbench.data.dataset import Dataset
 from workbench.data.schema import Column, Kind
 from workbench.errors import Refusal
-from workbench.parameters import Parameter, Settings
+from workbench.notation.parameters import Parameter, Settings
 from workbench.wording import suggestion
 
 

@@ -11,7 +11,7 @@ from workbench.data.edits.edit import Edit, holds, typed
 from workbench.data.notices import Notice
 from workbench.data.schema import Kind, Role
 from workbench.errors import Refusal
-from workbench.parameters import REQUIRED, Choice, ColumnName, Integer, Label
+from workbench.notation.parameters import REQUIRED, Choice, ColumnName, Integer, Label
 from workbench.wording import count, quoted
 
 ORDERINGS = {"below": operator.lt, "at-most": operator.le, "above": operator.gt, "at-least": operator.ge}

@@ -7,15 +7,15 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QSlider, QSplitter, QWidget
 
-from workbench.analyses.classify_result import ClassifyResult, ModelResult
-from workbench.evaluation.metrics import overall_scores
-from workbench.evaluation.scores import Scores
-from workbench.glossary import METRICS
+from workbench.analyses.classify.result import ClassifyResult, ModelResult
+from workbench.display.table import UNDEFINED, Table
 from workbench.gui.widgets.basics import OneLine, button, column, having, label, row, tooltip
 from workbench.gui.widgets.heat import HeatGrid
 from workbench.gui.widgets.panels import TablePanel
-from workbench.report.classify_tables import confusion_table, prediction_table
-from workbench.report.table import UNDEFINED, Table
+from workbench.outcomes.classes.confusion import overall_scores
+from workbench.outcomes.classes.metrics import METRICS
+from workbench.outcomes.classes.scores import Scores
+from workbench.outcomes.classes.tables import confusion_table, prediction_table
 
 PICKED_BY_EYE = (
     "A threshold picked by looking at these results flatters them. For a figure to report, set a decision rule "

@@ -7,19 +7,22 @@ from typing import Any
 
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from workbench.analyses.classify_result import ClassifyResult, ModelResult
-from workbench.analyses.compare_result import DEFAULT_METRIC
+from workbench.analyses.classify import tuning
+from workbench.analyses.classify.result import ClassifyResult, ModelResult
+from workbench.analyses.compare.result import DEFAULT_METRIC
 from workbench.data.schema import Role
+from workbench.display.chart import Chart
+from workbench.display.table import Table
 from workbench.engine import Control
 from workbench.errors import Refusal
-from workbench.glossary import METRICS
 from workbench.gui.widgets.basics import column, combo, fill, label
 from workbench.gui.widgets.layout import Pills
 from workbench.gui.widgets.panels import ChartPanel, Panel, TablePanel
+from workbench.outcomes.classes import charts as classify_charts
+from workbench.outcomes.classes import inference_tables, risk_charts
+from workbench.outcomes.classes import tables as classify_tables
+from workbench.outcomes.classes.metrics import METRICS
 from workbench.registry import Registry
-from workbench.report import classify_charts, classify_tables, inference_tables, risk_charts, tuning
-from workbench.report.chart import Chart
-from workbench.report.table import Table
 
 
 class ScoreViews(Pills):

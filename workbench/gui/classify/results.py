@@ -7,18 +7,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QCheckBox
 
-from workbench.analyses.classify_result import ClassifyResult
-from workbench.glossary import METRICS
+from workbench.analyses.classify.result import ClassifyResult
+from workbench.display.table import Table
+from workbench.display.theme import NEUTRAL_COLOUR, model_colour
 from workbench.gui.classify.confusion import ConfusionView
 from workbench.gui.classify.details import CurveViews, ImportanceView, ScoreViews, TuningView
 from workbench.gui.predict.view import PredictView
 from workbench.gui.widgets.grid import DISPLAY, GridModel, Index
 from workbench.gui.widgets.model_results import ModelResults
 from workbench.gui.widgets.model_views import ModelViews
+from workbench.outcomes.classes import tables
+from workbench.outcomes.classes.metrics import METRICS
 from workbench.registry import Registry
-from workbench.report import classify_tables as tables
-from workbench.report.table import Table
-from workbench.report.theme import NEUTRAL_COLOUR, model_colour
 
 NARROWEST_NAMES = 150
 SCROLL_BAR_WIDTH = 12

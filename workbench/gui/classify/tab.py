@@ -2,8 +2,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from workbench.analyses.classify import Classify
-from workbench.analyses.classify_result import ClassifyResult
+from workbench.analyses.classify.request import Classify
+from workbench.analyses.classify.result import ClassifyResult
+from workbench.analyses.profile.tables import by_groups
 from workbench.data.source import Source
 from workbench.gui.classify.results import Results
 from workbench.gui.session import Session
@@ -14,7 +15,6 @@ from workbench.gui.widgets.runs import Run
 from workbench.gui.widgets.validation import ValidationBox
 from workbench.gui.workers import chosen_engine
 from workbench.registry import Classifier
-from workbench.report.profile_tables import by_groups
 from workbench.wording import count
 
 INVITATION = "Tick classifiers on the left and press Start.\nTheir scores and confusion matrices appear here."

@@ -4,8 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QSplitter
 
-from workbench.analyses.cluster import ClusterResult, Clusters
-from workbench.analyses.cluster_extras import replication, sweep
+from workbench.analyses.cluster import charts, tables
+from workbench.analyses.cluster.further import replication, sweep
+from workbench.analyses.cluster.request import ClusterResult, Clusters
+from workbench.display.chart import Chart
+from workbench.display.table import Table
 from workbench.engine import Control
 from workbench.gui.widgets.basics import combo
 from workbench.gui.widgets.grid import GridModel
@@ -14,10 +17,6 @@ from workbench.gui.widgets.model_results import ModelResults
 from workbench.gui.widgets.model_views import ModelViews
 from workbench.gui.widgets.panels import ChartPanel, TablePanel
 from workbench.registry import Clusterer, Registry
-from workbench.report import cluster_charts as charts
-from workbench.report import cluster_tables as tables
-from workbench.report.chart import Chart
-from workbench.report.table import Table
 
 
 class Results(ModelResults):

@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit
 
-from workbench.analyses.cluster import Cluster, ClusterResult
+from workbench.analyses.cluster.request import Cluster, ClusterResult
 from workbench.data.source import Source
 from workbench.evaluation.validation import SEED
 from workbench.gui.cluster.results import Results

@@ -9,10 +9,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QCheckBox, QTableView, QWidget
 
-from workbench.analyses.compare_result import DEFAULT_METRIC, CompareResult
-from workbench.analyses.meta.learning import add_comparison
+from workbench.analyses.compare import rank_tables
+from workbench.analyses.compare.rank_charts import critical_difference_chart
+from workbench.analyses.compare.result import DEFAULT_METRIC, CompareResult
+from workbench.analyses.compare.tables import Comparison, Tests, score_table, tests_of
+from workbench.analyses.recommend.learning import add_comparison
+from workbench.display.table import Table
 from workbench.errors import Refusal
-from workbench.glossary import METRICS
 from workbench.gui.jobs import Job
 from workbench.gui.meta.additions import AdditionsDialog
 from workbench.gui.style import current_theme
@@ -22,12 +25,9 @@ from workbench.gui.widgets.heat import HeatGrid
 from workbench.gui.widgets.layout import pages
 from workbench.gui.widgets.notices import Notices
 from workbench.gui.widgets.panels import ChartPanel, TablePanel
+from workbench.outcomes.classes.metrics import METRICS
+from workbench.outcomes.classes.tables import confusion_table
 from workbench.registry import Registry
-from workbench.report import rank_tables
-from workbench.report.classify_tables import confusion_table
-from workbench.report.compare_tables import Comparison, Tests, score_table, tests_of
-from workbench.report.rank_charts import critical_difference_chart
-from workbench.report.table import Table
 
 BEST_RANKED = "Control: the best ranked"
 

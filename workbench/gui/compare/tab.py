@@ -6,8 +6,9 @@ from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 
-from workbench.analyses.compare import Compare
-from workbench.analyses.compare_result import CompareResult, ImportedScores
+from workbench.analyses.compare.request import Compare
+from workbench.analyses.compare.result import CompareResult, ImportedScores
+from workbench.analyses.compare.tables import Comparison
 from workbench.data.score_grid import read_scores
 from workbench.data.source import Source
 from workbench.engine import Control
@@ -24,7 +25,6 @@ from workbench.gui.widgets.runs import Run
 from workbench.gui.widgets.validation import ValidationBox
 from workbench.gui.workers import chosen_engine
 from workbench.registry import Classifier
-from workbench.report.compare_tables import Comparison
 from workbench.wording import count
 
 INVITATION = (

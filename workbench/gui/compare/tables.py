@@ -7,10 +7,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
-from workbench.bundled import samples
+from workbench.analyses.profile.tables import overview
 from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits, edit_spec
-from workbench.data.formats import tables_in
+from workbench.data.reading import tables_in
 from workbench.data.schema import Role
 from workbench.data.source import Source
 from workbench.engine import Control
@@ -31,7 +31,7 @@ from workbench.gui.widgets.basics import (
     tooltip,
 )
 from workbench.gui.widgets.entries import Entries
-from workbench.report.profile_tables import overview
+from workbench.system.bundled import samples
 from workbench.wording import count
 
 

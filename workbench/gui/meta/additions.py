@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from workbench.analyses.meta.forgetting import added_scores, forget, undo_addition
+from workbench.analyses.recommend.forgetting import added_scores, forget, undo_addition
+from workbench.analyses.recommend.tables import additions_table
 from workbench.errors import Refusal
 from workbench.gui.widgets.basics import STRETCH, button, column, row
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.notices import ErrorBar
 from workbench.gui.widgets.panels import TablePanel
-from workbench.report.meta_tables import additions_table
 
 
 class AdditionsDialog(QDialog):

@@ -6,9 +6,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from workbench.analyses.meta.forecast import GRADES
-from workbench.analyses.meta.recommend import Recommendation
-from workbench.analyses.meta.study_trees import StudyTree, models_with_trees, study_tree, tree_grade
+from workbench.analyses.recommend import tables
+from workbench.analyses.recommend.charts import ranking_chart
+from workbench.analyses.recommend.forecast import GRADES
+from workbench.analyses.recommend.request import Recommendation
+from workbench.analyses.recommend.study_trees import StudyTree, models_with_trees, study_tree, tree_grade
+from workbench.display.table import Table
+from workbench.display.trees import TreeDrawing
 from workbench.gui.jobs import Job
 from workbench.gui.widgets.basics import button, column, combo, fill, label, row
 from workbench.gui.widgets.grid import Grid, ProseGrid
@@ -18,10 +22,6 @@ from workbench.gui.widgets.notices import Notices
 from workbench.gui.widgets.panels import ChartPanel, TablePanel
 from workbench.gui.widgets.tree import TreePanel
 from workbench.registry import Registry, TreeView
-from workbench.report import meta_tables as tables
-from workbench.report.meta_charts import ranking_chart
-from workbench.report.table import Table
-from workbench.report.trees import TreeDrawing
 
 WITHOUT_STEPS = (
     "The forecast is without your Preprocess steps. Classify applies them, so its scores may differ."

@@ -7,10 +7,12 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QFileDialog
 
-from workbench.analyses.meta.recommend import Recommend, Recommendation
+from workbench.analyses.recommend.request import Recommend, Recommendation
+from workbench.analyses.recommend.tables import several_measures_table
 from workbench.complexity import measure
 from workbench.data.opening import open_table
 from workbench.data.source import Source
+from workbench.display.table import Table
 from workbench.engine import Control
 from workbench.errors import Refusal
 from workbench.evaluation.cohort import cohort_of
@@ -22,8 +24,6 @@ from workbench.gui.widgets.basics import STRETCH, TABLE_FILES, Item, button, col
 from workbench.gui.widgets.panels import TablePanel
 from workbench.gui.widgets.run_tab import RunTab
 from workbench.gui.widgets.runs import Run
-from workbench.report.meta_tables import several_measures_table
-from workbench.report.table import Table
 
 INVITATION = "Press Start to see how hard this table is,\nand which classifiers are likely to suit it."
 ABOUT = (

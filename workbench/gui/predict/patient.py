@@ -2,8 +2,9 @@
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
-from workbench.analyses.outside import range_text
-from workbench.analyses.predict import Predictions, Predictor
+from workbench.analyses.predict.outside import range_text
+from workbench.analyses.predict.predictor import Predictions, Predictor
+from workbench.analyses.predict.tables import answer_table
 from workbench.data import yes_no
 from workbench.data.schema import Column, Kind
 from workbench.gui.jobs import Job
@@ -20,7 +21,6 @@ from workbench.gui.widgets.basics import (
 )
 from workbench.gui.widgets.model_views import ModelViews
 from workbench.gui.widgets.panels import TablePanel
-from workbench.report.predict_tables import answer_table
 
 MOST_FIELDS = 300
 

@@ -7,16 +7,16 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from workbench.analyses.classify_result import ClassifyResult, ModelResult
-from workbench.analyses.predict import Predictions, Predictor
+from workbench.analyses.classify.result import ClassifyResult, ModelResult
+from workbench.analyses.predict.predictor import Predictions, Predictor
+from workbench.analyses.predict.tables import predictions_table, validation_table
 from workbench.gui.jobs import Job
 from workbench.gui.predict.patient import PatientForm
 from workbench.gui.widgets.basics import OneLine, ask_open_path, ask_save_path, button, column, having, row
 from workbench.gui.widgets.notices import ErrorBar, Notices
 from workbench.gui.widgets.panels import TablePanel
+from workbench.outcomes.classes.tables import confusion_table
 from workbench.registry import Registry
-from workbench.report.classify_tables import confusion_table
-from workbench.report.predict_tables import predictions_table, validation_table
 from workbench.store.container import MODEL
 from workbench.store.model_file import load_model, save_model
 

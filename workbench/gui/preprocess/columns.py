@@ -8,16 +8,16 @@ from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QMenu, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from workbench.analyses.profile import Profile
+from workbench.analyses.profile.result import Profile
+from workbench.analyses.profile.tables import columns_table
 from workbench.data.edits import EDITS, edit_spec
 from workbench.data.schema import Column, Kind, Role
+from workbench.display.table import Table
+from workbench.display.theme import CLASS_COLOURS, NEUTRAL_COLOUR, class_colours
 from workbench.gui.style import current_theme
 from workbench.gui.widgets.basics import action, tooltip
 from workbench.gui.widgets.grid import DISPLAY, TIP, Grid, GridModel, Index
 from workbench.gui.widgets.panels import TablePanel
-from workbench.report.profile_tables import columns_table
-from workbench.report.table import Table
-from workbench.report.theme import CLASS_COLOURS, NEUTRAL_COLOUR, class_colours
 
 KIND, ROLE, SUMMARY, HISTOGRAM = 1, 2, 5, 6
 COLUMN_EDITS = ("drop", "rename", "recode", "missing", "keep")

@@ -5,19 +5,19 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QMenu, QSpinBox, QWidget, QWidgetAction
 
-from workbench.analyses.profile import PREVIEW_ROWS, preview_steps, rank_inputs
+from workbench.analyses.profile.charts import numeric_inputs
+from workbench.analyses.profile.result import PREVIEW_ROWS, preview_steps, rank_inputs
+from workbench.analyses.profile.tables import data_table, overview, ranking_table
 from workbench.data.dataset import Dataset
+from workbench.display.chart import Chart
+from workbench.display.table import Table
 from workbench.gui.session import Session, State
 from workbench.gui.widgets.basics import button, combo, having, tooltip
 from workbench.gui.widgets.checklist import Checklist
 from workbench.gui.widgets.panels import ChartPanel, TablePanel
-from workbench.parameters import write_spec
+from workbench.notation.parameters import write_spec
+from workbench.notation.spec import Spec
 from workbench.registry import Ranker, Registry, Step
-from workbench.report.chart import Chart
-from workbench.report.profile_charts import numeric_inputs
-from workbench.report.profile_tables import data_table, overview, ranking_table
-from workbench.report.table import Table
-from workbench.spec import Spec
 
 
 class ColumnsChart(ChartPanel):

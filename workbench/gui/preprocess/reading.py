@@ -8,14 +8,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.analyses.profile.tables import DECIMALS, SEPARATORS
 from workbench.data.endings import STATISTICAL_SUFFIXES, WORKBOOK_SUFFIXES
 from workbench.data.options import ReadOptions
 from workbench.gui.preprocess.dialog import ChangeDialog
 from workbench.gui.session import Session
 from workbench.gui.widgets.form import Form
-from workbench.parameters import AUTO, Choice, Integer, Parameter, settle, write_spec
-from workbench.report.profile_tables import DECIMALS, SEPARATORS
-from workbench.spec import Spec
+from workbench.notation.parameters import AUTO, Choice, Integer, Parameter, settle, write_spec
+from workbench.notation.spec import Spec
 
 WORDS: dict[str, Mapping[Any, str]] = {
     "separator": SEPARATORS,

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QWidget
 
+from workbench.analyses.profile.tables import reading
 from workbench.analyses.question import answers_in_words
 from workbench.data.edits import EDITS, describe_edit
 from workbench.data.edits.edit import Edit
+from workbench.display.chart import short
 from workbench.gui.preprocess.dialog import ChangeDialog
 from workbench.gui.preprocess.question import QuestionPanel
 from workbench.gui.preprocess.reading import ReadingDialog
@@ -16,10 +18,8 @@ from workbench.gui.session import Session
 from workbench.gui.widgets.basics import STRETCH, action, button, column, having, label, row
 from workbench.gui.widgets.entries import Entries
 from workbench.gui.widgets.form import Form
+from workbench.notation.spec import Spec
 from workbench.registry import Plugin, Step
-from workbench.report.chart import short
-from workbench.report.profile_tables import reading
-from workbench.spec import Spec
 
 
 class Recipe(QFrame):

@@ -1,6 +1,8 @@
 from PySide6.QtCore import Signal
 
-from workbench.analyses.profile import Profile
+from workbench.analyses.profile import charts
+from workbench.analyses.profile.result import Profile
+from workbench.analyses.profile.tables import data_table
 from workbench.analyses.question import needs_asking
 from workbench.gui.preprocess.columns import ColumnsPanel
 from workbench.gui.preprocess.explore import ColumnsChart, Ranking, steps_preview
@@ -10,8 +12,6 @@ from workbench.gui.widgets.basics import card
 from workbench.gui.widgets.layout import SplitTab, pages
 from workbench.gui.widgets.notices import Notices
 from workbench.gui.widgets.panels import ChartPanel, TablePanel
-from workbench.report import profile_charts as charts
-from workbench.report.profile_tables import data_table
 
 
 class PreprocessTab(SplitTab):

@@ -5,9 +5,9 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from workbench.display.chart import Chart
 from workbench.gui.jobs import Job
 from workbench.gui.style import current_theme
-from workbench.report.chart import Chart
 
 
 class Canvas(QWidget):

@@ -12,7 +12,7 @@ from workbench.data.schema import Schema
 from workbench.errors import Refusal
 from workbench.gui.widgets.basics import STRETCH, button, column, combo, having, label, row, tooltip
 from workbench.gui.widgets.checklist import Checklist
-from workbench.parameters import (
+from workbench.notation.parameters import (
     REQUIRED,
     Choice,
     ColumnName,
@@ -24,8 +24,8 @@ from workbench.parameters import (
     settle,
     write_spec,
 )
+from workbench.notation.spec import Spec, Value
 from workbench.registry import Registry
-from workbench.spec import Spec, Value
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from workbench.display.table import Table
 from workbench.gui.jobs import Job
 from workbench.gui.widgets.basics import having, tooltip
-from workbench.report.table import Table
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

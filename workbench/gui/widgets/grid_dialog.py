@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.errors import Refusal
 from workbench.gui.widgets.form import Form, FormDialog
-from workbench.parameters import Parameter, PluginSpec
+from workbench.notation.parameters import Parameter, PluginSpec
+from workbench.notation.spec import Spec, parse_value, value_text
 from workbench.registry import Classifier, ModelSpec, Registry
 from workbench.registry.model_spec import TUNE
-from workbench.spec import Spec, parse_value, value_text
 
 HELP = (
     "The values to try, with commas between them. Write a list as [6,6]. A setting left blank is not tuned; "

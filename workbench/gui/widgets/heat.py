@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QTableView
 
+from workbench.display.table import Table
+from workbench.display.theme import POSITIVE_COLOUR
 from workbench.gui.style import current_theme
 from workbench.gui.widgets.basics import tooltip
 from workbench.gui.widgets.grid import ALIGNMENT, DISPLAY, TIP, Grid, GridModel, Index
-from workbench.report.table import Table
-from workbench.report.theme import POSITIVE_COLOUR
 
 
 class HeatGrid(Grid):

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabBar, QWidget
 
+from workbench.analyses.cluster.charts import dendrogram_chart
+from workbench.display.table import Table
+from workbench.display.trees import TreeDrawing
 from workbench.gui.widgets.basics import STRETCH, caption, column, row
 from workbench.gui.widgets.panels import ChartPanel, Panel, TablePanel, TextPanel
 from workbench.gui.widgets.tree import TreePanel
+from workbench.outcomes.classes.charts import curve_chart
 from workbench.registry import CurveView, DendrogramView, TableView, TextView, TreeView, View
-from workbench.report.classify_charts import curve_chart
-from workbench.report.cluster_charts import dendrogram_chart
-from workbench.report.table import Table
-from workbench.report.trees import TreeDrawing
 
 
 class ModelViews(QWidget):

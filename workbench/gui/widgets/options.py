@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.gui.widgets.basics import OneLine, button, having, row, tooltip
 from workbench.gui.widgets.form import Form, FormDialog
-from workbench.parameters import Choice
+from workbench.notation.parameters import Choice
+from workbench.notation.spec import Spec, Value
 from workbench.registry import ModelSpec
 from workbench.registry.model_spec import DECIDING, INNER_FOLDS, TUNE, TUNING
-from workbench.spec import Spec, Value
 
 SEARCH = Choice("search", "grid", "Try every combination, or a random few.", ("grid", "random"))
 PARAMETERS = (*DECIDING, SEARCH, replace(TUNING[1], when=(SEARCH.name, ("random",))), TUNING[0], INNER_FOLDS)

@@ -9,15 +9,15 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QStackedWidget, QWidget
 
+from workbench.display.chart import Chart
+from workbench.display.table import Table
 from workbench.engine import Control
-from workbench.files import atomic_write
 from workbench.gui.jobs import Job, without_control
 from workbench.gui.widgets.basics import ask_save_path, button, column, label, row
 from workbench.gui.widgets.canvas import Canvas
 from workbench.gui.widgets.grid import Grid
 from workbench.registry import TextView
-from workbench.report.chart import Chart
-from workbench.report.table import Table
+from workbench.system.files import atomic_write
 
 MOST_COPIED_CELLS = 1_000_000
 

@@ -15,9 +15,9 @@ from workbench.gui.widgets.basics import STRETCH, OneLine, button, column, label
 from workbench.gui.widgets.checklist import CHECKED, UNCHECKED, Checklist
 from workbench.gui.widgets.form import Form, FormDialog
 from workbench.gui.widgets.grid_dialog import GridDialog
+from workbench.notation.spec import Spec
 from workbench.registry import Classifier, ModelSpec, Plugin, Registry
 from workbench.registry.model_spec import STEPS
-from workbench.spec import Spec
 
 
 @dataclass

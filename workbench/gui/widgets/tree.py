@@ -8,10 +8,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent, QWheelEvent
 
+from workbench.display.trees import TreeDrawing, Viewport
 from workbench.gui.widgets.basics import button
 from workbench.gui.widgets.canvas import Canvas
 from workbench.gui.widgets.panels import ChartPanel, Panel
-from workbench.report.trees import TreeDrawing, Viewport
 
 ARROWS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 

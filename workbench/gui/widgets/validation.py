@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from workbench.data.formats import excel
+from workbench.data.reading import excel
 from workbench.evaluation.validation import FOLDS, PERCENT, REPEATS, SEED, Method, Validation
 from workbench.gui.widgets.basics import (
     ask_open_path,

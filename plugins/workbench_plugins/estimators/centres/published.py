@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.data.matrix import Matrix
 from workbench.engine import StopFlag
-from workbench.evaluation.metrics import confusion_matrix, overall_scores
+from workbench.outcomes.classes.confusion import confusion_matrix, overall_scores
 from workbench.registry import TableView
 from workbench_plugins.estimators.centres.optimiser import tlbo
 from workbench_plugins.estimators.centres.space import Space

@@ -1,0 +1,1 @@
+"""How well do these models predict this table's outcome?"""

@@ -1,0 +1,1 @@
+"""Into which groups do this table's rows fall?"""

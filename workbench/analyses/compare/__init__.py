@@ -1,0 +1,1 @@
+"""Which of these models does best over these tables?"""

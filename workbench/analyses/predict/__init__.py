@@ -1,0 +1,1 @@
+"""What does a fitted model say of new patients?"""

@@ -1,0 +1,1 @@
+"""Do the figures of a published study come out again?"""

@@ -1,0 +1,125 @@
+"""Make new rows agree with the schema that a model was trained on."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+import pyarrow as pa
+
+from workbench.data.cells import convert, distinct_texts, nominal, sorted_labels
+from workbench.data.dataset import Dataset
+from workbench.data.identifiers import find_identifiers
+from workbench.data.notices import Notice
+from workbench.data.numerals import read_numbers
+from workbench.data.reading.frames import assemble
+from workbench.data.reading.labels import is_genotype, loosely, meanings
+from workbench.data.reading.spelling import tidy
+from workbench.data.schema import Column, Kind, Role, Schema
+from workbench.wording import count
+
+ID_ROLES = (Role.ID, Role.GROUP)
+
+
+@dataclass(frozen=True)
+class Template(Schema):
+    """The columns of a training file, with the way its cells were written. It settles what new cells leave open."""
+
+    decimal: str | None = None
+    day_first: bool | None = None
+    units: Mapping[str, str] = field(default_factory=dict)
+    """The unit of each column whose cells had one."""
+    years: Mapping[str, int] = field(default_factory=dict)
+    """The year in the middle of each column of dates."""
+
+
+def keep_units(dataset: Dataset, units: Mapping[str, str]) -> None:
+    """Note on a table that has just been read which unit each column's cells had."""
+    if units:
+        # pandas copies `attrs` deeply at every look-up of a column, which costs nothing for one string.
+        dataset.frame.attrs["units"] = json.dumps(units)
+
+
+def units_of(dataset: Dataset) -> dict[str, str]:
+    """Return the unit of each column whose cells had one, under the name that it was read with."""
+    return json.loads(dataset.as_read.frame.attrs.get("units", "{}"))
+
+
+def conform(dataset: Dataset, like: Schema) -> Dataset:
+    """Return the table with the names, kinds, roles and labels of `like`. Other columns are no inputs.
+
+    Labels that `like` lacks follow its own.
+    """
+    names = set(dataset.schema.names)
+    known: dict[str, Column] = {}
+    for name in dataset.schema.names:
+        column = like.find(name)
+        if column and (column.name == name or column.name not in names):
+            known[name] = column
+            names.add(column.name)
+    extras = {old.name: dataset.frame[old.name] for old in dataset.schema.inputs if old.name not in known}
+    identifiers = find_identifiers(extras)
+
+    columns = []
+    values = {}
+    notices = list(dataset.notices)
+    for old in dataset.schema.columns:
+        cells = dataset.frame[old.name]
+        if old.name not in known:
+            is_id = old.name in identifiers or old.role in ID_ROLES
+            column = replace(old, role=Role.ID if is_id else Role.IGNORED)
+        elif (column := known[old.name]).kind is Kind.NOMINAL:
+            cells = _with_labels(cells, column.labels)
+            column = replace(column, labels=tuple(cells.cat.categories))
+        elif column.role in ID_ROLES and old.kind is Kind.STRING:
+            column = replace(column, kind=Kind.STRING)
+        elif column.kind is not old.kind:
+            converted = convert(cells, column.kind)
+            notices += loss_notices(column, cells, converted)
+            cells = converted
+        columns.append(column)
+        values[column.name] = cells
+    frame = assemble(dataset.name, values).frame
+    return replace(dataset, frame=frame, schema=Schema(tuple(columns), like.positive), notices=tuple(notices))
+
+
+def loss_notices(column: Column, before: pd.Series, after: pd.Series) -> list[Notice]:
+    """Return a notice if giving cells the kind of `column` turned some into gaps."""
+    lost = before[after.isna() & before.notna()]
+    if not len(lost):
+        return []
+    finding = f"'{column.name}' must be {column.kind}, so {count(len(lost), 'cell')} became missing"
+    return [Notice(f"{finding}, such as '{lost.iloc[0]}' in row {lost.index[0] + 1}.", f"{finding}.")]
+
+
+def _with_labels(values: pd.Series, labels: tuple[str, ...]) -> pd.Series:
+    codes, texts = distinct_texts(values)
+    matched = {label: label for label in labels}
+    strangers = [text for text in texts if text not in matched]
+    if strangers and labels:
+        for keys_of in (_loose_keys, _numeric_keys, _meaning_keys):
+            keys = keys_of([*labels, *strangers])
+            labels_by_key = defaultdict(list)
+            for key, label in zip(keys, labels, strict=False):
+                labels_by_key[key].append(label)
+            for key, text in zip(keys[len(labels) :], strangers, strict=True):
+                if len(labels_by_key[key]) == 1:
+                    matched.setdefault(text, labels_by_key[key][0])
+    unseen = sorted_labels(text for text in strangers if text not in matched)
+    cells = nominal(codes, [matched.get(text, text) for text in texts], [*labels, *unseen])
+    return pd.Series(cells, values.index)
+
+
+def _loose_keys(texts: list[str]) -> list[object]:
+    return [text if is_genotype(text) else loosely(tidy(text)) for text in texts]
+
+
+def _numeric_keys(texts: list[str]) -> list[object]:
+    """Return each text's number. For a word it is NaN, which equals nothing."""
+    return read_numbers(pa.array(texts, pa.string())).values.tolist()
+
+
+def _meaning_keys(texts: list[str]) -> list[object]:
+    meaning = meanings(texts, least_initials=1)
+    return [meaning[text] for text in texts]
