@@ -7,10 +7,10 @@ import numpy as np
 
 from workbench.data.matrix import Matrix
 from workbench.evaluation.cohort import Cohort
-from workbench.evaluation.tested import tested_folds
+from workbench.evaluation.tested import Tested, tested_folds
 from workbench.evaluation.validation import Validation
 from workbench.outcomes.classes.policy import Prediction
-from workbench.outcomes.classes.scores import Scores, Tested
+from workbench.outcomes.classes.scores import Scores
 
 Learner = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 EVENT = 1

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from workbench.analyses.analysis import Result
 from workbench.analyses.classify.request import Classify
 from workbench.analyses.classify.result import ClassifyResult
-from workbench.analyses.cluster import tables as cluster_tables
 from workbench.analyses.cluster.request import Cluster, ClusterResult
 from workbench.analyses.compare.request import Compare
 from workbench.analyses.compare.result import CompareResult
@@ -21,7 +21,6 @@ from workbench.document import write_report
 from workbench.engine import ThreadEngine, make_engine
 from workbench.errors import Refusal
 from workbench.evaluation.validation import Method, Validation
-from workbench.outcomes.classes import tables as classify_tables
 from workbench.registry import ModelSpec, Registry
 from workbench.stats.ranks import rank_tests
 from workbench.store.model_file import load_model, save_model
@@ -103,14 +102,10 @@ def recommend(data: Dataset, seed: int = 1, registry: Registry | None = None) ->
     return Recommend(Source.of(data), seed).run(registry or Registry.discover(), data)
 
 
-def summary(result: ClassifyResult | ClusterResult) -> pd.DataFrame:
-    """The headline scores, with a row for each model."""
-    table = (
-        cluster_tables.summary_table(result)
-        if isinstance(result, ClusterResult)
-        else classify_tables.summary_table(result)
-    )
-    return table.frame.set_index("Model")
+def summary(result: Result) -> pd.DataFrame:
+    """Return the table that sums a run up. For `classify` and `cluster` it has a row of scores for each model."""
+    frame = result.summary().frame
+    return frame.set_index(frame.columns[0])
 
 
 def _specs(models: str | Sequence[str]) -> tuple[ModelSpec, ...]:

@@ -1,7 +1,7 @@
 """Small pieces of English that messages share."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -15,6 +15,11 @@ def quoted(names: Iterable[object], most: int = 6) -> str:
     items = [f"'{name}'" for name in names]
     if len(items) > most:
         items = [*items[:most], f"{len(items) - most:,} more"]
+    return listed(items)
+
+
+def listed(items: Sequence[str]) -> str:
+    """Return the items as `a, b and c`."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.api import Dataset, Validation
-from workbench.evaluation.cohort import cohort_of
+from workbench.outcomes.kinds import cohort_of
 
 
 def fold_numbers(data: Dataset) -> np.ndarray:

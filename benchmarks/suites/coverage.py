@@ -8,9 +8,10 @@ import pandas as pd
 from benchmarks.bench import Bench
 from benchmarks.markdown import table, verdict
 from workbench.api import Method, Registry, Validation, classify, open_table
+from workbench.evaluation.tested import Tested
 from workbench.outcomes.classes.intervals import intervals
 from workbench.outcomes.classes.metrics import METRICS
-from workbench.outcomes.classes.scores import Scores, Tested
+from workbench.outcomes.classes.scores import Scores
 
 LEAST = 0.9
 STUDIES, SLOW_STUDIES = 200, 600

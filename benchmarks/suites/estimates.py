@@ -11,9 +11,9 @@ from benchmarks.markdown import table
 from benchmarks.simulated import EVENT, Population, on_new_patients, validated
 from workbench.evaluation.validation import Method, Validation
 from workbench.outcomes.classes.calibration import calibration
-from workbench.outcomes.classes.confusion import mean_known
 from workbench.outcomes.classes.intervals import intervals
 from workbench.outcomes.classes.scores import Scores
+from workbench.stats.ratios import mean_known
 
 STUDIES = 200
 SLOW_STUDIES = 500

@@ -13,7 +13,7 @@ from benchmarks.timing import Timing, fastest
 from workbench.complexity import MEASURES, measure
 from workbench.data.matrix import Matrix
 from workbench.engine.limits import BLAS
-from workbench.evaluation.cohort import cohort_of
+from workbench.outcomes.kinds import cohort_of
 
 TARGETS = {1_000: 3, 5_000: 10}
 

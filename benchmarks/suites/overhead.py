@@ -12,7 +12,7 @@ from benchmarks.markdown import table, verdict
 from benchmarks.timing import Timing, fastest, timed, total
 from workbench.api import Dataset, Validation
 from workbench.data.encoding import Encoder
-from workbench.evaluation.cohort import cohort_of
+from workbench.outcomes.kinds import cohort_of
 from workbench.registry import Context
 
 MOST = 1.1

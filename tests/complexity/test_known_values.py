@@ -6,7 +6,7 @@ import pytest
 from workbench.api import open_table
 from workbench.complexity import measure
 from workbench.data.matrix import Feature, Matrix
-from workbench.evaluation.cohort import cohort_of
+from workbench.outcomes.kinds import cohort_of
 
 NAMES = ("F1", "F2", "F3", "N1", "N2", "N3", "N4", "L1", "L2", "L3", "T1", "T2")
 KNOWN = {

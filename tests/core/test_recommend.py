@@ -16,7 +16,7 @@ from workbench.analyses.recommend.rebuild import leave_one_out, rebuild
 from workbench.analyses.recommend.study_trees import study_tree, tree_grade
 from workbench.api import Registry, Validation, classify, compare, open_table, recommend
 from workbench.engine import Control, ThreadEngine
-from workbench.evaluation.cohort import cohort_of
+from workbench.outcomes.kinds import cohort_of
 from workbench.registry import Classifier, ModelSpec
 from workbench.system.bundled import resource, samples
 

@@ -6,7 +6,7 @@ import pytest
 from scipy import constants
 
 from tables import answer, patients, saved
-from workbench.analyses.predict.predictor import read_test_file
+from workbench.analyses.new_patients import read_test_file
 from workbench.api import Method, Registry, Validation, classify, open_table
 from workbench.errors import Refusal
 from workbench.store.model_file import load_model, save_model

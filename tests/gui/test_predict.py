@@ -2,7 +2,7 @@ import pytest
 
 from tables import patients, saved, table
 from workbench.analyses.predict.predictor import Predictor
-from workbench.analyses.predict.tables import answer_table
+from workbench.analyses.predict.views import answer_table
 from workbench.api import Registry, Validation, classify
 from workbench.gui.predict import view as module
 from workbench.gui.predict.window import ModelWindow

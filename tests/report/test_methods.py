@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from workbench.document.methods import References, methods
+from workbench.document.request import Request
 
 from tables import patients, saved, table
 from workbench.api import Registry, Validation, classify, cluster, compare
-from workbench.document.methods import References, methods
-from workbench.document.request import Request
 from workbench.store.project_file import load_project
 
 THREE_FOLDS = Validation(folds=3)

@@ -6,8 +6,9 @@ import pytest
 
 from workbench.analyses.profile import charts as profile_charts
 from workbench.analyses.profile.result import preview_steps, profile, rank_inputs
-from workbench.analyses.profile.tables import columns_table, data_table
+from workbench.analyses.profile.tables import columns_table
 from workbench.api import Registry, classify, open_table
+from workbench.display.table import data_table
 from workbench.outcomes.classes import charts as classify_charts
 from workbench.outcomes.classes import tables as classify_tables
 from workbench.system.bundled import resource

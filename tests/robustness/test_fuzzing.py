@@ -16,9 +16,9 @@ from workbench.analyses.profile.tables import overview
 from workbench.analyses.study.request import Study
 from workbench.data.edits import apply_edits
 from workbench.errors import Refusal
-from workbench.evaluation.cohort import cohort_of
 from workbench.gui.restoring import restore_file
 from workbench.notation.spec import Spec
+from workbench.outcomes.kinds import cohort_of
 from workbench.registry import ModelSpec, Registry
 from workbench.store.project_file import Project, save_project
 from workbench.system.bundled import studies

@@ -10,7 +10,7 @@ import pytest
 from workbench.data import reading as formats
 from workbench.data.reading import limits, read_table
 from workbench.errors import Refusal
-from workbench.evaluation.cohort import cohort_of
+from workbench.outcomes.kinds import cohort_of
 from workbench.registry import Registry
 from workbench.store import container
 

@@ -2,9 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-
-from tables import answer, patients, saved, table
-from workbench.api import Method, Refusal, Validation, classify
 from workbench.outcomes.classes.charts import precision_recall_chart, roc_chart
 from workbench.outcomes.classes.inference_tables import (
     calibration_table,
@@ -13,6 +10,9 @@ from workbench.outcomes.classes.inference_tables import (
     subgroup_table,
 )
 from workbench.outcomes.classes.risk_charts import calibration_chart, decision_chart
+
+from tables import answer, patients, saved, table
+from workbench.api import Method, Refusal, Validation, classify
 
 FRAME = patients(90).assign(ward=lambda frame: frame.ward.mask(frame.index < 9))
 

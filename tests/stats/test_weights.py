@@ -7,12 +7,12 @@ import pytest
 import statsmodels.api as sm
 from scipy.special import logit
 from sklearn import metrics as theirs
+from workbench.outcomes.classes.inference_tables import subgroup_table
 
 from tables import answer, patients, saved, table
 from workbench.api import Method, Validation, classify
 from workbench.outcomes.classes.calibration import calibration, net_benefit
 from workbench.outcomes.classes.curves import precision_recall
-from workbench.outcomes.classes.inference_tables import subgroup_table
 from workbench.outcomes.classes.intervals import intervals
 from workbench.outcomes.classes.metrics import METRICS
 from workbench.outcomes.classes.tables import class_table, confusion_table

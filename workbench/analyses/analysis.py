@@ -1,65 +1,165 @@
-"""What the analyses of one table share: a frozen request that can be written as JSON and as a command."""
+"""The two halves of every analysis: a frozen request, and the result that running it gives.
+
+In each analysis's folder the request stands on top. It imports the result, the views and the methods text, and so
+the result hands these questions on to its request.
+"""
 
 import shlex
-from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, ClassVar, Self, TypeVar
 
+import pandas as pd
+
+from workbench.data.dataset import Dataset
+from workbench.data.notices import Notice
+from workbench.data.privacy import could_tell_of_patients, shareable_source
 from workbench.data.source import Source
-from workbench.errors import Refusal
-from workbench.evaluation.validation import SEED
-from workbench.registry import Configured, ModelSpec, Registry, Step
+from workbench.display.choices import Choices
+from workbench.display.references import References
+from workbench.display.table import Table
+from workbench.display.view import Medium, Subject, View
+from workbench.engine import Control, Engine
+from workbench.registry import Registry
+
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Analysis:
-    source: Source
-    models: tuple[ModelSpec, ...]
-    steps: tuple[str, ...] = ()
-    """SPECs of the steps that go before every model."""
-    seed: int = SEED.default
+class Analysis(ABC):
+    """A request. The window, a command and the Python API build the same one, so each can repeat the others'."""
 
     kind: ClassVar[str]
-    """Its command's name."""
-    plugin_kind: ClassVar[str]
+    """The name of its command."""
 
-    def to_json(self) -> dict[str, Any]:
-        models = [str(model.spec) for model in self.models]
-        return {
-            "kind": self.kind,
-            "source": self.source.to_json(),
-            "models": models,
-            "steps": list(self.steps),
-            "seed": self.seed,
-        }
+    @abstractmethod
+    def to_json(self) -> dict[str, Any]: ...
 
-    @classmethod
-    def from_json(cls, record: dict[str, Any]) -> Self:
-        models = tuple(map(ModelSpec.parse, record["models"]))
-        return cls(Source.from_json(record["source"]), models, tuple(record["steps"]), record["seed"])
+    @abstractmethod
+    def arguments(self) -> list[str]:
+        """Return the words that follow the name of its command."""
 
     def command(self) -> str:
-        """The command that repeats this analysis."""
+        """Return the command that repeats this analysis."""
         return shlex.join(["workbench", self.kind, *self.arguments()])
 
-    def arguments(self) -> list[str]:
-        return [*self.source.arguments(), *model_arguments(self.models, self.steps, self.seed)]
+    @abstractmethod
+    def shareable(self, result: Any, *, is_private: bool) -> Self:
+        """Return this request without the user's folders and, if `is_private`, without edits that quote cells."""
 
-    def configure(self, registry: Registry) -> list[Configured]:
-        return configure_models(registry, self.plugin_kind, self.models, self.steps, self.seed)
+    @abstractmethod
+    def views(self, result: Any) -> Sequence[View[Any]]:
+        """Return the result's views. The first is the table that sums it up."""
+
+    @abstractmethod
+    def methods(self, subject: Subject[Any], references: References) -> Iterator[str]:
+        """Yield the sentences that say what the run did. `subject.picks` has the user's last picks."""
+
+    @abstractmethod
+    def repeat(
+        self, result: Any, registry: Registry, engine: Engine | None, control: Control | None
+    ) -> "Result":
+        """Run again on the tables that the result holds. No table is read from its file."""
+
+    def flags(self, result: Any, choices: Choices) -> list[str]:
+        """Return the further words that make the command work with the same picks as these choices."""
+        return []
+
+    @property
+    def usual_choices(self) -> Choices:
+        """The further views that the request itself asks for."""
+        return Choices()
 
 
-def model_arguments(models: tuple[ModelSpec, ...], steps: tuple[str, ...], seed: int) -> list[str]:
-    words = [word for step in steps for word in ("--step", step)]
-    return [*words, *(word for model in models for word in ("-m", str(model.spec))), "--seed", str(seed)]
+class OfOneTable(Analysis):
+    """A request that is a dataclass with a `source`, and whose result has that table as its `data`."""
+
+    source: Source
+
+    def on(self, data: Dataset) -> Self:
+        """Return this request for that table, with its edits."""
+        return replace(self, source=Source.of(data))  # type: ignore[type-var]
+
+    def shareable(self, result: Any, *, is_private: bool) -> Self:
+        source = shareable_source(self.source, result.data, is_private=is_private)
+        return replace(self, source=source)  # type: ignore[type-var]
 
 
-def configure_models(
-    registry: Registry, kind: str, models: tuple[ModelSpec, ...], steps: tuple[str, ...], seed: int
-) -> list[Configured]:
-    """The models, checked, each behind the shared steps."""
-    if not models:
-        raise Refusal(f"Choose at least one {kind}.")
-    SEED.parse(str(seed))
-    shared = [registry.configure(Step.kind, step) for step in steps]
-    configured = [registry.configure(kind, model) for model in models]
-    return [replace(model, steps=(*shared, *model.steps)) for model in configured]
+class Result(ABC):
+    """What a run leaves behind. It keeps raw findings, and its views derive everything else from them."""
+
+    analysis: Analysis
+    notices: tuple[Notice, ...]
+    """The gravest come first."""
+    seconds: float
+
+    needs_outcome: ClassVar[bool] = True
+    """Whether rows without an outcome take no part."""
+
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """What was done to what, as a heading: "Clustering of heart"."""
+
+    @property
+    @abstractmethod
+    def datasets(self) -> Sequence[Dataset]:
+        """The tables that the run learned from."""
+
+    @abstractmethod
+    def figures(self) -> pd.DataFrame:
+        """Return the numbers that a repeat of the run must give again."""
+
+    @property
+    def viewed_models(self) -> Sequence[Any]:
+        """The models that have views of their own."""
+        return ()
+
+    @property
+    def views(self) -> Sequence[View[Any]]:
+        return self.analysis.views(self)
+
+    def summary(self) -> Table:
+        """Return the table that sums the run up, with the models under their SPECs."""
+        view = self.views[0]
+        subject = Subject(self, Medium.TERMINAL)
+        picks = {option.id: option.usual_values(subject)[0] for option in view.options}
+        table = view.content(replace(subject, picks=picks))
+        assert isinstance(table, Table), "the first view is a table"
+        return table
+
+    def methods(self, subject: Subject[Any], references: References) -> str:
+        return " ".join(self.analysis.methods(subject, references))
+
+    def again(
+        self, registry: Registry, engine: Engine | None = None, control: Control | None = None
+    ) -> "Result":
+        return self.analysis.repeat(self, registry, engine, control)
+
+    def as_run(self) -> Self:
+        """Return this result with a request that repeats it, whichever defaults have changed since it was saved."""
+        return self
+
+    def check_positions(self) -> None:
+        """Raise `ValueError` if the run points outside its tables, as one from a damaged file may."""
+        return
+
+    def json(self, of_run: dict[str, Any], of_models: list[dict[str, Any]]) -> dict[str, Any]:
+        """Return the JSON object, given the keys that the views add for the run and for each of its models."""
+        return of_run
+
+    @property
+    def data_is_telling(self) -> bool:
+        """Whether even a summary of its tables could tell of single patients."""
+        return any(map(could_tell_of_patients, self.datasets))
+
+    def remembered(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Return what slow work gives. It is done once, so that a report need not repeat the window's."""
+        if key not in self._memory:
+            self._memory[key] = work()
+        return self._memory[key]
+
+    @cached_property
+    def _memory(self) -> dict[Hashable, Any]:
+        return {}

@@ -2,27 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
-from workbench.analyses.classify.result import ClassifyResult
-from workbench.analyses.cluster.request import ClusterResult
-from workbench.analyses.compare.result import CompareResult
-from workbench.analyses.results import Result
 from workbench.notation.parameters import PluginSpec
 from workbench.notation.spec import Spec, Value
 from workbench.registry import Configured, ModelSpec
-
-
-def with_settings_as_run(result: Result) -> Result:
-    """Returns the result with an analysis that asks for the settings which its models had."""
-    if isinstance(result, ClassifyResult | ClusterResult):
-        ran = [model.configured for model in result.models]
-    elif isinstance(result, CompareResult):
-        ran = list(result.models)
-    else:
-        return result
-    analysis: Any = replace(result.analysis, models=as_run(result.analysis.models, ran))
-    return replace(result, analysis=analysis)
 
 
 def as_run(models: Sequence[ModelSpec], ran: Sequence[Configured]) -> tuple[ModelSpec, ...]:

@@ -10,7 +10,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits.rows import duplicated
 from workbench.data.guessing.afterwards import gives_class_away
 from workbench.data.matrix import Matrix
-from workbench.data.notices import Fix, Notice
+from workbench.data.notices import Fix, Notice, doubt, note
 from workbench.data.schema import Role
 from workbench.wording import count, quoted
 
@@ -18,55 +18,72 @@ RARE_CLASS = 10
 ROWS_CHECKED = 5_000
 
 
-def table_notices(data: Dataset, matrix: Matrix) -> list[str]:
+def table_notices(data: Dataset, matrix: Matrix) -> list[Notice]:
+    """Return remarks on the target, on duplicate rows, and on columns and classes that tell little."""
     notices = []
-    if data.schema.target is None:
-        notices.append("No column looks like an outcome. To classify, choose the target.")
-    elif (target := data.schema.target).reason and not target.chosen:
-        notices.append(f"'{target.name}' was taken as the target: it {target.reason}.")
+    target = data.schema.target
+    if target is None:
+        notices.append(note("No column looks like an outcome. To classify, choose the target."))
+    elif target.reason and not target.chosen:
+        notices.append(note(f"'{target.name}' was taken as the target: it {target.reason}."))
     if repeats := int(duplicated(data).sum()):
         finding = f"The table has {count(repeats, 'duplicate row')}, alike in every column."
         notices.append(Notice(finding, finding, (Fix("Drop them", "drop-duplicates"),)))
 
-    low, high = np.fmin.reduce(matrix.X, axis=0), np.fmax.reduce(matrix.X, axis=0)
+    lowest = np.fmin.reduce(matrix.X, axis=0)
+    highest = np.fmax.reduce(matrix.X, axis=0)
     names = np.array([feature.name for feature in matrix.features])
-    near_unique = [c.name for c in data.schema.inputs if len(data) >= 20 and len(c.labels) > len(data) / 2]
-    listed = {
-        "No values at all": names[np.isnan(low)],
-        "The same value in every row, so nothing to learn from": names[low == high],
-        "Taken as an id, not as an input": [column.name for column in data.schema.having(Role.ID)],
+    schema = data.schema
+    findings = {
+        "No values at all": names[np.isnan(lowest)],
+        "The same value in every row, so nothing to learn from": names[lowest == highest],
+        "Taken as an id, not as an input": [column.name for column in schema.having(Role.ID)],
         "Dates, free text and ignored columns are not inputs": [
-            column.name for column in data.schema.having(Role.IGNORED) if not column.reason
+            column.name for column in schema.having(Role.IGNORED) if not column.reason
         ],
-        "Most rows have a label of their own, as in an id": near_unique,
+        "Most rows have a label of their own, as in an id": [
+            column.name for column in schema.inputs if len(data) >= 20 and len(column.labels) > len(data) / 2
+        ],
         f"Rare classes, with under {RARE_CLASS} rows": [
             label for label, rows in data.class_counts.items() if 0 < rows < RARE_CLASS
         ],
         "Declared classes with no rows": [label for label, rows in data.class_counts.items() if not rows],
     }
-    return notices + [f"{finding}: {quoted(found)}." for finding, found in listed.items() if len(found)]
+    return notices + [
+        note(f"{finding}: {quoted(found)}.") for finding, found in findings.items() if len(found)
+    ]
 
 
-def leak_notices(data: Dataset, matrix: Matrix) -> list[str]:
-    """What bears on whether a score can be believed."""
+def leak_notices(data: Dataset, matrix: Matrix) -> list[Notice]:
+    """Return what bears on whether a score can be believed. The matrix's `y` holds classes."""
     put_back = [column.name for column in data.schema.inputs if column.reason]
     notices = giveaway_notices(matrix, put_back) + question_notices(data)
-    notices += [
-        f"'{group.name}' is a group, with {count(data.frame[group.name].nunique(), 'value')} in "
-        f"{count(len(data), 'row')}: rows that share a value stay in one fold."
-        for group in data.schema.groups
-    ]
-    sizes = {rows for rows in data.class_counts.values() if rows}
-    last_run = len(matrix) - 1 - np.flatnonzero(np.append(True, np.diff(matrix.y) != 0))[-1]
-    if len(sizes) == 1 and not data.edits and 30 <= last_run < max(sizes) - 5:
+    for group in data.schema.groups:
+        sizes = f"{count(data.frame[group.name].nunique(), 'value')} in {count(len(data), 'row')}"
         notices.append(
-            "The classes are exactly even and the last rows are all of one class, as when SMOTE has been applied "
-            "to a file. If so, no score on it can be trusted: open the original, and add the SMOTE step here."
+            note(f"'{group.name}' is a group, with {sizes}: rows that share a value stay in one fold.")
+        )
+    if _seems_oversampled(data, matrix):
+        notices.append(
+            doubt(
+                "The classes are exactly even and the last rows are all of one class, as when SMOTE has been "
+                "applied to a file. If so, no score on it can be trusted: open the original, and add the SMOTE "
+                "step here."
+            )
         )
     return notices
 
 
-def giveaway_notices(matrix: Matrix, named_already: Collection[str] = ()) -> list[str]:
+def _seems_oversampled(data: Dataset, matrix: Matrix) -> bool:
+    sizes = {rows for rows in data.class_counts.values() if rows}
+    if len(sizes) != 1 or data.edits:
+        return False
+    starts_of_runs = np.flatnonzero(np.append(True, np.diff(matrix.y) != 0))
+    last_run = len(matrix) - 1 - starts_of_runs[-1]
+    return bool(30 <= last_run < max(sizes) - 5)
+
+
+def giveaway_notices(matrix: Matrix, named_already: Collection[str] = ()) -> list[Notice]:
     """Name the inputs that, each alone, predict the class almost without error.
 
     Where the evidence is strong such a column is no input. These are the rest, as in a very small table.
@@ -79,23 +96,21 @@ def giveaway_notices(matrix: Matrix, named_already: Collection[str] = ()) -> lis
     telling = [
         matrix.features[position].name for position in np.flatnonzero(gives_class_away(matrix.X[rows], y))
     ]
+    advice = "If it is not known before the outcome, set its role to ignored."
     return [
-        f"'{name}' alone gives the class away. If it is not known before the outcome, set its role to ignored."
+        doubt(f"'{name}' alone gives the class away. {advice}")
         for name in telling[:10]
         if name not in named_already
     ]
 
 
-def shared_rows_notices(data: Dataset, test: Dataset) -> list[str]:
+def shared_rows_notices(data: Dataset, test: Dataset) -> list[Notice]:
     """Return a notice if a test table has patients, or rows, that the training table has too."""
+    opening = "These scores are optimistic:"
     for column in data.schema.having(Role.GROUP, Role.ID):
         if column.name in test.schema and (seen := rows_of_known_patients(data, test, column.name)):
-            return [
-                f"These scores are optimistic: in {count(seen, 'test row')}, '{column.name}' names a patient who is "
-                "in the training data too."
-            ]
+            finding = f"in {count(seen, 'test row')}, '{column.name}' names a patient who is in the training data too"
+            return [doubt(f"{opening} {finding}.")]
     if seen := copies_of_training_rows(data, test):
-        return [
-            f"These scores are optimistic: the training data has exact copies of {count(seen, 'test row')}."
-        ]
+        return [doubt(f"{opening} the training data has exact copies of {count(seen, 'test row')}.")]
     return []

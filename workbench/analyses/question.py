@@ -4,6 +4,7 @@ from typing import Any
 
 from workbench.data.dataset import Dataset
 from workbench.data.guessing.event import event_is_plain
+from workbench.data.notices import Notice, doubt, note
 from workbench.data.schema import Column, Role
 from workbench.wording import quoted
 
@@ -56,16 +57,22 @@ def answers_in_words(data: Dataset) -> list[str]:
     return [f"{title}: {answer}" for title, answer in parts.items() if answer]
 
 
-def question_notices(data: Dataset) -> list[str]:
+def by_groups(data: Dataset) -> str:
+    """Return " by" and the names of the groups, to follow the name of a validation; or nothing."""
+    names = " and ".join(group.name for group in data.schema.groups)
+    return names and f" by {names}"
+
+
+def question_notices(data: Dataset) -> list[Notice]:
     """Return what is an input against the evidence, and then what was left out because of it."""
     notices = []
     if suspects := [column for column in data.schema.inputs if column.reason]:
-        notices.append(f"Scores may be optimistic, since these are inputs: {_with_reasons(suspects)}.")
+        notices.append(doubt(f"Scores may be optimistic, since these are inputs: {_with_reasons(suspects)}."))
     if time := data.schema.time:
         what = "is the time of follow-up" if time.chosen else time.reason or "is the time of follow-up"
-        notices.append(f"'{time.name}' {what}, so it is no input.")
+        notices.append(note(f"'{time.name}' {what}, so it is no input."))
     if left_out := known_afterwards(data):
-        notices.append(f"Left out, as known only afterwards: {_with_reasons(left_out)}.")
+        notices.append(note(f"Left out, as known only afterwards: {_with_reasons(left_out)}."))
     return notices
 
 

@@ -9,8 +9,8 @@ from workbench.cli.output import Output, progress_bar
 from workbench.complexity import measure
 from workbench.data.reading import tables_in
 from workbench.errors import Refusal
-from workbench.evaluation.cohort import cohort_of
 from workbench.evaluation.validation import SEED
+from workbench.outcomes.kinds import cohort_of
 from workbench.wording import distinct_names
 
 

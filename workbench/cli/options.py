@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from workbench.analyses.question import answers_in_words, needs_asking
@@ -15,6 +15,7 @@ from workbench.engine.threads import WORKERS
 from workbench.errors import Refusal
 from workbench.evaluation.validation import FOLDS, PERCENT, REPEATS, SEED, Method, Validation
 from workbench.notation.parameters import Choice, Flag, Integer, Parameter
+from workbench.outcomes.kinds import ALL_METRICS, OUTCOMES
 from workbench.registry import ModelSpec
 from workbench.registry.model_spec import DECIDING, INNER_FOLDS, TUNE, TUNING
 
@@ -49,6 +50,9 @@ def add_model_options(parser: ArgumentParser) -> None:
             group.add_argument(flag, action="store_true", default=None, help=option.help)
         else:
             names = "|".join(option.choices) if isinstance(option, Choice) else "N"
+            if option.name == "tune_by":
+                option = replace(option, help=f"{option.help} One of {', '.join(ALL_METRICS)}.")
+                names = "SCORE"
             add_parameter(group, option, flag, default=None, metavar=names)
 
 
@@ -60,6 +64,13 @@ def chosen_models(arguments: Namespace) -> tuple[ModelSpec, ...]:
     if arguments.tune or arguments.search:
         values[TUNE.name] = arguments.search or "grid"
     return tuple(ModelSpec.parse(text).with_options(values) for text in arguments.model)
+
+
+def add_metric_option(parser: Any) -> None:
+    defaults = ", ".join(f"{kind.default_metric} for {kind.noun}" for kind in OUTCOMES)
+    parser.add_argument(
+        "--metric", choices=list(ALL_METRICS), help=f"To compare models on. Default: {defaults}."
+    )
 
 
 def add_engine_options(parser: ArgumentParser) -> None:

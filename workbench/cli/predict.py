@@ -2,14 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from typing import Any
 
-from workbench.analyses.predict import tables
-from workbench.analyses.predict.predictor import Predictions, Predictor
+from workbench.analyses.predict.views import VIEWS, predictions_table
 from workbench.cli.options import add_reading_options, read_options
 from workbench.cli.output import Output
+from workbench.cli.views import json_keys, printed
+from workbench.display.placing import placed_for_run
 from workbench.display.table import Table
-from workbench.outcomes.classes.tables import confusion_table
+from workbench.display.view import Medium, Subject
 from workbench.registry import Registry
 from workbench.store.model_file import load_model
 from workbench.wording import count
@@ -23,39 +23,23 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Output:
-    registry, output = Registry.discover(), arguments.output
+    registry = Registry.discover()
     predictor, notices = load_model(arguments.model, registry)
     result = predictor.predict_file(arguments.file, read_options(arguments))
-    if output:
-        tables.predictions_table(result).save(output)
+    subject = Subject(result, Medium.TERMINAL)
+    if arguments.output:
+        predictions_table(result).save(arguments.output)
+
+    def blocks() -> Iterator[Table | str]:
+        yield str(predictor)
+        views = VIEWS
+        if arguments.output:
+            yield f"Saved {count(len(result.tested_data), 'prediction')} in {arguments.output}"
+            views = tuple(view for view in VIEWS if not view.shows_rows)
+        yield from printed(placed_for_run(views, subject))
+
     return Output(
-        lambda: _record(predictor, result),
-        lambda: _blocks(predictor, result, output),
-        [*registry.notices, *notices, *result.notices],
+        record=lambda: {"model": predictor.title, **json_keys(placed_for_run(VIEWS, subject))},
+        blocks=blocks,
+        notices=[*registry.notices, *notices, *result.notices],
     )
-
-
-def _record(predictor: Predictor, result: Predictions) -> dict[str, Any]:
-    scored = len(result.tested.scored) > 0
-    return {
-        "model": predictor.title,
-        "classes": result.classes,
-        "positive": predictor.trained.positive,
-        "gives_risks": predictor.gives_risks,
-        "predictions": result.labels,
-        "probabilities": result.scores.prediction.probabilities,
-        "outside": [reason or None for reason in result.reasons],
-        "confusion": result.scores.confusion if scored else None,
-        "metrics": tables.validation_metrics(result) if scored else None,
-    }
-
-
-def _blocks(predictor: Predictor, result: Predictions, output: str | None) -> Iterator[Table | str]:
-    yield str(predictor)
-    if output:
-        yield f"Saved {count(len(result.labels), 'prediction')} in {output}"
-    else:
-        yield tables.predictions_table(result, values=False)
-    if len(result.tested.scored):
-        yield tables.validation_table(result)
-        yield confusion_table(result, result.scores)

@@ -2,9 +2,11 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
-from typing import Any
 
+from workbench.analyses.analysis import Result
+from workbench.display.choices import Choices
 from workbench.errors import Refusal
+from workbench.registry import Registry
 
 
 def add_report_options(parser: ArgumentParser) -> None:
@@ -13,12 +15,15 @@ def add_report_options(parser: ArgumentParser) -> None:
     group.add_argument("--report-rows", action="store_true", help="Put patients' rows in the report too.")
 
 
-def report_if_asked(arguments: Namespace, results: Any, **details: Any) -> None:
-    """`details` go to `write_report`."""
+def report_if_asked(
+    arguments: Namespace, result: Result, choices: Choices, registry: Registry | None = None
+) -> None:
     if arguments.report:
-        from workbench.document import write_report  # most runs need none of its figures
+        from workbench.document import write_report  # most runs need none of it
 
-        write_report(results, arguments.report, rows=arguments.report_rows, **details)
+        write_report(
+            result, arguments.report, rows=arguments.report_rows, choices=[choices], registry=registry
+        )
 
 
 def _checked(path: str) -> str:

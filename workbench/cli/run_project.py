@@ -6,23 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from workbench.analyses.classify.result import ClassifyResult
-from workbench.analyses.cluster import tables as cluster_tables
-from workbench.analyses.cluster.request import ClusterResult
-from workbench.analyses.compare.result import DEFAULT_METRIC, CompareResult
-from workbench.analyses.compare.tables import score_table
-from workbench.analyses.recommend.request import Recommendation
-from workbench.analyses.recommend.tables import ranking_table
-from workbench.analyses.results import Result
+from workbench.analyses.analysis import Result
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
 from workbench.display.table import Table
 from workbench.document import write_report
 from workbench.errors import Refusal
-from workbench.outcomes.classes import tables as classify_tables
-from workbench.outcomes.classes.metrics import METRICS
 from workbench.registry import Registry
 from workbench.store.project_file import load_project, repeat
 from workbench.wording import count
@@ -50,17 +40,17 @@ def run_project(path: Path, arguments: Namespace) -> Output:
         records = [
             {
                 "title": title,
-                "command": own.analysis.command(),
+                "command": result.analysis.command(),
                 "equal": same,
-                "scores": _scores(own).to_dict("index"),
+                "scores": result.figures().to_dict("index"),
             }
-            for title, own, same in runs
+            for title, result, same in runs
         ]
         return {"equal": not changed, "runs": records}
 
     def blocks() -> Iterator[Table | str]:
-        for title, own, same in runs:
-            yield from (f"\n{title}: {'as saved' if same else 'NOT as saved'}", _summary(own))
+        for title, result, same in runs:
+            yield from (f"\n{title}: {'as saved' if same else 'NOT as saved'}", result.summary())
         outcome = f"{changed} gave other numbers than" if changed else "the numbers equal"
         yield f"\n{count(len(runs), 'run')} repeated; {outcome} the saved ones."
 
@@ -69,35 +59,10 @@ def run_project(path: Path, arguments: Namespace) -> Output:
 
 
 def _same(saved: Result, again: Result) -> bool:
-    before, after = _scores(saved), _scores(again)
+    before = saved.figures()
+    after = again.figures()
     return (
         before.index.equals(after.index)
         and before.columns.equals(after.columns)
         and np.allclose(before.to_numpy(float), after.to_numpy(float), TOLERANCE, TOLERANCE, equal_nan=True)
     )
-
-
-def _scores(result: Result) -> pd.DataFrame:
-    match result:
-        case ClassifyResult():
-            rows = {own.name: result.metrics(own) for own in result.models}
-        case ClusterResult():
-            rows = {own.name: {"objective": own.objective, **result.metrics(own)} for own in result.models}
-        case CompareResult():
-            return pd.concat([result.scores(metric).add_suffix(f", {metric}") for metric in METRICS], axis=1)
-        case Recommendation():
-            return result.ranking[["expected", "low", "high"]]
-        case _:
-            return result.frame
-    return pd.DataFrame.from_dict(rows, "index")
-
-
-def _summary(result: Result) -> Table:
-    match result:
-        case ClassifyResult():
-            return classify_tables.summary_table(result)
-        case ClusterResult():
-            return cluster_tables.summary_table(result)
-        case Recommendation():
-            return ranking_table(result)
-    return score_table(result, DEFAULT_METRIC)

@@ -6,11 +6,11 @@ import pandas as pd
 from workbench.data.matrix import Matrix
 
 
-def copied_rows(matrix: Matrix) -> np.ndarray | None:
+def copied_rows(matrix: Matrix, strata: np.ndarray | None = None) -> np.ndarray | None:
     """A number for each row, shared by identical rows, if there are too many of those to be chance.
 
     Where people match by chance, many more miss a match by just one column. Those near misses say how many
-    exact matches to expect. Copies come without near misses.
+    exact matches to expect. Copies come without near misses. `strata` stand in for classes if `y` holds none.
     """
     whole = _hashed(matrix.y.astype(float), -1)
     for position, values in enumerate(matrix.X.T):
@@ -28,7 +28,8 @@ def copied_rows(matrix: Matrix) -> np.ndarray | None:
         possible_rows *= len(pd.unique(own))
     if 2 * possible_rows < len(matrix):  # then most rows cannot help being alike
         return None
-    expected, y = near_misses / 2 / odds_of_differing, matrix.y[firsts]
+    expected = near_misses / 2 / odds_of_differing
+    y = (matrix.y if strata is None else strata)[firsts]
     # Oversampling copies one class, which the whole table could hide. With a test for each class, one or two
     # repeats would pass somewhere by luck.
     classes = [y == label for label in np.flatnonzero(np.bincount(y[repeated] + 1) >= 10) - 1]

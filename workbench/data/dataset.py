@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from workbench.data.notices import Notice
 from workbench.data.options import ReadOptions
 from workbench.data.positive import guess_positive
 from workbench.data.schema import Column, Role, Schema
@@ -37,7 +38,7 @@ class Dataset:
     name: str
     frame: pd.DataFrame
     schema: Schema
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
     origin: Origin | None = None
     edits: tuple[str, ...] = ()
     """The SPECs of the edits made since reading."""
@@ -57,9 +58,9 @@ class Dataset:
 
     @cached_property
     def class_counts(self) -> dict[str, int]:
-        """Rows of each declared class; empty without a target."""
+        """Rows of each declared class; empty without a target that has labels."""
         target = self.schema.target
-        if target is None:
+        if target is None or not target.labels:
             return {}
         codes = self.codes(target.name)
         counts = np.bincount(codes[codes >= 0], minlength=len(target.labels))
@@ -73,6 +74,11 @@ class Dataset:
         present = {label: rows for label, rows in self.class_counts.items() if rows}
         target = self.schema.target
         return guess_positive(present, target.name) if target and len(present) == 2 else None
+
+    def __post_init__(self) -> None:
+        # A plain sentence about a file may quote its cells, so it gets no shareable wording.
+        notices = tuple(each if isinstance(each, Notice) else Notice(each) for each in self.notices)
+        object.__setattr__(self, "notices", notices)
 
     def with_column(self, name: str, column: Column, values: pd.Series | None = None) -> "Dataset":
         """This table with the column `name` replaced."""
@@ -96,4 +102,4 @@ class Dataset:
         return replace(self, schema=replace(self.schema, columns=tuple(map(changed, self.schema.columns))))
 
     def with_notices(self, *notices: str) -> "Dataset":
-        return replace(self, notices=(*self.notices, *notices))
+        return replace(self, notices=(*self.notices, *notices))  # type: ignore[arg-type]

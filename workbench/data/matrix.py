@@ -26,7 +26,7 @@ class Matrix:
     X: np.ndarray
     features: tuple[Feature, ...]
     y: np.ndarray
-    """Positions in `classes`; -1 where the class is unknown."""
+    """The outcome: positions in `classes`, with -1 for an unknown class; or numbers, with NaN for a gap."""
     classes: tuple[str, ...]
     weights: np.ndarray | None = None
     groups: np.ndarray | None = None
@@ -45,7 +45,13 @@ class Matrix:
         return totals / totals.sum()
 
 
+def is_known(y: np.ndarray) -> np.ndarray:
+    """Return whether each row of a matrix has an outcome."""
+    return ~np.isnan(y) if y.dtype.kind == "f" else y >= 0
+
+
 def to_matrix(data: Dataset, inputs: list[Column] | None = None) -> Matrix:
+    """Return these inputs, or else all, with the target's labels as classes. Without labels no row has a class."""
     inputs = data.schema.inputs if inputs is None else inputs
     X = np.empty((len(data), len(inputs)))
     for position, column in enumerate(inputs):
@@ -54,7 +60,7 @@ def to_matrix(data: Dataset, inputs: list[Column] | None = None) -> Matrix:
     return Matrix(
         X,
         tuple(Feature(column.name, column.labels) for column in inputs),
-        data.codes(target.name).astype(np.intp) if target else np.full(len(data), -1),
+        data.codes(target.name).astype(np.intp) if target and target.labels else np.full(len(data), -1),
         target.labels if target else (),
         data.frame[weight.name].fillna(1.0).to_numpy() if weight else None,
         reduce(joined, (group_numbers(data.frame[group.name]) for group in data.schema.groups), None),

@@ -1,4 +1,9 @@
-"""A figure that can be drawn at any size, in either theme, to any format."""
+"""A figure that can be drawn at any size, in either theme, to any format.
+
+matplotlib is slow to load and most commands draw nothing. So no module that declares a figure imports it at the top.
+"""
+
+from __future__ import annotations
 
 import threading
 import warnings
@@ -8,23 +13,22 @@ from dataclasses import dataclass
 from io import BytesIO
 from math import ceil
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 
 from workbench.display.theme import LIGHT, Theme
 from workbench.errors import Refusal
 from workbench.system.files import atomic_write
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+FONT_SIZE = 9
 FORMATS = ("png", "svg", "pdf")
 
 _DRAWING = threading.Lock()  # matplotlib's settings and font cache are process-wide
-warnings.filterwarnings("ignore", "constrained_layout not applied|Glyph .* missing from font")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +36,13 @@ class Chart:
     title: str
     draw: Callable[[Figure], None]
     note: str = ""
+    height: float = 3.2
+    """The inches that it takes on a page of a report."""
 
     def pixels(self, inches: tuple[float, float], dpi: float, theme: Theme) -> np.ndarray:
-        """Rows of RGBA pixels."""
+        """Return the figure as rows of RGBA pixels."""
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+
         with self._figure(inches, theme, dpi) as figure:
             canvas = FigureCanvasAgg(figure)
             canvas.draw()
@@ -56,6 +64,10 @@ class Chart:
 
     @contextmanager
     def _figure(self, inches: tuple[float, float], theme: Theme, dpi: float) -> Iterator[Figure]:
+        import matplotlib
+        from matplotlib.figure import Figure
+
+        warnings.filterwarnings("ignore", "constrained_layout not applied|Glyph .* missing from font")
         with _DRAWING, matplotlib.rc_context(_style(theme)):
             figure = Figure(inches, dpi, layout="constrained")
             self.draw(figure)
@@ -72,11 +84,34 @@ def short(text: str, most: int = 24) -> str:
 
 
 def colour_legend(figure: Figure, labels: Sequence[str], colours: Sequence[str]) -> None:
+    from matplotlib.patches import Patch
+
     if labels:
         patches = [Patch(color=colour) for colour in colours]
         figure.legend(
             patches, list(map(short, labels)), loc="outside right upper", ncols=ceil(len(labels) / 18)
         )
+
+
+def legend_beside(axes: Axes) -> None:
+    """Put the labelled lines in a legend to the right of the plot."""
+    lines = [line for line in axes.get_lines() if not str(line.get_label()).startswith("_child")]
+    labels = [str(line.get_label()) for line in lines]
+    # A legend taller than the plot would shrink it, so a long one takes smaller type and then columns.
+    points = 72 * (axes.figure.bbox.height / axes.figure.dpi - 0.6)
+    text_lines = "\n".join(labels).count("\n") + 1
+    size = max(0.7 * FONT_SIZE, min(FONT_SIZE, points / (1.6 * text_lines)))
+    columns = min(3, ceil(1.6 * text_lines * size / max(points, 1) - 1e-9))
+    axes.legend(lines, labels, loc="upper left", bbox_to_anchor=(1.02, 1), fontsize=size, ncols=columns)
+
+
+def unit_square(figure: Figure, x_label: str, y_label: str) -> Axes:
+    figure.set_layout_engine("compressed")
+    axes = figure.add_subplot(
+        xlabel=x_label, ylabel=y_label, xlim=(-0.01, 1.01), ylim=(-0.01, 1.02), aspect=1
+    )
+    axes.grid()
+    return axes
 
 
 def heat_map(
@@ -112,7 +147,7 @@ def heat_map(
 def _style(theme: Theme) -> Any:
     return {
         "text.parse_math": False,  # a column called $x_1$ is text
-        "font.size": 9,
+        "font.size": FONT_SIZE,
         "pdf.fonttype": 42,
         "figure.facecolor": theme.surface,
         "axes.facecolor": theme.surface,

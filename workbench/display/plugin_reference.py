@@ -5,9 +5,10 @@ import pandas as pd
 from workbench.display.table import Table
 from workbench.notation.parameters import REQUIRED, Parameter
 from workbench.notation.spec import value_text
-from workbench.registry import Classifier, Clusterer, Plugin, Ranker, Registry, Step
+from workbench.registry import Plugin, Registry
+from workbench.registry.plugin import KINDS as PLUGIN_KINDS
 
-KINDS = (Classifier.kind, Clusterer.kind, Step.kind, Ranker.kind)
+KINDS = tuple(kind.kind for kind in PLUGIN_KINDS)
 
 
 def default_text(parameter: Parameter) -> str:

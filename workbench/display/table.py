@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from workbench.data.dataset import Dataset
 from workbench.data.reading.delimited import defuse
 from workbench.display.markup import latex, markdown
 from workbench.registry import TableView
@@ -53,6 +55,10 @@ class Table:
         rows = self.frame.astype(object).where(self.frame.notna(), None).itertuples(index=False)
         return [dict(zip(names, row, strict=True)) for row in rows]
 
+    def under_tables(self) -> dict[str, object]:
+        """Return the key `tables` of the JSON, with this table under its title."""
+        return {"tables": {self.title: self.records()}}
+
     def delimited(self, separator: str = ",") -> str:
         """The cells at full precision. Text stays text when a spreadsheet opens it."""
         frame = self.frame.copy(deep=False)
@@ -73,10 +79,33 @@ class Table:
             stream.write(markup(self).encode() if markup else self.delimited().encode("utf-8-sig"))
 
 
-def interval_text(value: float, low: float, high: float) -> str:
+def score_format(values: ArrayLike) -> str:
+    """Return a format that suits all these scores. Those in a measurement's units may be large or tiny."""
+    sizes = np.abs(np.asarray(values, dtype=float))
+    sizes = sizes[np.isfinite(sizes)]
+    largest = sizes.max(initial=0)
+    if largest == 0 or 0.01 <= largest < 10:
+        return ".3f"
+    decimals = 3 - int(np.floor(np.log10(largest)))
+    return f".{np.clip(decimals, 0, 12)}f"
+
+
+def interval_text(value: float, low: float, high: float, number_format: str = ".3f") -> str:
+    """Return a score with its interval, whose ends have one decimal less."""
     if np.isnan(value):
         return UNDEFINED
-    return f"{value:z.3f}" + ("" if np.isnan(low) else f" ({low:z.2f} to {high:z.2f})")
+    text = format(value, f"z{number_format}")
+    if np.isnan(low):
+        return text
+    decimals = max(int(number_format.strip(".f")) - 1, 0)
+    return f"{text} ({low:z.{decimals}f} to {high:z.{decimals}f})"
+
+
+def data_table(data: Dataset) -> Table:
+    frame = labelled("Row", data.frame.index + 1, data.frame)
+    return Table(
+        "Data", frame, help={"Row": "The row's number in the table as read."}, number_format=".10g", gap=""
+    )
 
 
 def labelled(first: str, labels: object, columns: pd.DataFrame) -> pd.DataFrame:

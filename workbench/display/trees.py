@@ -1,16 +1,20 @@
 """A decision tree as a drawing. It grows from left to right, so that wide tests and long names fit."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.collections import LineCollection, PolyCollection
-from matplotlib.figure import Figure
 
 from workbench.display.chart import Chart, short
 from workbench.display.theme import NEUTRAL_COLOUR, class_colours
 from workbench.registry import TreeView
+
+if TYPE_CHECKING:
+    from matplotlib.collections import PolyCollection
+    from matplotlib.figure import Figure
 
 LETTER, HEIGHT, GAP, DOWN = 0.056, 0.44, 0.2, 0.52
 """In inches at full size: a letter's width, a box's height, the gap to its children, and a line's height."""
@@ -60,6 +64,8 @@ class TreeDrawing:
         return max(self.size[0] * shrink, 1), max(self.size[1] * shrink, 0.5)
 
     def _draw(self, viewport: Viewport | None, figure: Figure) -> None:
+        from matplotlib.collections import LineCollection
+
         width, height = figure.get_size_inches()
         view = viewport or self.fitted((width, height))
         right, bottom = view.x + width / view.zoom, view.y + height / view.zoom
@@ -122,5 +128,7 @@ def _places(parents: list[int], is_leaf: np.ndarray) -> tuple[np.ndarray, np.nda
 def _boxes(
     left: np.ndarray, top: np.ndarray, right: np.ndarray, bottom: np.ndarray, colours: Any
 ) -> PolyCollection:
+    from matplotlib.collections import PolyCollection
+
     corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)]).transpose(2, 0, 1)
     return PolyCollection(corners, facecolors=colours, linewidths=0)  # type: ignore[arg-type]

@@ -90,7 +90,7 @@ def numbered(parts: Iterable[Part]) -> Iterator[Block]:
         if isinstance(part, Table):
             yield Grid.of(part, label("Table"))
         elif isinstance(part, Plot | Chart):
-            yield replace(part if isinstance(part, Plot) else Plot(part, 3.6), label=label("Figure"))
+            yield replace(part if isinstance(part, Plot) else Plot(part, part.height), label=label("Figure"))
         else:
             yield Text(part) if isinstance(part, str) else part
 

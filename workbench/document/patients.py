@@ -8,12 +8,12 @@ import pandas as pd
 from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits, resolve
 from workbench.data.edits.rows import EDITS as ROW_EDITS
-from workbench.data.matrix import numbers, to_matrix
+from workbench.data.matrix import numbers
+from workbench.data.privacy import FEWEST_ROWS, edit_words, names_rows
 from workbench.data.schema import Column, Kind
 from workbench.data.yes_no import is_yes_no
 from workbench.display.table import UNDEFINED, Table
 from workbench.document.blocks import INDENT
-from workbench.document.privacy import FEWEST_ROWS, edit_words, names_rows
 from workbench.wording import count, quoted
 
 MOST_INPUTS = 40
@@ -27,10 +27,10 @@ def selects_rows(edit: str) -> bool:
 
 def flow_table(name: str, data: Dataset, rows: bool, clustered: bool) -> Table:
     read, *after = _sizes(data)
-    edits = [edit_words(data, edit, rows) for edit in data.edits if selects_rows(edit)]
+    edits = [edit_words(data, edit, is_private=not rows) for edit in data.edits if selects_rows(edit)]
     stages = [("As read", read), *zip(edits, after, strict=True)]
     if target := data.schema.target:
-        stages.append((f"No value for '{target.name}'", sum(data.class_counts.values())))
+        stages.append((f"No value for '{target.name}'", int(data.frame[target.name].count())))
         if data.schema.weight:
             stages.append(("Weight of 0", int(_analysed(data).sum())))
     stages.append(("Analysed", stages[-1][1]))
@@ -53,7 +53,7 @@ def characteristics_table(name: str, data: Dataset, rows: bool) -> Table:
         [("All", analysed)],
         ["A label's percentage is of the known values. IQR: the first and third quartiles."],
     )
-    if target:
+    if target and target.labels:
         codes = data.codes(target.name)
         classes = [(label, analysed & (codes == code)) for code, label in enumerate(target.labels)]
         fewest = 1 if rows else FEWEST_ROWS
@@ -69,9 +69,12 @@ def characteristics_table(name: str, data: Dataset, rows: bool) -> Table:
     if len(inputs) > MOST_INPUTS:
         notes.append(f"The first {MOST_INPUTS} of {len(inputs):,} inputs.")
     masks = [mask for _, mask in groups]
-    lines = [line for column in inputs[:MOST_INPUTS] for line in _lines(data, column, masks, rows)]
+    described = inputs[:MOST_INPUTS]
+    if target and not target.labels:  # it heads no columns, so it gets lines of its own
+        described = [target, *described]
+    lines = [line for column in described for line in _lines(data, column, masks, rows)]
     header = ["Characteristic", *(f"{label} (n\xa0=\xa0{mask.sum():,})" for label, mask in groups)]
-    title = f"Patient characteristics in {name}" + (f", by {target.name}" if target else "")
+    title = f"Patient characteristics in {name}" + (f", by {target.name}" if target and target.labels else "")
     return Table(title, pd.DataFrame(lines, columns=header), " ".join(notes))
 
 
@@ -107,8 +110,10 @@ def overview_table(tables: dict[str, Dataset]) -> Table:
 def _analysed(data: Dataset) -> np.ndarray:
     if data.schema.target is None:
         return np.ones(len(data), bool)
-    matrix = to_matrix(data, [])
-    return (matrix.y >= 0) & (True if matrix.weights is None else matrix.weights != 0)
+    analysed = data.frame[data.schema.target.name].notna()
+    if weight := data.schema.weight:
+        analysed &= data.frame[weight.name] != 0
+    return analysed.to_numpy()
 
 
 def _sizes(data: Dataset) -> list[int | None]:

@@ -1,1 +1,1 @@
-"""Folds, fitting inside a fold, and the scores of predictions."""
+"""Folds, fitting inside a fold, tuning and testing. It knows an outcome only by the contract in `outcome`."""

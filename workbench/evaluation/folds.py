@@ -21,14 +21,14 @@ class Split:
 
 
 def units(rows: int, groups: np.ndarray | None) -> np.ndarray:
-    """Each row's number among the units that folds are made of: groups, or else single rows."""
+    """Return each row's number among the units that folds are made of: groups, or else single rows."""
     return np.arange(rows) if groups is None else pd.factorize(groups)[0]
 
 
 def stratified_folds(
     y: np.ndarray, groups: np.ndarray | None, folds: int, rng: np.random.Generator
 ) -> list[np.ndarray]:
-    """The test rows of each fold. Units are dealt out class by class, like cards."""
+    """Return the test rows of each fold. Units are dealt out class by class, like cards."""
     unit = units(len(y), groups)
     order = _shuffled_by_class(y, unit, rng)
     fold = np.empty(len(order), np.intp)
@@ -39,7 +39,7 @@ def stratified_folds(
 def stratified_sample(
     y: np.ndarray, groups: np.ndarray | None, share: float, rng: np.random.Generator
 ) -> np.ndarray:
-    """About `share` of the units of each class, as row positions. At least one unit is in, and one is out."""
+    """Return the rows of about `share` of the units of each class. At least one unit is in, and one is out."""
     unit = units(len(y), groups)
     order = _shuffled_by_class(y, unit, rng)
     size = min(max(round(len(order) * share), 1), len(order) - 1)
@@ -48,7 +48,7 @@ def stratified_sample(
 
 
 def rows_by_value(numbers: np.ndarray) -> list[np.ndarray]:
-    """The positions of each number that occurs, from the lowest number up."""
+    """Return the positions of each number that occurs, from the lowest number up."""
     order = np.argsort(numbers, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1)
 

@@ -11,7 +11,7 @@ ROUNDING = 1e-4
 
 
 def checked_numbers(values: Any, shape: tuple[int, ...], source: str) -> np.ndarray:
-    """The values that `source` gave, as floats of that shape. They may hold NaN."""
+    """Return the values that `source` gave, as floats of that shape. They may hold NaN."""
     if hasattr(values, "toarray"):
         values = values.toarray()
     try:
@@ -40,7 +40,7 @@ def checked_probabilities(values: Any, shape: tuple[int, int]) -> np.ndarray:
 
 
 def checked_labels(values: Any, rows: int, known: np.ndarray, source: str) -> np.ndarray:
-    """One of the `known` whole numbers for each row."""
+    """Return the values as labels, or refuse unless each row has one of the `known` whole numbers."""
     labels = checked_numbers(values, (rows,), source)
     unknown = labels[~np.isin(labels, known)]
     if len(unknown):
@@ -52,12 +52,23 @@ def checked_labels(values: Any, rows: int, known: np.ndarray, source: str) -> np
 
 
 def check_classes(estimator: Any, declared: int) -> None:
-    """Refuses a fitted classifier unless its `classes_` are positions among the declared classes, each once."""
+    """Refuse a fitted classifier unless its `classes_` are positions among the declared classes, each once."""
     if not hasattr(estimator, "classes_"):
         raise Refusal("The plugin's fit must set classes_.")
     classes = checked_labels(estimator.classes_, np.size(estimator.classes_), np.arange(declared), "classes_")
     if not len(classes) or np.bincount(classes).max() > 1:
         raise Refusal("The plugin's classes_ must name each class once.")
+
+
+def check_positions(positions: np.ndarray, entries: int, places: int) -> None:
+    """Raise `ValueError` unless there are so many `entries`, each of them -1 or one of so many `places`.
+
+    Scores are counted by such numbers, so a wild one from a damaged file would exhaust the memory.
+    """
+    if positions.shape != (entries,) or positions.dtype.kind not in "iu":
+        raise ValueError("a run does not fit its table")
+    if ((positions < -1) | (positions >= places)).any():
+        raise ValueError("a run points outside its table")
 
 
 def _size(shape: tuple[int, ...]) -> str:

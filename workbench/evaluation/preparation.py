@@ -1,6 +1,6 @@
-"""Fitting steps on a training part. Nothing here ever sees a test row's class, or learns from a test row."""
+"""Fitting steps on a training part. Nothing here ever sees a test row's outcome, or learns from a test row."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -35,9 +35,28 @@ class Prepared:
 class Preparer:
     """Prepares one fold, once for all the models that share their steps or their needs."""
 
-    def __init__(self, train: Matrix, test: np.ndarray, seed: int, stop: StopFlag) -> None:
-        self.original, self.seed, self.stop = Prepared(train, test), seed, stop
+    def __init__(
+        self,
+        train: Matrix,
+        test: np.ndarray,
+        seed: int,
+        stop: StopFlag,
+        as_classes: Callable[[Matrix], Matrix] = lambda table: table,
+    ) -> None:
+        """A step always sees classes, which `as_classes` makes of the training rows' outcomes."""
+        self.original = Prepared(train, test)
+        self.seed = seed
+        self.stop = stop
+        self._as_classes = as_classes
         self._made: dict[tuple[Prepared, object], Prepared] = {}
+
+    def for_rows(self, train: Matrix, test: np.ndarray) -> "Preparer":
+        """Return a preparer like this one for another fold."""
+        return Preparer(train, test, self.seed, self.stop, self._as_classes)
+
+    def for_model(self, model: Configured) -> Prepared:
+        """Return the fold after the model's steps, in the form that its estimator takes."""
+        return self.suited(self.after(model.steps), model.plugin.takes)
 
     def context(self, matrix: Matrix) -> Context:
         return Context(matrix.features, matrix.classes, len(matrix), self.seed)
@@ -66,10 +85,11 @@ class Preparer:
         return prepared
 
     def suited(self, prepared: Prepared, takes: Takes) -> Prepared:
-        """`prepared` in the form that an estimator can take."""
+        """Return `prepared` in the form that an estimator can take."""
         features = prepared.train.features
         one_hot = not takes.nominal and any(feature.labels for feature in features)
-        needs = (one_hot, None if takes.missing else "mean", takes.scaling)
+        filling = None if takes.missing else "mean"
+        needs = (one_hot, filling, takes.scaling)
         if not any(needs):
             return prepared
         if (prepared, needs) not in self._made:
@@ -80,7 +100,7 @@ class Preparer:
 
     @exit_refused()
     def _apply(self, step: Configured, prepared: Prepared) -> Prepared:
-        train = prepared.train
+        train = self._as_classes(prepared.train)
         estimator = step.make(self.context(train))
         arguments = self.fit_arguments(step.plugin.takes, train)
         if hasattr(estimator, "fit_resample"):

@@ -1,6 +1,6 @@
-"""Tuning, recalibrating and fixing the decision rule. All three use only folds inside the training rows."""
+"""Tuning a model and finishing it. Both use only folds inside the training rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,109 +8,79 @@ import numpy as np
 
 from workbench.errors import Refusal, Stopped
 from workbench.evaluation.folds import Split, stratified_folds
-from workbench.evaluation.model import Model, as_made, fit_model
+from workbench.evaluation.model import Model
+from workbench.evaluation.outcome import Outcome
 from workbench.evaluation.preparation import Preparer
-from workbench.outcomes.classes.correction import needs_correction
-from workbench.outcomes.classes.metrics import METRICS
-from workbench.outcomes.classes.policy import Policy, recalibrated
-from workbench.outcomes.classes.scores import Scores, Tested
+from workbench.evaluation.records import HeldOut, Search
+from workbench.evaluation.tested import TestedRows
 from workbench.registry import Configured
 
 
-@dataclass(frozen=True, eq=False)
-class Search:
-    scores: np.ndarray
-    """Each cell's score on the inner folds; NaN if it was not drawn, or failed."""
-    higher_is_better: bool = True
-
-    @property
-    def best(self) -> int:
-        """The first of the best."""
-        merits = self.scores if self.higher_is_better else -self.scores
-        return int(np.where(np.isnan(merits), -np.inf, merits.round(12)).argmax())
-
-
-class HeldOut(NamedTuple):
-    """What a model made of the inner folds."""
-
-    scores: np.ndarray
-    """Its out-of-fold scores, for every training row."""
-    shares: np.ndarray
-    """The class shares that it learned from, as the mean over the folds."""
+class Trained(NamedTuple):
+    model: Model
+    test: np.ndarray
+    """The fold's test rows, prepared for the model."""
+    search: Search | None
 
 
 class Trainer:
     """Trains models on one fold."""
 
-    def __init__(self, fold: Preparer, corrects: bool = True) -> None:
-        """Without `corrects`, risks are left for the ensemble that these models are members of to correct."""
-        self.fold = fold
-        self.table = fold.original.train
-        self._corrects = corrects
+    def __init__(self, fold: Preparer, outcome: Outcome, *, is_alone: bool = False) -> None:
+        """The fold `is_alone` if it is the only one of its run."""
+        self._fold = fold
+        self._outcome = outcome
+        self._table = fold.original.train
+        self._is_alone = is_alone
 
-    def train(self, model: Configured) -> tuple[Model, np.ndarray, Search | None]:
-        """The model, the fold's test rows prepared for it, and what its tuning found."""
-        model = as_made(self.fold, model)
-        inner = InnerFolds(self.fold, model.options.inner_folds)
+    def train(self, model: Configured) -> Trained:
+        outcome = self._outcome
+        model = outcome.as_made(self._fold, model)
+        inner = InnerFolds(self._fold, outcome, model.options.inner_folds)
         search = None
-        held_out = None
+        of_best = None
         if model.cells:
-            search, held_out = self._search(model, inner)
+            search, of_best = self._search(model, inner)
             model = replace(model, settings=model.cells[search.best].settings)
-        fitted, test = fit_model(self.fold, model)
-        corrects = self._corrects and fitted.estimator is not None and needs_correction(model, self.table)
-        recalibrates = model.recalibrates or corrects
-        scores = np.empty(0)
-        if recalibrates or model.options.rule == "sensitivity":
-            held_out = held_out or inner.predict([model])[0]
-            if isinstance(held_out, Exception):
-                raise held_out
-            scores = held_out.scores
-        policy = self._policy(model, fitted.shares, scores, recalibrates)
-        return replace(fitted, policy=policy), test, search
+
+        def held_out() -> HeldOut:
+            found = of_best or inner.predict([model])[0]
+            if isinstance(found, Exception):
+                raise found
+            return found
+
+        fitted, test = outcome.fit(self._fold, model)
+        finished = outcome.finish(fitted, model, self._table, held_out, is_alone=self._is_alone)
+        return Trained(finished, test, search)
 
     def _search(self, model: Configured, inner: "InnerFolds") -> tuple[Search, HeldOut | Exception | None]:
-        """Each cell's score, and the best cell's predictions."""
+        """Return each combination's score, and the best one's answers on the inner folds."""
+        outcome = self._outcome
         options = model.options
         tried = np.arange(len(model.cells))
         if options.search and options.search.id == "random":
-            tried = np.sort(np.random.default_rng(self.fold.seed).permutation(tried)[: options.draws])
-        cells = [replace(model, settings=model.cells[position].settings) for position in tried]
-        outcomes = dict(zip(tried.tolist(), inner.predict(cells), strict=True))
-        cell_scores = np.full(len(model.cells), np.nan)
-        for cell, (position, held_out) in zip(cells, outcomes.items(), strict=True):
-            if isinstance(held_out, HeldOut):
-                recalibrates = cell.recalibrates or needs_correction(cell, self.table)
-                policy = self._policy(cell, held_out.shares, held_out.scores, recalibrates)
-                scores = Scores(inner.tested, policy.apply(held_out.scores))
-                cell_scores[position] = scores.metric(options.tune_by, self.table.positive)
-        search = Search(cell_scores, METRICS[options.tune_by].higher_is_better)
-        return search, outcomes.get(search.best)
+            drawn = np.random.default_rng(self._fold.seed).permutation(tried)[: options.draws]
+            tried = np.sort(drawn)
+        candidates = [replace(model, settings=model.cells[position].settings) for position in tried]
+        answers = dict(zip(tried.tolist(), inner.predict(candidates), strict=True))
 
-    def _policy(
-        self, model: Configured, learned_shares: np.ndarray, scores: np.ndarray, recalibrates: bool
-    ) -> Policy:
-        """The policy of a model that has these out-of-fold `scores`, which are read only if it needs them."""
-        policy = Policy(np.zeros(len(learned_shares)))
-        risk_shares = learned_shares
-        if recalibrates:
-            policy = recalibrated(scores, self.table)
-            risk_shares = self.table.class_shares()
-        if model.options.rule == "sensitivity":
-            return policy.reaching(model.options.sensitivity, scores, self.table)
-        if model.options.rule == "balanced":
-            return policy.favouring(np.ones(len(risk_shares)), risk_shares)
-        if model.balances and recalibrates:
-            # Balancing is meant to shift the decisions, which the corrected risks alone would undo.
-            return policy.favouring(learned_shares, risk_shares)
-        return policy
+        merits = np.full(len(model.cells), np.nan)
+        for candidate, (position, held_out) in zip(candidates, answers.items(), strict=True):
+            if isinstance(held_out, HeldOut):
+                prediction = outcome.predict_held_out(candidate, held_out, self._table)
+                merits[position] = outcome.metric(
+                    outcome.scores_of(inner.tested, prediction), options.tune_by
+                )
+        search = Search(merits, outcome.metrics[options.tune_by].higher_is_better)
+        return search, answers.get(search.best)
 
 
 class InnerFolds:
     """Folds of a fold's training rows. They keep groups together, and refit the steps."""
 
-    def __init__(self, outer: Preparer, folds: int) -> None:
+    def __init__(self, outer: Preparer, outcome: Outcome, folds: int) -> None:
         self._outer = outer
+        self._outcome = outcome
         self._table = outer.original.train
         self._folds = folds
 
@@ -120,39 +90,46 @@ class InnerFolds:
         groups = self._table.groups
         if groups is not None and np.ptp(groups) == 0:
             groups = None  # one centre's rows can only be divided among themselves
-        tests = stratified_folds(self._table.y, groups, self._folds, rng)
+        strata = self._outcome.as_classes(self._table).y
+        tests = stratified_folds(strata, groups, self._folds, rng)
         if len(tests) < 2:
             raise Refusal("Tuning and recalibrating need at least two rows to train on.")
         return tests
 
     @cached_property
-    def tested(self) -> Tested:
+    def tested(self) -> TestedRows:
         rows = np.arange(len(self._table))
         fold = np.empty_like(rows)
         for number, test in enumerate(self._tests):
             fold[test] = number
-        return Tested(rows, fold, np.zeros_like(rows), self._table.y, weights=self._table.weights)
+        return TestedRows(rows, fold, np.zeros_like(rows), self._table.y, weights=self._table.weights)
 
     def predict(self, models: list[Configured]) -> list[HeldOut | Exception]:
-        """Each model's predictions, or why it failed."""
+        """Return each model's answers for all the rows, or why it failed."""
         table = self._table
-        outer = self._outer
-        classes = len(table.classes)
-        outcomes: list[HeldOut | Exception] = [
-            HeldOut(np.empty((len(table), classes)), np.zeros(classes)) for _ in models
-        ]
+        found: dict[int, HeldOut | Exception] = {}
         for test in self._tests:
-            fold = Preparer(table.take(Split(test).train(len(table))), table.X[test], outer.seed, outer.stop)
-            for position, (model, held_out) in enumerate(zip(models, outcomes, strict=True)):
-                outer.stop.check()
-                if isinstance(held_out, Exception):
+            fold = self._outer.for_rows(table.take(Split(test).train(len(table))), table.X[test])
+            for position, model in enumerate(models):
+                self._outer.stop.check()
+                so_far = found.get(position)
+                if isinstance(so_far, Exception):
                     continue
                 try:
-                    fitted, prepared = fit_model(fold, model)
-                    held_out.scores[test] = fitted.scores(prepared)
-                    held_out.shares[:] += fitted.shares / len(self._tests)
+                    found[position] = self._with_fold(so_far, fold, model, test)
                 except Stopped:
                     raise
-                except Exception as error:  # one cell's failure leaves the others to choose from
-                    outcomes[position] = error
-        return outcomes
+                except Exception as error:  # one combination's failure leaves the others to choose from
+                    found[position] = error
+        return list(found.values())
+
+    def _with_fold(
+        self, so_far: HeldOut | None, fold: Preparer, model: Configured, test: np.ndarray
+    ) -> HeldOut:
+        """Return the answers so far, with those for the rows that this fold tests."""
+        fitted, prepared = self._outcome.fit(fold, model)
+        width = len(fitted.prior)
+        held_out = so_far or HeldOut(np.empty((len(self._table), width)), np.zeros(width))
+        held_out.answers[test] = fitted.answers(prepared)
+        held_out.prior[:] += fitted.prior / len(self._tests)
+        return held_out

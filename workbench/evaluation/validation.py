@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from workbench.data.matrix import Matrix
+from workbench.data.notices import Notice, doubt, note
 from workbench.errors import Refusal
 from workbench.evaluation.folds import Split, rows_by_value, stratified_folds, stratified_sample, units
 from workbench.notation.parameters import Integer, Number
-from workbench.wording import count, number_text, quoted
+from workbench.wording import count, number_text
 
 MOST_FITS = 20_000
 
@@ -59,35 +60,39 @@ class Validation:
         }[self.method]
 
     def arguments(self) -> list[str]:
-        """The command-line arguments that ask for this."""
+        """Return the command-line arguments that ask for this."""
         repeats = ["--repeats", str(self.repeats)] if self.repeats > 1 else []
-        return {
-            Method.K_FOLD: ["--folds", str(self.folds), *repeats],
-            Method.SPLIT: ["--split", number_text(self.percent), *repeats],
-            Method.TEST_FILE: [
-                "--test",
-                self.test or "",
-                *(["--test-sheet", self.test_sheet] if self.test_sheet else []),
-            ],
-        }.get(self.method, [f"--{self.method}"])
+        match self.method:
+            case Method.K_FOLD:
+                return ["--folds", str(self.folds), *repeats]
+            case Method.SPLIT:
+                return ["--split", number_text(self.percent), *repeats]
+            case Method.TEST_FILE:
+                sheet = ["--test-sheet", self.test_sheet] if self.test_sheet else []
+                return ["--test", self.test or "", *sheet]
+        return [f"--{self.method}"]
 
-    def splits(self, matrix: Matrix, seed: int) -> tuple[list[Split], list[str]]:
-        """The parts to test, and notices about them. A test file's rows are not among `matrix`: no parts."""
+    def splits(self, matrix: Matrix, seed: int) -> tuple[list[Split], list[Notice]]:
+        """Return the parts to test, stratified by the matrix's classes, and notices about them.
+
+        There are no parts for a test file, whose rows are not among the matrix's.
+        """
         if self.method is Method.TEST_FILE:
             return [], []
         if self.method is Method.TRAINING:
-            warning = (
+            optimism = doubt(
                 "These scores are optimistic: the models were tested on the rows that they learned from. "
                 "Cross-validate to see how they do on new patients."
             )
-            return [Split(np.arange(len(matrix)), held_out=False)], [warning]
+            return [Split(np.arange(len(matrix)), held_out=False)], [optimism]
 
-        unit, rng = units(len(matrix), matrix.groups), np.random.default_rng(seed)
-        available, noun = int(unit.max()) + 1, "row" if matrix.groups is None else "group"
+        unit = units(len(matrix), matrix.groups)
+        available = int(unit.max()) + 1
         if available < 2:
             raise Refusal(
                 "All rows belong to one group, so none can be held out. Give a group column the role id."
             )
+        rng = np.random.default_rng(seed)
         if self.method is Method.SPLIT:
             share = 1 - self.percent / 100
             tests = [stratified_sample(matrix.y, unit, share, rng) for _ in range(self.repeats)]
@@ -96,20 +101,15 @@ class Validation:
             _check_size(available)
             return [Split(test) for test in rows_by_value(unit)], []
 
-        folds, repeats = (2, 5) if self.method is Method.FIVE_BY_TWO else (self.folds, self.repeats)
+        is_five_by_two = self.method is Method.FIVE_BY_TWO
+        folds = 2 if is_five_by_two else self.folds
+        repeats = 5 if is_five_by_two else self.repeats
         notices = []
         if available < folds:
-            notices.append(
-                f"There are only {count(available, noun)}, so {available} folds were used, not {folds}."
-            )
+            few = count(available, "row" if matrix.groups is None else "group")
+            notices.append(note(f"There are only {few}, so {available} folds were used, not {folds}."))
             folds = available
         _check_size(folds * repeats)
-        sizes = np.bincount(matrix.y, minlength=len(matrix.classes))
-        if small := [label for label, rows in zip(matrix.classes, sizes, strict=True) if 0 < rows < folds]:
-            notices.append(
-                f"Fewer rows than the {folds} folds have the class {quoted(small, 40)}. Every row is still "
-                "predicted, but scores for so small a class are uncertain."
-            )
         splits = [
             Split(test, repeat=repeat)
             for repeat in range(repeats)

@@ -16,6 +16,7 @@ def warm_up(models: Sequence[Configured], control: Control) -> None:
 
 
 def with_parts(models: Sequence[object]) -> Iterator[Configured]:
+    """Yield each model after its steps and the models among its settings, however deep they lie."""
     for model in models:
         if isinstance(model, Configured):
             yield from with_parts([*model.steps, *model.settings.values()])

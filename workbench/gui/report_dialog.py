@@ -10,8 +10,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
 
-from workbench.analyses.compare.result import DEFAULT_METRIC, ImportedScores
-from workbench.analyses.results import Result
+from workbench.display.choices import EVERY_VIEW
 from workbench.document import FORMATS, write_report
 from workbench.gui.jobs import Job
 from workbench.gui.preferences import working_folder
@@ -28,37 +27,39 @@ from workbench.gui.widgets.basics import (
     row,
 )
 from workbench.gui.widgets.checklist import CHECKED, Checklist
-from workbench.outcomes.classes.metrics import METRICS
+from workbench.gui.widgets.runs import Run
 
-HELP = "The data, methods and results of the ticked runs, in one file."
+HELP = "The data, methods and results of the ticked runs, in one file. Importance, subgroups and other further views are in it if you have opened them, and models are compared on the score that you chose there."
 NO_RUNS = "There is nothing to report yet. Start a run in any tab, and come back."
 
 
 class ReportDialog(QDialog):
     """It outlives being closed, so that it can still say how the writing ended."""
 
-    def __init__(self, parent: QWidget, all_runs: Callable[[], Sequence[tuple[str, Result]]]) -> None:
+    def __init__(self, parent: QWidget, all_runs: Callable[[], Sequence[Run]]) -> None:
         super().__init__(parent)
         having(self, windowTitle="Report", minimumWidth=580)
-        self._all_runs, self._results = all_runs, list[Result]()
-        self.path = self.saved = Path()
+        self._all_runs = all_runs
+        self._listed: Sequence[Run] = ()
+        self.path = Path()
+        self.saved = Path()
         self.job = Job(self, writes=True)
-        self.runs, self.score, self.format = Checklist("Runs"), combo("Score", 16), combo("Format")
         self.title = having(QLineEdit(placeholderText="Title"), accessibleName="Title")
-        self.rows, self.lower_wins = (
-            QCheckBox("Include patients' rows"),
-            QCheckBox("Lower imported scores are better"),
-        )
-        self._where, self.status = OneLine(), label(wrap=True)
-        self.save, self.view = button("Save", self._save, "primary"), button("Open it", self._view)
-        self.save.setDefault(True)
-        fill(self.score, [metric.title for metric in METRICS.values()], METRICS[DEFAULT_METRIC].title)
+        self.runs = Checklist("Runs")
+        self.every_view = QCheckBox("Include every view, which may take long")
+        self.rows = QCheckBox("Include patients' rows")
+        self.format = combo("Format")
         fill(self.format, FORMATS.values())
+        self._where = OneLine()
+        self.status = label(wrap=True)
+        self.view = button("Open it", self._view)
+        self.save = button("Save", self._save, "primary")
+        self.save.setDefault(True)
         column(
             label(HELP, "faint", wrap=True),
             self.title,
             (self.runs, 1),
-            row(label("Compare models on"), self.score, self.lower_wins, STRETCH),
+            self.every_view,
             self.rows,
             row(self.format, (self._where, 1), button("Change…", self._browse)),
             self.status,
@@ -75,20 +76,19 @@ class ReportDialog(QDialog):
 
     def ask(self) -> None:
         if not self.job.running:
-            runs = self._all_runs()
-            titles, self._results = [title for title, _ in runs], [result for _, result in runs]
+            self._listed = self._all_runs()
+            titles = [run.title for run in self._listed]
             self.runs.set_items(titles, titles)
             self.rows.setChecked(False)
-            self.lower_wins.setVisible(any(isinstance(own, ImportedScores) for own in self._results))
             self.view.hide()
-            self.status.setText("" if runs else NO_RUNS)
+            self.status.setText("" if titles else NO_RUNS)
             self._propose(self.path if self.path.name else working_folder() / "report")
             self._update()
         self.open()
 
-    def _ticked(self) -> list[Result]:
-        pairs = zip(self._results, self.runs.entries(), strict=True)
-        return [result for result, item in pairs if item.checkState() == CHECKED]
+    def _ticked(self) -> list[Run]:
+        pairs = zip(self._listed, self.runs.entries(), strict=True)
+        return [run for run, item in pairs if item.checkState() == CHECKED]
 
     def _update(self) -> None:
         self.save.setEnabled(bool(self._ticked()) and not self.job.running)
@@ -110,12 +110,15 @@ class ReportDialog(QDialog):
             self._aim(path)
 
     def _save(self) -> None:
-        metric, higher = list(METRICS)[self.score.currentIndex()], not self.lower_wins.isChecked()
-        write = partial(write_report, metric=metric, higher_is_better=higher)
+        runs = self._ticked()
+        show = [EVERY_VIEW] if self.every_view.isChecked() else []
+        write = partial(write_report, show=show, choices=[run.choices for run in runs])
         self.saved = self.path
         self.view.hide()
         self.status.setText("Writing the report…")
-        self.job.call(write, self._ticked(), self.path, self.title.text(), self.rows.isChecked())
+        self.job.call(
+            write, [run.result for run in runs], self.path, self.title.text(), self.rows.isChecked()
+        )
 
     def _succeed(self) -> None:
         self._say(f"Saved as {self.saved.name}.")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from workbench.analyses.analysis import Result
 from workbench.analyses.compare.result import CompareResult, ImportedScores
 from workbench.analyses.profile.result import profile
 from workbench.analyses.recommend.request import Recommendation
-from workbench.analyses.results import Result
 from workbench.data.dataset import Dataset
 from workbench.gui.session import State
 from workbench.gui.widgets.runs import Run

@@ -42,12 +42,8 @@ ROOMY = QSize(1440, 880)
 HEAVY_MODULES = (
     "workbench.api",
     "workbench.store.project_file",
-    "workbench.analyses.predict.tables",
-    "workbench.analyses.profile.charts",
-    "workbench.outcomes.classes.risk_charts",
-    "workbench.analyses.cluster.charts",
-    "workbench.analyses.compare.tables",
-    "workbench.analyses.recommend.tables",
+    "matplotlib.figure",
+    "matplotlib.backends.backend_agg",
 )
 
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMenu, QProgressBar, QStackedWidget, QTabBar, QWidget
 
+from workbench.analyses.analysis import Result
 from workbench.analyses.profile.tables import overview
-from workbench.analyses.results import Result
 from workbench.data.edits import edit_spec
 from workbench.data.options import ReadOptions
 from workbench.data.reading import write_table
@@ -117,7 +117,7 @@ class Workspace(QWidget):
         choices = (label("Target", "faint"), self.target, label("Positive class", "faint"), self.positive)
         self._table_bar = QWidget()
         row(column(self._name, self._size, gap=0), *choices, on=self._table_bar, gap=10)
-        self.report_button = button("Report…", ReportDialog(self, self.all_runs).ask)
+        self.report_button = button("Report…", ReportDialog(self, self._runs).ask)
         top = row(
             self.tabs, None, self._busy, self._table_bar, self.report_button, button("Open…", browse), gap=10
         )

@@ -3,8 +3,19 @@
 from workbench.data.matrix import Feature
 from workbench.errors import Refusal
 from workbench.notation.parameters import Choice, Flag, Integer, Number, Parameter, PluginSpec, Settings
+from workbench.registry.configured import Configured
 from workbench.registry.model_spec import ModelSpec
-from workbench.registry.plugin import Classifier, Clusterer, Configured, Context, Plugin, Ranker, Step, Takes
+from workbench.registry.plugin import (
+    Classifier,
+    Clusterer,
+    Context,
+    Plugin,
+    Ranker,
+    Regressor,
+    Step,
+    Supervised,
+    Takes,
+)
 from workbench.registry.registry import Registry
 from workbench.registry.views import CurveView, DendrogramView, TableView, TextView, TreeNode, TreeView, View
 
@@ -27,8 +38,10 @@ __all__ = [
     "Ranker",
     "Refusal",
     "Registry",
+    "Regressor",
     "Settings",
     "Step",
+    "Supervised",
     "TableView",
     "Takes",
     "TextView",

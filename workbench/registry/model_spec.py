@@ -6,16 +6,15 @@ from dataclasses import dataclass, field, replace
 from workbench.errors import Refusal
 from workbench.notation.parameters import Choice, Flag, Integer, Number, Parameter, PluginSpec, settle
 from workbench.notation.spec import Spec, Value
-from workbench.outcomes.classes.metrics import METRICS
 
 STEPS = PluginSpec("steps", (), "Steps for this model alone.", "step", many=True)
 TUNE = Parameter("tune", "", "grid or random, with any values to try: grid(C=[1,10]).")
 TUNING = (
-    Choice(
+    Parameter(
         "tune_by",
         "auto",
-        "The score that tuning goes by. 'auto' is Brier, or balanced accuracy for a model that gives no risks.",
-        ("auto", *METRICS),
+        "The score that tuning goes by. 'auto' is Brier, or balanced accuracy for a model that gives no risks, "
+        "or RMSE for a number.",
         title="Tune for",
     ),
     Integer("draws", 20, "The combinations that a random search tries.", 1, 10_000),
@@ -91,6 +90,7 @@ class ModelSpec:
     @property
     def options(self) -> Options:
         values = dict(settle(OPTIONS, Spec(self.algorithm.id, self.option_values)))
+        values["tune_by"] = values["tune_by"].lower()
         picks_score = values["tune_by"] == "auto"
         if picks_score:
             del values["tune_by"]

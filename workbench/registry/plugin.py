@@ -1,9 +1,7 @@
 """What a plugin declares. The core knows an algorithm only by this."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any, ClassVar
 
@@ -12,11 +10,9 @@ import numpy as np
 from workbench.data.encoding import Scaling
 from workbench.data.matrix import Feature, Matrix
 from workbench.engine import StopFlag
-from workbench.engine.parcels import Installed, LoadsCode
-from workbench.errors import Refusal, exit_refused
+from workbench.engine.parcels import Installed
 from workbench.notation.parameters import Parameter, Settings
-from workbench.notation.spec import Spec, Value
-from workbench.registry.model_spec import Options
+from workbench.registry.model_spec import INNER_FOLDS, OPTIONS, TUNE, TUNING
 from workbench.registry.views import TableView, View
 from workbench.wording import how_to_install
 
@@ -45,7 +41,7 @@ class Context:
 
     features: tuple[Feature, ...]
     classes: tuple[str, ...]
-    """`y` holds positions in these. A training part may lack some."""
+    """`y` holds positions in these. A training part may lack some. A regressor gets none."""
     rows: int
     seed: int
 
@@ -59,14 +55,11 @@ class Context:
         return tuple(len(feature.labels) for feature in self.features)
 
 
-_ANY_TABLE = Context((Feature("x"),), ("no", "yes"), rows=100, seed=0)
-
 PROBABILITIES = "predict_proba"
 MARGINS = "decision_function"
 LABELS = "predict"
 ANSWERS = (PROBABILITIES, MARGINS, LABELS)
 """The methods by which a classifier's estimator may answer, from the one that tells most."""
-SCORES_OF_RISKS = ("brier", "log_loss")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,6 +88,8 @@ class Plugin(Installed):
     """An optional module that it needs, and the command that installs it."""
 
     kind: ClassVar[str]
+    options: ClassVar[tuple[Parameter, ...]] = ()
+    """What any plugin of its kind can be asked for, beside its own parameters."""
 
     @property
     def unavailable(self) -> str | None:
@@ -110,11 +105,30 @@ class Plugin(Installed):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Classifier(Plugin):
-    """Its estimator has `predict_proba`, `decision_function` or at least `predict`."""
+class Supervised(Plugin):
+    """A model that learns to predict an outcome. Each kind of outcome has a subclass."""
 
     baseline: bool = False
-    """Whether every result is shown beside this classifier's."""
+    """Whether every result is shown beside this model's."""
+    inference: Callable[[Matrix], Sequence[View]] = lambda table: ()
+    """Views that need the table itself, such as confidence intervals. Withheld after steps or tuning."""
+    explain: Callable[[Any, Context, np.ndarray], View] | None = None
+    """Why a fitted estimator answers as it does for one prepared row."""
+
+    options: ClassVar[tuple[Parameter, ...]] = (TUNE, *TUNING, INNER_FOLDS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Regressor(Supervised):
+    """It predicts a number. Its estimator gets the numbers as `y`, and has `predict`."""
+
+    kind: ClassVar[str] = "regressor"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Classifier(Supervised):
+    """Its estimator has `predict_proba`, `decision_function` or at least `predict`."""
+
     gives_risks: bool = True
     """Whether its class probabilities are meant as risks, and not only as a ranking. Without
     `predict_proba` they never are."""
@@ -125,12 +139,9 @@ class Classifier(Plugin):
     weights, its risks then need no correction for them."""
     evens_classes: Callable[[Settings], bool] = lambda settings: False
     """Whether it is fitted as if the classes were equally common. Its risks are then corrected."""
-    inference: Callable[[Matrix], Sequence[View]] = lambda table: ()
-    """Views that need the table itself, such as confidence intervals. Withheld after steps or tuning."""
-    explain: Callable[[Any, Context, np.ndarray], View] | None = None
-    """Why a fitted estimator answers as it does for one prepared row."""
 
     kind: ClassVar[str] = "classifier"
+    options: ClassVar[tuple[Parameter, ...]] = OPTIONS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -181,116 +192,4 @@ class Ranker(Plugin):
     kind: ClassVar[str] = "ranker"
 
 
-@dataclass(frozen=True, eq=False)
-class Configured(LoadsCode):
-    """A plugin with checked settings, and the steps that go before it."""
-
-    plugin: Plugin
-    settings: Settings
-    spec: Spec
-    steps: tuple["Configured", ...] = ()
-    options: Options = field(default_factory=Options)
-    grid: Mapping[str, tuple[Value, ...]] = field(default_factory=dict)
-    """The values that tuning tries for each parameter; empty if the model is not tuned."""
-    cells: tuple["Configured", ...] = ()
-    """The grid's distinct combinations. A cell's `spec` holds just its values of the grid."""
-    learns_correction: bool = False
-    """Whether risks are corrected on inner folds after balancing or row weights. In version 1 they were not."""
-    answers_by: str = PROBABILITIES
-    """The best of `ANSWERS` that its estimator has. That shows only once one is made."""
-
-    @property
-    def title(self) -> str:
-        tuned = {"tune": "tuned" if self.cells else "not tuned"}
-        words = [
-            tuned.get(key) or Spec("", {key: value}).arguments for key, value in self.spec.values.items()
-        ]
-        arguments = ",".join(words).replace(",", ", ")
-        return f"{self.plugin.title} ({arguments})" if arguments else self.plugin.title
-
-    @property
-    def ranks(self) -> bool:
-        """Whether it orders the patients, and gives more than their classes."""
-        return self.answers_by != LABELS
-
-    @property
-    def gives_risks(self) -> bool:
-        return self._estimates_risks or self.recalibrates
-
-    @property
-    def _estimates_risks(self) -> bool:
-        return (
-            isinstance(self.plugin, Classifier)
-            and self.plugin.gives_risks
-            and self.plugin.gives_risks_with(self.settings)
-            and self.answers_by == PROBABILITIES
-        )
-
-    @property
-    def recalibrates(self) -> bool:
-        """Whether that was asked for, or the model only ranks and its rule or its tuning needs risks."""
-        if self.options.calibrate:
-            return True
-        if self._estimates_risks:
-            return False
-        tunes_risks = bool(self.cells) and self.options.tune_by in SCORES_OF_RISKS
-        return self.options.rule == "balanced" or tunes_risks
-
-    def answering_by(self, method: str) -> "Configured":
-        """This model with the options that suit an estimator whose best method, of `ANSWERS`, is that one."""
-        model = replace(self, answers_by=method)
-        options = self.options
-        if not model.ranks:
-            options = replace(options, rule="probable", calibrate=False)
-        will_give_risks = model._estimates_risks or options.calibrate or options.rule == "balanced"
-        cannot_be_scored = not model.ranks and options.tune_by in ("auc", *SCORES_OF_RISKS)
-        if cannot_be_scored or (options.picks_score and not will_give_risks):
-            # Its own decisions are what it is used for. A score of its ranking would not see that they
-            # find no event, and nor would accuracy.
-            options = replace(options, tune_by="balanced_accuracy")
-        return replace(model, options=options)
-
-    @property
-    def members(self) -> list["Configured"]:
-        """The classifiers among its settings."""
-        settings = [value if isinstance(value, tuple) else (value,) for value in self.settings.values()]
-        parts = [part for values in settings for part in values if isinstance(part, Configured)]
-        return [part for part in parts if isinstance(part.plugin, Classifier)]
-
-    @property
-    def evens_classes(self) -> bool:
-        """Whether it weighs the classes equally, or has a member that is balanced."""
-        if isinstance(self.plugin, Classifier) and self.plugin.evens_classes(self.settings):
-            return True
-        return any(member.balances for member in self.members)
-
-    @property
-    def balances(self) -> bool:
-        """Whether it learns from other class shares than the table's, by class weights or by resampling."""
-        return self.evens_classes or any(step.resamples for step in self.steps)
-
-    @property
-    def undoes_balancing_by_bayes(self) -> bool:
-        """Whether it is of a version-1 run, which corrected its own balancing by Bayes' rule alone."""
-        if self.learns_correction or self.recalibrates or not isinstance(self.plugin, Classifier):
-            return False
-        weighs_classes = self.plugin.gives_risks and self.plugin.evens_classes(self.settings)
-        return weighs_classes or any(step.resamples for step in self.steps)
-
-    @cached_property
-    def resamples(self) -> bool:
-        """Whether this step adds or leaves out rows."""
-        try:
-            return hasattr(self.make(_ANY_TABLE), "fit_resample")
-        except Exception:  # the folds will meet the same fault, and report it
-            return False
-
-    def make(self, context: Context) -> Any:
-        if reason := self.plugin.unavailable:
-            raise Refusal(reason)
-        with exit_refused():
-            return self.plugin.make(self.settings, context)
-
-    def load_code(self) -> None:
-        with suppress(Exception):  # the folds will meet the same fault, and report it
-            self.make(_ANY_TABLE)
+KINDS: tuple[type[Plugin], ...] = (Classifier, Regressor, Clusterer, Step, Ranker)

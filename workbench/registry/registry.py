@@ -9,10 +9,11 @@ from typing import TypeVar
 from workbench.errors import Refusal
 from workbench.notation.parameters import Parameter, PluginSpec, Settings, settle
 from workbench.notation.spec import Spec
+from workbench.registry.configured import Configured
 from workbench.registry.discovery import find_plugins
 from workbench.registry.grids import distinct_cells, tuning_grid
 from workbench.registry.model_spec import ModelSpec
-from workbench.registry.plugin import PROBABILITIES, Classifier, Configured, Plugin, Step
+from workbench.registry.plugin import PROBABILITIES, Classifier, Plugin, Step, Supervised
 from workbench.system.folders import plugin_folder
 from workbench.wording import quoted, suggestion
 
@@ -63,8 +64,9 @@ class Registry:
             raise Refusal(f"There is no {kind} '{id}'. {suggestion(id, sorted(known))}")
         plugin = known[id]
         steps = tuple(self.configure(Step.kind, step, depth) for step in model.steps)
-        if model.option_values and kind != Classifier.kind:
-            raise Refusal(f"Only a classifier takes {quoted(model.option_values)}.")
+        taken = {option.name for option in plugin.options}
+        if unsuited := [name for name in model.option_values if name not in taken]:
+            raise Refusal(f"Only a classifier takes {quoted(unsuited)}.")
         grid = tuning_grid(plugin.parameters, model)
         # The cells of a grid share their members, or nested grids would multiply.
         settings = partial(_settings, plugin, cache(partial(self.configure, depth=depth + 1)))
@@ -92,15 +94,18 @@ class Registry:
             return False
         return True
 
-    def baseline(self) -> Configured:
-        plugin = next((plugin for plugin in self.all(Classifier) if plugin.baseline), None)
+    def baseline(self, kind: type[Supervised]) -> Configured:
+        plugin = next((plugin for plugin in self.all(kind) if plugin.baseline), None)
         if plugin is None:
             raise Refusal("The built-in plugins were not found. Install the program again.")
-        return self.configure(Classifier.kind, plugin.id)
+        return self.configure(kind.kind, plugin.id)
+
+    def has(self, kind: str, id: str) -> bool:
+        return id in self._plugins[kind]
 
     def _problem(self, plugin: Plugin) -> str | None:
         if not hasattr(plugin, "kind"):
-            return f"'{plugin.id}' must be declared as a Classifier, Clusterer, Step or Ranker."
+            return f"'{plugin.id}' must be declared as a Classifier, Regressor, Clusterer, Step or Ranker."
         if not re.fullmatch(r"[a-z0-9][a-z0-9._-]*", str(plugin.id)):
             return f"The id '{plugin.id}' may hold only small letters, digits, dots and dashes."
         if plugin.id in self._plugins[plugin.kind]:

@@ -10,9 +10,11 @@ import scipy
 from scipy.special import chdtrc, fdtrc, ndtr, ndtri
 
 from workbench.errors import Refusal
-from workbench.evaluation.paired import ROUNDING, sign_test
 from workbench.stats.holm import holm
+from workbench.stats.sign_test import sign_test
 from workbench.wording import count, distinct_names, quoted
+
+ROUNDING = 1e-12
 
 FEW_TABLES = 10
 MOST_EXACT, MOST_EXACT_TIED = 50, 13  # SciPy's limits, so that its p-values are ours

@@ -6,15 +6,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from workbench.errors import Refusal
-from workbench.evaluation.training import Search
-from workbench.evaluation.trials import Trial
-from workbench.outcomes.classes.policy import Prediction
+from workbench.evaluation.records import Search, Trial
+from workbench.outcomes.classes.policy import ClassPrediction
 from workbench.store.container import Container, damage_refused
 from workbench.store.serialiser import Serialiser, full_name
 from workbench.system.folders import user_folder
 
 CELL = Container("cell", 1, "wbcell")
-_SERIALISER = Serialiser(map(full_name, (Trial, Prediction, Search)))
+_SERIALISER = Serialiser(map(full_name, (Trial, ClassPrediction, Search)))
 
 
 class CellFolder(MutableMapping[str, list[Trial]]):

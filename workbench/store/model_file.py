@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from workbench import __version__
-from workbench.analyses.classify.result import ClassifyResult, ModelResult
+from workbench.analyses.classify.result import ClassifyResult
 from workbench.analyses.predict.predictor import Predictor
 from workbench.data.encoding import Encoder
 from workbench.data.matrix import Feature
@@ -17,6 +17,7 @@ from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.errors import Refusal
 from workbench.evaluation.model import Model
+from workbench.evaluation.records import ModelResult
 from workbench.outcomes.classes.member import Member
 from workbench.outcomes.classes.policy import Policy
 from workbench.registry import Context, Plugin, Registry

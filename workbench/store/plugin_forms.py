@@ -7,10 +7,10 @@ from typing import Any, ClassVar, NoReturn, get_args
 
 import numpy as np
 
-from workbench.analyses.classify.result import ModelResult
 from workbench.analyses.cluster.request import Clusters
 from workbench.errors import Refusal, explain
 from workbench.evaluation.model import Model
+from workbench.evaluation.records import ModelResult
 from workbench.evaluation.warm_up import with_parts
 from workbench.registry import Classifier, Clusterer, Configured, Plugin, Ranker, Registry, Step, View
 from workbench.registry.views import TreeNode

@@ -7,11 +7,9 @@ from typing import get_args
 
 import numpy as np
 
-from workbench.analyses.as_run import with_settings_as_run
 from workbench.analyses.classify.request import Classify
-from workbench.analyses.classify.result import ClassifyResult, ModelResult
 from workbench.analyses.cluster.partition import Partition
-from workbench.analyses.cluster.request import Cluster, ClusterResult, Clusters, Projection
+from workbench.analyses.cluster.request import Cluster, Clusters, Projection
 from workbench.analyses.compare.request import Compare
 from workbench.analyses.compare.result import TableResult
 from workbench.analyses.recommend.knowledge import Knowledge
@@ -21,12 +19,12 @@ from workbench.data.notices import Fix, Notice
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.data.source import Source
-from workbench.evaluation.training import Search
-from workbench.evaluation.trials import Trial
+from workbench.evaluation.records import ModelResult, Search, Trial
+from workbench.evaluation.tested import TestedRows
 from workbench.evaluation.validation import Method, Validation
 from workbench.notation.spec import Spec
-from workbench.outcomes.classes.policy import Prediction
-from workbench.outcomes.classes.scores import Scores, Tested
+from workbench.outcomes.classes.policy import ClassPrediction
+from workbench.outcomes.classes.scores import ClassScores
 from workbench.registry import Configured, ModelSpec, Plugin, Registry
 from workbench.registry.model_spec import Options
 from workbench.store.container import PROJECT, Size, damage_refused
@@ -55,9 +53,9 @@ _TYPES = (
     *(Classify, Cluster, Compare, Recommend, Validation, Method, Configured, Options),
     *(
         ModelResult,
-        Scores,
-        Tested,
-        Prediction,
+        ClassScores,
+        TestedRows,
+        ClassPrediction,
         Search,
         Trial,
         TableResult,
@@ -68,7 +66,7 @@ _TYPES = (
     ),
 )
 """Their names and fields are the format. A new field needs a default, and any other change a form."""
-_SHARED = (np.ndarray, Dataset, Origin, Schema, Column, Tested, Configured, Options, Plugin)
+_SHARED = (np.ndarray, Dataset, Origin, Schema, Column, TestedRows, Configured, Options, Plugin)
 
 
 def save_project(project: Project, path: str | Path, last_seen: LastSeen | None = None) -> list[str]:
@@ -95,7 +93,7 @@ def load_project(path: str | Path, registry: Registry) -> Project:
             raise ValueError("one of its runs has no result")
         check_fields(project)
         for result in project.results:
-            _check_positions(result)
+            result.check_positions()
         runs = tuple((title, _as_run(result)) for title, result in project.runs)
         notices = [*run_notices(runs), *dict.fromkeys(plugins.notices)]
         if project.runs and (changes := version_changes(header["libraries"], library_versions())):
@@ -106,33 +104,8 @@ def load_project(path: str | Path, registry: Registry) -> Project:
 def _as_run(result: Result) -> Result:
     """Return the result with a request that repeats it, whichever defaults have changed since."""
     with suppress(Exception):  # a plugin whose parameters have changed in kind must not cost the project
-        return with_settings_as_run(result)
+        return result.as_run()
     return result
-
-
-def _check_positions(result: Result) -> None:
-    """Scores are counted by these numbers, so a wild one would exhaust the memory."""
-
-    def check(positions: np.ndarray, entries: int, places: int) -> None:
-        if positions.shape != (entries,) or positions.dtype.kind not in "iu":
-            raise ValueError("a run does not fit its table")
-        if ((positions < -1) | (positions >= places)).any():
-            raise ValueError("a run points outside its table")
-
-    if isinstance(result, ClassifyResult):
-        tested, classes = result.tested, len(result.classes)
-        entries = len(tested.rows)
-        check(tested.rows, entries, len(result.tested_data.frame))
-        check(tested.fold, entries, entries)
-        check(tested.truth, entries, classes)
-        for scores in filter(None, (model.scores for model in (*result.models, result.baseline))):
-            check(scores.prediction.classes, entries, classes)
-            if scores.prediction.probabilities.shape != (entries, classes):
-                raise ValueError("a run does not fit its classes")
-    elif isinstance(result, ClusterResult):
-        rows = len(result.data.frame)
-        for partition in filter(None, (model.partition for model in result.models)):
-            check(partition.labels, rows, rows)
 
 
 def _serialiser(plugins: PluginForms) -> Serialiser:

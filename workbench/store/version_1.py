@@ -6,15 +6,16 @@ They are told by what they hold and not by the file's version, because they may 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from workbench.analyses.classify.result import ClassifyResult, ModelResult
+from workbench.analyses.analysis import Result
+from workbench.analyses.classify.result import ClassifyResult
 from workbench.analyses.compare.result import CompareResult
 from workbench.analyses.predict.predictor import Predictor
-from workbench.analyses.results import Result
 from workbench.data.dataset import Dataset
-from workbench.evaluation.cohort import cohort_of
 from workbench.evaluation.model import Model
+from workbench.evaluation.records import ModelResult
 from workbench.outcomes.classes.correction import follows_weights, weights_move_shares
 from workbench.outcomes.classes.member import Member
+from workbench.outcomes.kinds import cohort_of
 from workbench.registry import Classifier, Configured, Plugin
 from workbench.store.serialiser import full_name, short_name
 from workbench.wording import quoted

@@ -13,7 +13,7 @@ from workbench.data.groups import joined
 from workbench.data.matrix import Matrix
 from workbench.engine import StopFlag
 from workbench.evaluation.folds import Split, stratified_folds, units
-from workbench.evaluation.model import class_scores
+from workbench.outcomes.classes.model import class_scores
 from workbench_plugins.estimators.base import MixedClassifier
 
 

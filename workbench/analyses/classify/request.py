@@ -1,46 +1,48 @@
-"""How well do these classifiers predict this table's target?"""
+"""The request of the Classify tab."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from time import perf_counter
 from typing import Any, Self
 
-import numpy as np
-
-from workbench.analyses.analysis import Analysis
+from workbench.analyses.analysis import OfOneTable
 from workbench.analyses.checks import leak_notices, shared_rows_notices
-from workbench.analyses.classify.result import ClassifyResult, gather
-from workbench.analyses.predict.predictor import outcome_notices, read_test_file
+from workbench.analyses.classify.methods import methods
+from workbench.analyses.classify.result import ClassifyResult
+from workbench.analyses.classify.running import Testing
+from workbench.analyses.classify.subgroups import SUBGROUPS
+from workbench.analyses.classify.views import views_of
+from workbench.analyses.models import Validating
+from workbench.analyses.new_patients import outcome_notices, read_test_file
+from workbench.analyses.options import metric_flags
 from workbench.data.dataset import Dataset
-from workbench.data.matrix import Matrix, to_matrix
-from workbench.engine import Control, Engine, ThreadEngine
-from workbench.evaluation.cohort import cohort_of
-from workbench.evaluation.folds import Split
-from workbench.evaluation.tested import tested_folds, tested_new
-from workbench.evaluation.trials import FoldWork, run_trials
-from workbench.evaluation.validation import Method, Validation
+from workbench.data.edits import apply_edits
+from workbench.data.notices import gravest_first
+from workbench.data.privacy import file_name
+from workbench.data.source import Source
+from workbench.display.choices import Choices
+from workbench.display.references import References
+from workbench.display.view import Subject, View
+from workbench.engine import Control, Engine
+from workbench.evaluation.cohort import Cohort
+from workbench.evaluation.plan import Plan
+from workbench.evaluation.validation import SEED, Method, Validation
 from workbench.evaluation.warm_up import warm_up
-from workbench.registry import Classifier, Registry
+from workbench.outcomes.kinds import outcome_of
+from workbench.registry import ModelSpec, Registry
 
 
 @dataclass(frozen=True)
-class Classify(Analysis):
+class Classify(OfOneTable, Validating):
+    source: Source
+    models: tuple[ModelSpec, ...]
+    steps: tuple[str, ...] = ()
+    seed: int = SEED.default
     validation: Validation = field(default_factory=Validation)
     importance: bool = False
     """Whether to measure each input's permutation importance on the tested rows."""
 
     kind = "classify"
-    plugin_kind = Classifier.kind
-
-    def to_json(self) -> dict[str, Any]:
-        return super().to_json() | {"validation": asdict(self.validation), "importance": self.importance}
-
-    @classmethod
-    def from_json(cls, record: dict[str, Any]) -> Self:
-        validation = Validation(**record["validation"])
-        return replace(super().from_json(record), validation=validation, importance=record["importance"])
-
-    def arguments(self) -> list[str]:
-        return [*super().arguments(), *self.validation.arguments(), *["--importance"] * self.importance]
 
     def run(
         self,
@@ -51,42 +53,95 @@ class Classify(Analysis):
         final: bool = True,
         test: Dataset | None = None,
     ) -> ClassifyResult:
-        """`data` and `test` are the tables, if already loaded. With `final`, each model is also fitted on all rows."""
-        models = [*self.configure(registry), registry.baseline()]
+        """Test the models. `data` and `test` are the tables, if they are already loaded.
+
+        With `final`, each model is also fitted on all rows.
+        """
         control = control or Control()
+        if data is None:
+            self.configure(registry)  # a slip in a SPEC should not wait for a large file
+            data = self.source.load()
+        outcome = outcome_of(data)
+        baseline = registry.baseline(outcome.model_kind)
+        models = [*self.configure(registry, outcome), baseline]
         warm_up(models, control)
-        data = self.source.load() if data is None else data
         if test is None and self.validation.method is Method.TEST_FILE and self.validation.test:
             test = read_test_file(data, self.validation.test, self.validation.test_sheet)
 
         start = perf_counter()
-        cohort = cohort_of(data)
-        splits, fold_notices = self.validation.splits(cohort.matrix, self.seed)
-        tested = tested_new(test) if test else tested_folds(cohort, splits, self.validation)
-        # The model of all rows is the one that a test file, or the training set, is predicted by.
-        parts: list[Split | Matrix] = [split for split in splits if split.held_out]
-        folds = len(parts)
-        if not folds:
-            parts.append(to_matrix(test, cohort.inputs) if test else cohort.matrix)
-        elif final:
-            parts.append(cohort.matrix.take(np.arange(0)))
-        works = [FoldWork(part, models, self.seed, self.importance) for part in parts]
-        trials = zip(*run_trials(cohort.matrix, works, engine or ThreadEngine(), control), strict=True)
+        cohort = Cohort.of(data, outcome)
+        plan = Plan.of(cohort, self.validation, self.seed)
+        names = [*map(str, self.models), str(baseline.spec)]
+        testing = Testing(plan, test, self.seed, engine, control)
+        tested, results = testing.run(
+            list(zip(names, models, strict=True)), final=final, importance=self.importance
+        )
 
-        names = [*map(str, self.models), str(models[-1].spec)]
-        *results, baseline = (
-            gather(name, model, own[: folds or 1], own[-1], tested, cohort)
-            for name, model, own in zip(names, models, trials, strict=True)
-        )
-        # The window shows only the first few, so what casts doubt on the scores comes first.
-        notices = leak_notices(data, cohort.matrix)
-        notices += [*shared_rows_notices(data, test), *outcome_notices(test, tested)] if test else []
-        notices += [notice for result in results for notice in result.notices]
-        if not tested.ranked:
-            notices.append(
-                "AUC and its curves are withheld: rows that are tested one at a time cannot be ranked."
-            )
-        notices += [*cohort.notices, *fold_notices, *data.notices]
+        notices = leak_notices(data, outcome.as_classes(cohort.matrix))
+        if test is not None:
+            notices += shared_rows_notices(data, test) + outcome_notices(test, tested)
+        notices += [notice for result in results[:-1] for notice in result.notices]
+        notices += [*outcome.tested_notices(tested), *cohort.notices, *plan.notices, *data.notices]
         return ClassifyResult(
-            self, data, test or data, tested, tuple(results), baseline, tuple(notices), perf_counter() - start
+            analysis=self,
+            data=data,
+            tested_data=data if test is None else test,
+            tested=tested,
+            models=tuple(results[:-1]),
+            baseline=results[-1],
+            notices=gravest_first(notices),
+            seconds=perf_counter() - start,
         )
+
+    def repeat(
+        self, result: ClassifyResult, registry: Registry, engine: Engine | None, control: Control | None
+    ) -> ClassifyResult:
+        data = result.data
+        if data.positive is None or data.edits == self.source.edits:
+            return self.run(registry, data, engine, control, test=result.test)
+        # Its decision rules were fitted for one positive class, and it was then scored for another.
+        as_fitted = apply_edits(data.as_read, *self.source.edits)
+        return self.run(registry, as_fitted, engine, control, test=result.test).with_positive(data.positive)
+
+    def views(self, result: ClassifyResult) -> Sequence[View[Any]]:
+        return views_of(result)
+
+    def methods(self, subject: Subject[ClassifyResult], references: References) -> Iterator[str]:
+        return methods(subject, references)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "source": self.source.to_json(),
+            **self.models_json(),
+            "validation": asdict(self.validation),
+            "importance": self.importance,
+        }
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> Self:
+        return cls(
+            source=Source.from_json(record["source"]),
+            validation=Validation(**record["validation"]),
+            importance=record["importance"],
+            **cls.models_from_json(record),
+        )
+
+    def arguments(self) -> list[str]:
+        importance = ["--importance"] if self.importance else []
+        return [*self.source.arguments(), *self.model_arguments(), *self.validation.arguments(), *importance]
+
+    def flags(self, result: ClassifyResult, choices: Choices) -> list[str]:
+        words = [word for column in choices.picks.get(SUBGROUPS.id, ()) for word in ("--subgroups", column)]
+        if "importance" in choices.asked and not self.importance:
+            words.append("--importance")
+        return words + metric_flags(result, choices)
+
+    @property
+    def usual_choices(self) -> Choices:
+        return Choices(frozenset(["importance"] if self.importance else []))
+
+    def shareable(self, result: ClassifyResult, *, is_private: bool) -> Self:
+        test = self.validation.test and file_name(self.validation.test)
+        shareable = super().shareable(result, is_private=is_private)
+        return replace(shareable, validation=replace(self.validation, test=test))

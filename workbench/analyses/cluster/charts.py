@@ -5,16 +5,13 @@ import pandas as pd
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
-from scipy.cluster.hierarchy import dendrogram
 
 from workbench.analyses.cluster.request import ClusterResult, Clusters
 from workbench.analyses.cluster.tables import cluster_names, partition_of, scores_frame, sweep_note
 from workbench.display.chart import Chart, colour_legend, short
 from workbench.display.theme import NEUTRAL_COLOUR, class_colours, model_colour
 from workbench.errors import Refusal
-from workbench.registry import DendrogramView
 
-MOST_BRANCHES = 60
 MOST_IN_LEGEND = 18
 
 
@@ -77,22 +74,3 @@ def sweep_chart(swept: pd.DataFrame) -> Chart:
         else ""
     )
     return Chart("Sweep over k", draw, f"{best} {sweep_note(swept)}".strip())
-
-
-def dendrogram_chart(view: DendrogramView) -> Chart:
-    merges = np.asarray(view.merges, dtype=float)
-
-    def draw(figure: Figure) -> None:
-        axes = figure.add_subplot(ylabel="Distance at which clusters merge", xlabel="Rows in each branch")
-        sizes = np.append(np.ones(len(merges) + 1), merges[:, 3]).astype(int)
-        tree = dendrogram(merges, MOST_BRANCHES, "lastp", no_plot=True)
-        for across, up in zip(tree["icoord"], tree["dcoord"], strict=True):
-            axes.plot(
-                across, up, color=model_colour(0) if up[1] <= view.cut else NEUTRAL_COLOUR, linewidth=1.1
-            )
-        axes.axhline(view.cut, color=model_colour(1), linestyle="--", linewidth=1)
-        axes.set_xticks(10 * np.arange(len(tree["leaves"])) + 5, sizes[tree["leaves"]], size=6, rotation=90)
-        axes.set_ylim(bottom=0)
-
-    top = f" Only the last {MOST_BRANCHES} branches are drawn." if len(merges) >= MOST_BRANCHES else ""
-    return Chart(view.title, draw, f"The dashed line cuts the tree into the clusters.{top}")

@@ -10,9 +10,9 @@ from workbench.analyses.cluster.fitting import unlabelled
 from workbench.analyses.cluster.request import ClusterResult, Clusters
 from workbench.engine import Control, Engine
 from workbench.errors import Refusal
-from workbench.evaluation.cohort import cohort_of
 from workbench.evaluation.preparation import Preparer
 from workbench.notation.spec import Spec
+from workbench.outcomes.kinds import cohort_of
 from workbench.registry import Classifier, Clusterer, ModelSpec, Plugin, Registry, TableView
 from workbench.wording import number_text
 

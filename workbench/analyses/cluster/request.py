@@ -9,18 +9,20 @@ from typing import Any
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
-from workbench.analyses.analysis import Analysis
+from workbench.analyses.analysis import OfOneTable
 from workbench.analyses.cluster.fitting import find_clusters
+from workbench.analyses.cluster.metrics import CLUSTER_METRICS
 from workbench.analyses.cluster.partition import Matching, Partition
+from workbench.analyses.models import OfModels
 from workbench.analyses.question import question_notices
 from workbench.data.dataset import Dataset
 from workbench.data.matrix import Matrix, to_matrix
+from workbench.data.source import Source
 from workbench.engine import Control, Engine, StopFlag, Task, ThreadEngine
 from workbench.errors import exit_refused, failure_reason
 from workbench.evaluation.cohort import without_empty_columns
 from workbench.evaluation.warm_up import warm_up
-from workbench.outcomes.classes.metrics import CLUSTER_METRICS
-from workbench.registry import Clusterer, Configured, Registry, Step, View
+from workbench.registry import Clusterer, Configured, ModelSpec, Registry, Step, View
 from workbench.wording import quoted
 
 PROJECTED_ROWS = 5_000
@@ -88,9 +90,28 @@ class ClusterResult:
 
 
 @dataclass(frozen=True)
-class Cluster(Analysis):
+class Cluster(OfOneTable, OfModels):
+    source: Source
+    models: tuple[ModelSpec, ...]
+    steps: tuple[str, ...] = ()
+    seed: int = 1
+
     kind = "cluster"
-    plugin_kind = Clusterer.kind
+
+    def configure(self, registry: Registry) -> list[Configured]:
+        return self.configure_as(Clusterer.kind, registry)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"kind": self.kind, "source": self.source.to_json(), **self.models_json()}
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "Cluster":
+        return cls(Source.from_json(record["source"]), **cls.models_from_json(record))
+
+    def arguments(self) -> list[str]:
+        return [*self.source.arguments(), *self.model_arguments()]
+
+    views = methods = repeat = NotImplemented
 
     def run(
         self,

@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.cluster.further import Replication, chosen_in_words
+from workbench.analyses.cluster.metrics import CLUSTER_METRICS
 from workbench.analyses.cluster.partition import NOISE, SILHOUETTE_ROWS, Partition
 from workbench.analyses.cluster.request import ClusterResult, Clusters
-from workbench.analyses.profile.tables import brief, data_table
+from workbench.analyses.profile.tables import brief
 from workbench.data.matrix import numbers
 from workbench.data.schema import Column, Kind, Role
 from workbench.data.yes_no import is_yes_no
-from workbench.display.table import Table, labelled
+from workbench.display.table import Table, data_table, labelled
 from workbench.errors import Refusal
-from workbench.outcomes.classes.confusion import ratio
-from workbench.outcomes.classes.metrics import CLUSTER_METRICS
+from workbench.stats.ratios import ratio
 from workbench.wording import count
 
 MOST_CLUSTERS = 60

@@ -8,22 +8,23 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from workbench.analyses.analysis import configure_models, model_arguments
 from workbench.analyses.checks import leak_notices
-from workbench.analyses.classify.result import ModelResult, gather
 from workbench.analyses.compare.plugin_code import plugin_digest
 from workbench.analyses.compare.result import CompareResult, TableResult
+from workbench.analyses.models import Validating
 from workbench.data.dataset import Dataset
 from workbench.data.fingerprints import digest, likeness
 from workbench.data.source import Source
 from workbench.engine import Control, Engine, Task, ThreadEngine
 from workbench.errors import Refusal
-from workbench.evaluation.cohort import cohort_of
-from workbench.evaluation.tested import tested_folds
-from workbench.evaluation.trials import FoldWork, Trial
-from workbench.evaluation.validation import SEED, Method, Validation
+from workbench.evaluation.gathering import gather
+from workbench.evaluation.plan import Plan
+from workbench.evaluation.records import ModelResult, Trial
+from workbench.evaluation.trials import FoldWork
+from workbench.evaluation.validation import SEED, Validation
 from workbench.evaluation.warm_up import warm_up, with_parts
-from workbench.registry import Classifier, Configured, ModelSpec, Registry
+from workbench.outcomes.kinds import cohort_of
+from workbench.registry import Configured, ModelSpec, Registry
 from workbench.wording import count, distinct_names, quoted
 
 Kept = MutableMapping[str, list[Trial]]
@@ -31,7 +32,7 @@ Kept = MutableMapping[str, list[Trial]]
 
 
 @dataclass(frozen=True)
-class Compare:
+class Compare(Validating):
     sources: tuple[Source, ...]
     models: tuple[ModelSpec, ...]
     steps: tuple[str, ...] = ()
@@ -60,17 +61,13 @@ class Compare:
             sources, models, tuple(record["steps"]), record["seed"], Validation(**record["validation"])
         )
 
-    def command(self) -> str:
+    views = methods = repeat = shareable = NotImplemented
+
+    def arguments(self) -> list[str]:
         tables = [source.path for source in self.sources]
         if any(len(source.arguments()) > 1 for source in self.sources):
             tables = [word for source in self.sources for word in ("--table", shlex.join(source.arguments()))]
-        words = [*tables, *model_arguments(self.models, self.steps, self.seed), *self.validation.arguments()]
-        return shlex.join(["workbench", self.kind, *words])
-
-    def configure(self, registry: Registry) -> list[Configured]:
-        if self.validation.method is Method.TEST_FILE:
-            raise Refusal("A test file belongs to one table. Use it in Classify.")
-        return configure_models(registry, Classifier.kind, self.models, self.steps, self.seed)
+        return [*tables, *self.model_arguments(), *self.validation.arguments()]
 
     def run(
         self,
@@ -112,7 +109,9 @@ class Compare:
         watch(so_far())
         folds = [(row, place, fold) for row, place in plan for fold in range(len(row.splits))]
         tasks = [
-            Task(FoldWork(row.splits[fold], [models[place]], self.seed), row.cohort.matrix)
+            Task(
+                FoldWork(row.cohort.outcome, row.splits[fold], [models[place]], self.seed), row.cohort.matrix
+            )
             for row, place, fold in folds
         ]
         for index, (trial,) in (engine or ThreadEngine()).run(tasks, control):
@@ -143,11 +142,12 @@ class _Row:
             if isinstance(data, Refusal):
                 raise data
             self.cohort = cohort_of(data)
-            self.splits, notices = analysis.validation.splits(self.cohort.matrix, analysis.seed)
+            plan = Plan.of(self.cohort, analysis.validation, analysis.seed)
+            self.splits, notices = plan.splits, plan.notices
         except Refusal as refusal:
             self.table, self.digest = TableResult(name, (), error=str(refusal)), ""
             return
-        self._tested = tested_folds(self.cohort, self.splits, analysis.validation)
+        self._tested = plan.tested()
         notices = [*leak_notices(data, self.cohort.matrix), *self.cohort.notices, *notices, *data.notices]
         self.table, self.digest = (
             TableResult(name, (), data, self._tested, tuple(notices)),
@@ -180,7 +180,12 @@ class _Row:
 
     def _finish(self, place: int, trials: list[Trial]) -> None:
         self._cells[place] = gather(
-            self._names[place], self._models[place], trials, Trial(), self._tested, self.cohort
+            self._names[place],
+            self._models[place],
+            folds=trials,
+            final=Trial(),
+            tested=self._tested,
+            cohort=self.cohort,
         )
 
     def _key(self, place: int) -> str:

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.classify.request import Classify
-from workbench.analyses.classify.result import ClassifyResult, ModelResult
+from workbench.analyses.classify.result import ClassifyResult
 from workbench.data.dataset import Dataset
 from workbench.data.source import Source
-from workbench.outcomes.classes.scores import Tested
+from workbench.evaluation.records import ModelResult
+from workbench.evaluation.tested import TestedRows
 from workbench.registry import Configured
 from workbench.wording import distinct_names
 
@@ -27,7 +28,7 @@ class TableResult:
     cells: tuple[ModelResult | None, ...]
     """One for each model; `None` until it is finished."""
     data: Dataset | None = None
-    tested: Tested | None = None
+    tested: TestedRows | None = None
     notices: tuple[str, ...] = ()
     error: str | None = None
     """Why no model could run on it."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from workbench.analyses.classify.differences import paired_table
 from workbench.analyses.compare import rank_tables
 from workbench.analyses.compare.result import CompareResult, ImportedScores
 from workbench.display.table import Table, labelled
 from workbench.errors import Refusal
-from workbench.outcomes.classes.inference_tables import paired_table
 from workbench.outcomes.classes.metrics import METRICS
 from workbench.stats.ranks import RankTests, rank_tests
 from workbench.wording import suggestion

@@ -13,8 +13,8 @@ from workbench.data.notices import fixes_of
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.engine import StopFlag
 from workbench.errors import exit_refused
-from workbench.evaluation.cohort import cohort_of
 from workbench.evaluation.preparation import Preparer
+from workbench.outcomes.kinds import cohort_of
 from workbench.registry import Ranker, Registry, Step
 
 BARS = 16

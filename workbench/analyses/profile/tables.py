@@ -7,7 +7,7 @@ from workbench.analyses.profile.result import ColumnProfile, Profile
 from workbench.data.dataset import Dataset
 from workbench.data.schema import Kind
 from workbench.data.yes_no import is_yes_no
-from workbench.display.table import Table, labelled
+from workbench.display.table import Table
 from workbench.wording import count
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"}
@@ -25,11 +25,6 @@ COLUMN_HELP = {
 
 def overview(data: Dataset) -> str:
     return f"{count(len(data), 'row')} · {count(len(data.schema.inputs), 'input')}"
-
-
-def by_groups(data: Dataset) -> str:
-    names = " and ".join(group.name for group in data.schema.groups)
-    return names and f" by {names}"
 
 
 def reading(data: Dataset) -> str:
@@ -62,13 +57,6 @@ def columns_table(profile: Profile) -> Table:
         for own in profile.columns
     ]
     return Table("Columns", pd.DataFrame(rows, columns=["Column", *COLUMN_HELP]), help=COLUMN_HELP)
-
-
-def data_table(data: Dataset) -> Table:
-    frame = labelled("Row", data.frame.index + 1, data.frame)
-    return Table(
-        "Data", frame, help={"Row": "The row's number in the table as read."}, number_format=".10g", gap=""
-    )
 
 
 def classes_table(profile: Profile) -> Table:

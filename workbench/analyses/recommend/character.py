@@ -15,8 +15,8 @@ from workbench.data.matrix import Matrix
 from workbench.data.source import Source
 from workbench.engine import Control
 from workbench.errors import Refusal
-from workbench.evaluation.cohort import cohort_of
 from workbench.evaluation.validation import Validation
+from workbench.outcomes.kinds import cohort_of
 from workbench.registry import ModelSpec, Registry
 
 MOST_ROWS = 4_000

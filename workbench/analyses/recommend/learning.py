@@ -23,9 +23,9 @@ from workbench.data.dataset import Dataset
 from workbench.data.source import Source
 from workbench.engine import Control
 from workbench.errors import Refusal
-from workbench.evaluation.cohort import cohort_of
 from workbench.evaluation.validation import Method, Validation
 from workbench.notation.spec import Spec
+from workbench.outcomes.kinds import cohort_of
 from workbench.registry import ModelSpec, Registry
 from workbench.wording import count
 

@@ -20,8 +20,8 @@ from workbench.data.opening import open_table
 from workbench.data.source import Source
 from workbench.engine import Control, Engine
 from workbench.errors import Refusal, explain
-from workbench.evaluation.cohort import cohort_of
 from workbench.evaluation.validation import Validation
+from workbench.outcomes.kinds import cohort_of
 from workbench.registry import ModelSpec, Registry
 from workbench.system.files import atomic_write
 

@@ -22,9 +22,9 @@ from workbench.data.dataset import Dataset
 from workbench.data.source import Source
 from workbench.engine import Control
 from workbench.errors import Refusal
-from workbench.evaluation.cohort import cohort_of
 from workbench.evaluation.validation import SEED
 from workbench.evaluation.warm_up import warm_up
+from workbench.outcomes.kinds import cohort_of
 from workbench.registry import Classifier, Configured, ModelSpec, Registry
 from workbench.wording import distinct_names, quoted
 

@@ -144,7 +144,7 @@ def tree_confusion_table(tree: StudyTree, left_out: bool = True) -> Table:
     scores = result.models[0].scores
     assert scores is not None
     return replace(
-        confusion_table(result, scores),
+        confusion_table(result.classes, scores),
         note="Each table left out." if left_out else "On the training tables.",
     )
 

@@ -22,7 +22,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.source import Source
 from workbench.engine import Control, Engine
 from workbench.errors import Refusal
-from workbench.evaluation.cohort import cohort_of
+from workbench.outcomes.kinds import cohort_of
 from workbench.registry import Registry
 from workbench.stats.ranks import rank_tests
 from workbench.wording import quoted

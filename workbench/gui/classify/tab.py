@@ -1,10 +1,12 @@
+"""The left side of Classify, and its runs."""
+
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from workbench.analyses.classify.request import Classify
 from workbench.analyses.classify.result import ClassifyResult
-from workbench.analyses.profile.tables import by_groups
+from workbench.analyses.question import by_groups
 from workbench.data.source import Source
 from workbench.gui.classify.results import Results
 from workbench.gui.session import Session
@@ -14,32 +16,45 @@ from workbench.gui.widgets.run_tab import RunTab, Saveable
 from workbench.gui.widgets.runs import Run
 from workbench.gui.widgets.validation import ValidationBox
 from workbench.gui.workers import chosen_engine
+from workbench.outcomes.kinds import kind_of_outcome
 from workbench.registry import Classifier
 from workbench.wording import count
 
-INVITATION = "Tick classifiers on the left and press Start.\nTheir scores and confusion matrices appear here."
+INVITATION = "Tick models on the left and press Start.\nTheir scores appear here."
 
 
 class ClassifyTab(RunTab):
     def __init__(self, session: Session) -> None:
-        self.picker, self.results = Picker(session.registry, Classifier.kind), Results(session.registry)
-        self.options, self.validation = OptionsBox(), ValidationBox()
+        self.picker = Picker(session.registry, Classifier.kind)
+        self.options = OptionsBox()
+        self.validation = ValidationBox()
+        self.results = Results(session.registry)
+        # This comes before the tab's own connections, so that those find the right models.
+        session.changed.connect(lambda: self._offer_models_for(session))
         super().__init__(session, [(self.picker, 1), self.options, self.validation], self.results, INVITATION)
         self.picker.changed.connect(self.check_readiness)
 
     def work(self) -> Callable[..., Any]:
-        state, box, models = self.session.state, self.validation, self.options.applied(self.picker.models())
-        analysis = Classify(Source.of(state.data), models, state.steps, box.seed, box.validation())
+        state = self.session.state
+        analysis = Classify(
+            source=Source.of(state.data),
+            models=self.options.applied(self.picker.models()),
+            steps=state.steps,
+            seed=self.validation.seed,
+            validation=self.validation.validation(),
+        )
         return partial(analysis.run, self.session.registry, state.data, chosen_engine())
 
     def readiness(self) -> tuple[bool, str]:
-        state, ticked = self.session.state, len(self.picker.list.ticked())
+        state = self.session.state
         if state.data.schema.target is None:
             return False, "Choose the target above."
+        noun = kind_of_outcome(state.data).model_noun
+        ticked = len(self.picker.list.ticked())
         if not ticked:
-            return False, "Tick a classifier to start."
+            return False, f"Tick a {noun} to start."
         steps = f" after {count(len(state.steps), 'step')}" if state.steps else ""
-        return True, f"{count(ticked, 'classifier')}{steps}{by_groups(state.data)}."
+        return True, f"{count(ticked, noun)}{steps}{by_groups(state.data)}."
 
     def title(self, result: ClassifyResult) -> str:
         models = ", ".join(model.configured.title for model in result.models)
@@ -57,3 +72,9 @@ class ClassifyTab(RunTab):
     def set_analysis(self, analysis: Classify) -> None:
         self.picker.set_models(self.options.set_from(analysis.models))
         self.validation.set(analysis.validation, analysis.seed)
+
+    def _offer_models_for(self, session: Session) -> None:
+        """Show only the models and the options that suit the table's outcome."""
+        kind = kind_of_outcome(session.state.data if session.has_table else None)
+        self.picker.set_kind(kind.model_kind.kind, kind.model_noun)
+        self.options.set_outcome(kind)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QCheckBox, QTableView, QWidget
 
@@ -33,6 +33,8 @@ BEST_RANKED = "Control: the best ranked"
 
 
 class Results(QWidget):
+    seen = Signal(object, object)
+
     def __init__(self, registry: Registry) -> None:
         super().__init__()
         self.result: Comparison | None = None
@@ -176,5 +178,5 @@ def _confusion(result: CompareResult, position: int, place: int) -> Table:
     cell = table.cells[place]
     if classified is None or cell is None or cell.scores is None:
         raise Refusal((_absence(result, position, place) or ("", ""))[1])
-    found = confusion_table(classified, cell.scores)
+    found = confusion_table(classified.classes, cell.scores)
     return replace(found, note=f"{cell.configured.title} on {table.name}. {found.note}")

@@ -12,7 +12,7 @@ from workbench.analyses.compare.tables import Comparison
 from workbench.data.score_grid import read_scores
 from workbench.data.source import Source
 from workbench.engine import Control
-from workbench.evaluation.trials import Trial
+from workbench.evaluation.records import Trial
 from workbench.evaluation.validation import Method
 from workbench.gui.compare.results import Results
 from workbench.gui.compare.tables import TableList

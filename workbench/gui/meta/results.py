@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.analyses.recommend import tables
@@ -29,6 +30,8 @@ WITHOUT_STEPS = (
 
 
 class Results(QWidget):
+    seen = Signal(object, object)
+
     def __init__(self, registry: Registry, cross_validate: Callable[[Sequence[str]], None]) -> None:
         super().__init__()
         self.result: Recommendation | None = None

@@ -15,7 +15,6 @@ from workbench.data.source import Source
 from workbench.display.table import Table
 from workbench.engine import Control
 from workbench.errors import Refusal
-from workbench.evaluation.cohort import cohort_of
 from workbench.gui.meta.additions import AdditionsDialog
 from workbench.gui.meta.results import Results
 from workbench.gui.preferences import working_folder
@@ -24,6 +23,7 @@ from workbench.gui.widgets.basics import STRETCH, TABLE_FILES, Item, button, col
 from workbench.gui.widgets.panels import TablePanel
 from workbench.gui.widgets.run_tab import RunTab
 from workbench.gui.widgets.runs import Run
+from workbench.outcomes.kinds import cohort_of
 
 INVITATION = "Press Start to see how hard this table is,\nand which classifiers are likely to suit it."
 ABOUT = (

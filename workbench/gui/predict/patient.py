@@ -2,11 +2,12 @@
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
-from workbench.analyses.predict.outside import range_text
-from workbench.analyses.predict.predictor import Predictions, Predictor
-from workbench.analyses.predict.tables import answer_table
+from workbench.analyses.outside import range_text
+from workbench.analyses.predict.predictor import Predictor
+from workbench.analyses.predict.result import Predictions
 from workbench.data import yes_no
 from workbench.data.schema import Column, Kind
+from workbench.display.model_views import figure_of, table_of
 from workbench.gui.jobs import Job
 from workbench.gui.widgets.basics import (
     STRETCH,
@@ -19,8 +20,8 @@ from workbench.gui.widgets.basics import (
     row,
     scrolling,
 )
-from workbench.gui.widgets.model_views import ModelViews
 from workbench.gui.widgets.panels import TablePanel
+from workbench.gui.widgets.view_panel import ContentPanel
 
 MOST_FIELDS = 300
 
@@ -35,7 +36,8 @@ class PatientForm(QWidget):
         self._form = QFormLayout(verticalSpacing=4, horizontalSpacing=10)
         self._form.setContentsMargins(0, 0, 6, 0)
         self.verdict, self.caution = OneLine(style="heading"), label(style="error", wrap=True)
-        self.answer, self.why = TablePanel(), ModelViews()
+        self.answer = TablePanel()
+        self.why = ContentPanel()
         footer = row((OneLine("A blank field is a gap.", "faint"), 1), button("Clear", self.clear, "quiet"))
         form = column((scrolling(self._form, STRETCH), 1), footer, gap=4)
         answer = column(self.verdict, self.caution, row((self.answer, 2), (self.why, 5), gap=12), gap=4)
@@ -92,14 +94,16 @@ class PatientForm(QWidget):
     def _answered(self, result: Predictions) -> None:
         gaps = int(result.tested_data.frame.isna().to_numpy().sum())
         unknown = f"  ({gaps} of {len(self.fields)} inputs unknown)" if gaps else ""
-        self.verdict.setText(f"Predicted: {result.labels[0]}{unknown}")
+        verdict, table = result.outcome.answer(result.scores)
+        self.verdict.setText(f"Predicted: {verdict}{unknown}")
         unlike = [f"Unlike the training cohort: {result.reasons[0]}."] if result.outside else []
         self.caution.setText(" ".join([*unlike, *result.notices]))
         self.caution.setVisible(bool(self.caution.text()))
-        self.answer.set_content(answer_table(result))
+        self.answer.set_content(table)
         self.why.setVisible(result.explanation is not None)
         if result.explanation and self._predictor:
-            self.why.set_views([result.explanation], self._predictor.trained.positive, "")
+            figure = figure_of(result.explanation, self._predictor.trained.positive)
+            self.why.set_content(figure or table_of(result.explanation))
 
     def _say(self, message: str) -> None:
         self.verdict.setText("")

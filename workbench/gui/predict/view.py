@@ -1,30 +1,31 @@
 """Saving a model, and asking it about a file of patients or about one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar
 
-from workbench.analyses.classify.result import ClassifyResult, ModelResult
-from workbench.analyses.predict.predictor import Predictions, Predictor
-from workbench.analyses.predict.tables import predictions_table, validation_table
+from workbench.analyses.classify.result import ClassifyResult
+from workbench.analyses.predict.predictor import Predictor
+from workbench.analyses.predict.result import Predictions
+from workbench.analyses.predict.views import VIEWS
+from workbench.display.view import Medium, Subject, View
+from workbench.evaluation.records import ModelResult
 from workbench.gui.jobs import Job
 from workbench.gui.predict.patient import PatientForm
 from workbench.gui.widgets.basics import OneLine, ask_open_path, ask_save_path, button, column, having, row
 from workbench.gui.widgets.notices import ErrorBar, Notices
-from workbench.gui.widgets.panels import TablePanel
-from workbench.outcomes.classes.tables import confusion_table
+from workbench.gui.widgets.view_panel import ViewPanel, ViewWidget
 from workbench.registry import Registry
 from workbench.store.container import MODEL
 from workbench.store.model_file import load_model, save_model
 
-PAGES = PATIENT, FILE, VALIDATION = range(3)
 Opened = tuple[Predictor, list[str]]
 
 
-class PredictView(QWidget):
+class PredictView(ViewWidget):
     def __init__(self, registry: Registry) -> None:
         super().__init__()
         self._registry = registry
@@ -33,21 +34,16 @@ class PredictView(QWidget):
         self._model_notices: list[str] = []
         self.predictor: Predictor | None = None
 
-        self.patient, self.predictions = PatientForm(), TablePanel()
-        self.scores, self.confusion = TablePanel(), TablePanel()
-        row((self.scores, 1), (self.confusion, 1), on=(validation := QWidget()), gap=14)
-        self.chooser, pages = (
-            having(QTabBar(expanding=False, usesScrollButtons=False), objectName="pills"),
-            QStackedWidget(),
-        )
-        titled = {
-            "One patient": self.patient,
-            "Predictions": self.predictions,
-            "External validation": validation,
-        }
-        for title, page in titled.items():
-            self.chooser.addTab(title)
-            pages.addWidget(page)
+        self.patient = PatientForm()
+        self.panels = {view.id: ViewPanel(view) for view in VIEWS}
+        """The views of a file's predictions, by their ids."""
+        self.chooser = having(QTabBar(expanding=False, usesScrollButtons=False), objectName="pills")
+        pages = QStackedWidget()
+        self.chooser.addTab("One patient")
+        pages.addWidget(self.patient)
+        for panel in self.panels.values():
+            self.chooser.addTab(panel.view.title)
+            pages.addWidget(panel)
         self.chooser.currentChanged.connect(pages.setCurrentIndex)
 
         self.about, self.errors, self.notices = OneLine(style="faint"), ErrorBar(), Notices()
@@ -65,8 +61,10 @@ class PredictView(QWidget):
         self._saving.failed.connect(self.errors.set)
         self._reset(None)
 
-    def set_model(self, result: ClassifyResult, model: ModelResult) -> None:
+    def set_subject(self, subject: Subject[ClassifyResult]) -> None:
         """Use a model of a run. It is made ready only once in sight."""
+        result = subject.result
+        model = subject.model
         if self._fitted and self._fitted[0] is result and self._fitted[1] is model:
             return
         self._fitted = result, model
@@ -91,9 +89,9 @@ class PredictView(QWidget):
     def predict_file(self, path: str | Path) -> None:
         if self.predictor:
             self._forget_file()
-            self._show_pages(FILE)
-            self.chooser.setCurrentIndex(FILE)
-            self.predictions.say(f"Predicting {Path(path).name}…")
+            self._offer(VIEWS[:1])
+            self.chooser.setCurrentIndex(1)
+            self.panels[VIEWS[0].id].say(f"Predicting {Path(path).name}…")
             self._predicting.call(self.predictor.predict_file, path)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -119,16 +117,19 @@ class PredictView(QWidget):
         self._predicting.stop()
         self.errors.hide()
         self.notices.set(self._model_notices)
-        self._show_pages(PATIENT)
+        self._offer(())
 
     def _enable(self, ready: bool) -> None:
         for part in (self.save_button, self.file_button, self.patient):
             part.setEnabled(ready)
 
-    def _show_pages(self, last: int) -> None:
-        self.chooser.setCurrentIndex(min(self.chooser.currentIndex(), last))
-        for page in PAGES:
-            self.chooser.setTabVisible(page, page <= last)
+    def _offer(self, views: Sequence[View[Predictions]]) -> None:
+        """Offer these views of a file beside the form for one patient, which is the first page."""
+        pages = [0, *(1 + VIEWS.index(view) for view in views)]
+        if self.chooser.currentIndex() not in pages:
+            self.chooser.setCurrentIndex(pages[-1])
+        for page in range(self.chooser.count()):
+            self.chooser.setTabVisible(page, page in pages)
         self.chooser.updateGeometry()
 
     def _opened(self, opened: Opened) -> None:
@@ -140,11 +141,11 @@ class PredictView(QWidget):
 
     def _predicted(self, result: Predictions) -> None:
         self.notices.set([*self._model_notices, *result.notices])
-        self.predictions.present(predictions_table, result)
-        if len(result.tested.scored):
-            self._show_pages(VALIDATION)
-            self.scores.present(validation_table, result)
-            self.confusion.present(confusion_table, result, result.scores)
+        subject = Subject(result, Medium.WINDOW)
+        views = [view for view in VIEWS if view.applies(subject)]
+        self._offer(views)
+        for view in views:
+            self.panels[view.id].set_subject(subject)
 
     def _refuse(self, message: str) -> None:
         self._forget_file()

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QMenu, QSpinBox, QWidget, QWidgetAction
 
 from workbench.analyses.profile.charts import numeric_inputs
 from workbench.analyses.profile.result import PREVIEW_ROWS, preview_steps, rank_inputs
-from workbench.analyses.profile.tables import data_table, overview, ranking_table
+from workbench.analyses.profile.tables import overview, ranking_table
 from workbench.data.dataset import Dataset
 from workbench.display.chart import Chart
-from workbench.display.table import Table
+from workbench.display.table import Table, data_table
 from workbench.gui.session import Session, State
 from workbench.gui.widgets.basics import button, combo, having, tooltip
 from workbench.gui.widgets.checklist import Checklist

@@ -2,8 +2,8 @@ from PySide6.QtCore import Signal
 
 from workbench.analyses.profile import charts
 from workbench.analyses.profile.result import Profile
-from workbench.analyses.profile.tables import data_table
 from workbench.analyses.question import needs_asking
+from workbench.display.table import data_table
 from workbench.gui.preprocess.columns import ColumnsPanel
 from workbench.gui.preprocess.explore import ColumnsChart, Ranking, steps_preview
 from workbench.gui.preprocess.recipe import Recipe

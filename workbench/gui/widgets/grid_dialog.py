@@ -9,7 +9,7 @@ from workbench.errors import Refusal
 from workbench.gui.widgets.form import Form, FormDialog
 from workbench.notation.parameters import Parameter, PluginSpec
 from workbench.notation.spec import Spec, parse_value, value_text
-from workbench.registry import Classifier, ModelSpec, Registry
+from workbench.registry import ModelSpec, Registry
 from workbench.registry.model_spec import TUNE
 
 HELP = (
@@ -21,9 +21,11 @@ HELP = (
 class GridDialog(FormDialog):
     chosen = Signal(object)
 
-    def __init__(self, parent: QWidget, registry: Registry, model: ModelSpec) -> None:
-        self._registry, self._model = registry, model
-        configured = registry.configure(Classifier.kind, model.with_options({TUNE.name: "grid"}))
+    def __init__(self, parent: QWidget, registry: Registry, kind: str, model: ModelSpec) -> None:
+        self._registry = registry
+        self._kind = kind
+        self._model = model
+        configured = registry.configure(kind, model.with_options({TUNE.name: "grid"}))
         tunable = [own for own in configured.plugin.parameters if not isinstance(own, PluginSpec)]
         lines = [
             Parameter(own.name, "", f"{own.help} Each is {own.expects}.", title=own.label) for own in tunable
@@ -41,7 +43,7 @@ class GridDialog(FormDialog):
             model = replace(
                 self._model, option_values=others | ({TUNE.name: grid.nested} if grid.values else {})
             )
-            self._registry.configure(Classifier.kind, model)
+            self._registry.configure(self._kind, model)
         except Refusal as refusal:
             self.refuse(str(refusal))
         else:

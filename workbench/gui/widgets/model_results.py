@@ -1,29 +1,53 @@
 """A run's models in a table, above the views of the one that is chosen."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from workbench.gui.widgets.basics import OneLine, caption, column
+from workbench.display.view import Medium, Subject
+from workbench.gui.widgets.basics import OneLine, column
 from workbench.gui.widgets.grid import Grid, GridModel
-from workbench.gui.widgets.layout import pages
 from workbench.gui.widgets.notices import Notices
 from workbench.gui.widgets.panels import TablePanel
+from workbench.gui.widgets.view_pages import ViewPages
+from workbench.gui.widgets.view_panel import ViewWidget
+from workbench.registry import Registry
 
 MOST_VISIBLE_MODELS = 6
+NARROWEST_NAMES = 150
+SCROLL_BAR_WIDTH = 12
 
 
 class ModelResults(QWidget):
-    def __init__(self, cells: GridModel, views: Mapping[str, QWidget], *controls: QWidget) -> None:
+    """Places any result whose first view has a line for each model."""
+
+    seen = Signal(object, object)
+    """The user has seen this view, with these picks."""
+
+    def __init__(
+        self,
+        registry: Registry,
+        *,
+        cells: GridModel | None = None,
+        controls: Sequence[QWidget] = (),
+        special: Mapping[str, ViewWidget] | None = None,
+        tools: Mapping[str, ViewWidget] | None = None,
+    ) -> None:
+        """`cells` and `controls` are those of the table of models. `special` and `tools` go to `ViewPages`."""
         super().__init__()
+        self._registry = registry
         self.result: Any = None
         self.position = 0
-        self.notices, self.summary = Notices(), TablePanel(*controls, grid=Grid(cells))
+        """The line of the chosen model."""
+        self.notices = Notices()
+        self.summary = TablePanel(*controls, grid=Grid(cells or GridModel()))
         self.summary.presented.connect(self._summary_shown)
         self.summary.grid.selectionModel().selectionChanged.connect(self._selected)
-        self._titles, self.views = list(views), pages(views)
+        self.views = ViewPages(special, tools)
+        self.views.seen.connect(self.seen)
         self._chosen = OneLine(style="heading")
         self._chosen.setMaximumWidth(260)
         self.views.setCornerWidget(self._chosen)
@@ -33,41 +57,60 @@ class ModelResults(QWidget):
         self._split.setStretchFactor(1, 1)
         column(self.notices, (self._split, 1), on=self, gap=4)
 
-    def show_run(self) -> None:
-        """Fill the summary, and the views that concern all models."""
-        raise NotImplementedError
-
-    def show_model(self) -> str:
-        """Fill the views of the model at `position`, and return its name."""
-        raise NotImplementedError
-
     def set_result(self, result: Any, *remarks: str) -> None:
+        """Show a result. `remarks` tell why it is not of the table as it is now."""
         self.notices.set([*remarks, *result.notices])
-        if result is not self.result:
-            same_models = self.result is not None and self.result.models is result.models
-            self.result, self.position = result, self.position if same_models else 0
-            self.show_run()
-            self._chosen.setText(self.show_model())
+        if result is self.result:
+            return
+        if self.result is None or self.result.models is not result.models:
+            self.position = 0
+        self.result = result
+        self.show_summary()
+        self._show_model()
 
-    def offer(self, title: str, offered: bool, renamed: str = "") -> None:
-        """Show or hide a view's tab."""
-        self.views.setTabVisible(self._titles.index(title), offered)
-        self.views.setTabText(self._titles.index(title), caption(renamed or title))
+    def listed_models(self) -> Sequence[Any]:
+        """Return the model of each line of the summary."""
+        return self.result.viewed_models
+
+    def summary_picks(self) -> dict[str, Any]:
+        return {}
+
+    def show_summary(self) -> None:
+        subject = replace(self._subject(), picks=self.summary_picks())
+        self.summary.present(self.result.views[0].content, subject)
+
+    def _subject(self) -> Subject[Any]:
+        return Subject(self.result, Medium.WINDOW, registry=self._registry)
+
+    def _show_model(self) -> None:
+        model = self.listed_models()[self.position]
+        self._chosen.setText(model.configured.title)
+        self.views.place(self.result.views[1:], replace(self._subject(), model=model))
 
     def _summary_shown(self) -> None:
         grid = self.summary.grid
-        others = sum(grid.columnWidth(place) for place in range(1, grid.cells.columnCount()))
-        grid.setColumnWidth(0, min(grid.columnWidth(0) + 20, max(230, grid.width() - others - 12)))
-        rows = (
-            min(grid.cells.rowCount(), MOST_VISIBLE_MODELS + 0.5) * grid.verticalHeader().defaultSectionSize()
-        )
+        self._fit_names()
+        lines = min(grid.cells.rowCount(), MOST_VISIBLE_MODELS + 0.5)
+        body = int(lines * grid.verticalHeader().defaultSectionSize())
         footer = max(self.summary.note.heightForWidth(self.width() - 260), 24) + 18
-        height = int(rows) + grid.horizontalHeader().sizeHint().height() + footer
+        height = body + grid.horizontalHeader().sizeHint().height() + footer
         self._split.setSizes([height, max(self._split.height() - height, 1)])
         grid.selectRow(self.position)
 
+    def _fit_names(self) -> None:
+        """Cut long names short, if that brings the last score into sight."""
+        grid = self.summary.grid
+        scores = sum(grid.columnWidth(place) for place in range(1, grid.cells.columnCount()))
+        room = grid.width() - scores - SCROLL_BAR_WIDTH
+        widest = room if room >= NARROWEST_NAMES else 230
+        grid.setColumnWidth(0, min(grid.columnWidth(0) + 20, widest))
+
     def _selected(self) -> None:
-        for index in self.summary.grid.selectionModel().selectedRows() if self.summary.content else ():
-            if (position := self.summary.grid.cells.position(index.row())) != self.position:
+        if not self.summary.content:
+            return
+        grid = self.summary.grid
+        for index in grid.selectionModel().selectedRows():
+            position = grid.cells.position(index.row())
+            if position != self.position:
                 self.position = position
-                self._chosen.setText(self.show_model())
+                self._show_model()

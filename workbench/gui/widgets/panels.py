@@ -54,6 +54,7 @@ class Panel(QWidget):
         self._exporting.finished.connect(self._exported)
         self._exporting.failed.connect(self.note.setText)
         # Quick work replaces the old content with no flicker in between.
+        self._awaited = self._making
         self._slow = QTimer(self, singleShot=True, interval=150)
         self._slow.timeout.connect(self._say_working)
         self.say("")
@@ -65,6 +66,16 @@ class Panel(QWidget):
         self.note.setObjectName("")
         self._layout.insertWidget(0, self.note)
         return self
+
+    def adopt(self, controls: QWidget) -> None:
+        """Put further controls in the footer, before the buttons."""
+        self._footer.insertWidget(self._footer.indexOf(self._buttons[0]), controls)
+
+    def wait_for(self, job: Job) -> None:
+        """Say that work is going on, if the job does not end at once."""
+        self.content = None
+        self._awaited = job
+        self._slow.start()
 
     def present(self, make: Callable[..., Any], *arguments: Any) -> None:
         """Show `make(*arguments)`, or why that was refused."""
@@ -116,10 +127,10 @@ class Panel(QWidget):
         if make := self._make:
             self._make = None
             self._making.start(make)
-            self._slow.start()
+            self.wait_for(self._making)
 
     def _say_working(self) -> None:
-        if self._making.running:
+        if self._awaited.running:
             self._show_message("Working…")
 
     def _show_message(self, message: str) -> None:

@@ -16,7 +16,7 @@ from workbench.gui.widgets.checklist import CHECKED, UNCHECKED, Checklist
 from workbench.gui.widgets.form import Form, FormDialog
 from workbench.gui.widgets.grid_dialog import GridDialog
 from workbench.notation.spec import Spec
-from workbench.registry import Classifier, ModelSpec, Plugin, Registry
+from workbench.registry import ModelSpec, Plugin, Registry, Supervised
 from workbench.registry.model_spec import STEPS
 
 
@@ -34,8 +34,12 @@ class Picker(QWidget):
 
     def __init__(self, registry: Registry, kind: str) -> None:
         super().__init__()
-        self._registry, self._kind = registry, kind
+        self._registry = registry
+        self._kind = kind
+        self._noun = kind
         self._entries: list[Entry] = []
+        self._set_aside: list[tuple[ModelSpec, bool]] = []
+        """The models that are not of this kind, each with its tick. They come back with their kind."""
         self.search = QLineEdit(placeholderText=f"Search {kind}s", clearButtonEnabled=True)
         self.search.textChanged.connect(self._filter)
         self.list = Checklist(f"{kind.capitalize()}s", click_unticks=False)
@@ -69,14 +73,29 @@ class Picker(QWidget):
                 raise Refusal(problem)
         return list({str(self._entries[n].model): self._entries[n].model for n in ticked}.values())
 
+    def set_kind(self, kind: str, noun: str) -> None:
+        """List the plugins of another kind. A model that both kinds have keeps its tick and its settings."""
+        if kind == self._kind:
+            return
+        listed = self._ticks()
+        returning = [tick for tick in self._set_aside if tick not in listed]
+        self._kind = kind
+        self._noun = noun
+        self.search.setPlaceholderText(f"Search {noun}s")
+        self.list.setAccessibleName(f"{noun.capitalize()}s")
+        self._fill([*returning, *listed])
+
     def saved(self) -> dict[str, Any]:
-        """An entry with a wrong value keeps its last acceptable one."""
-        ticks = [item.checkState() == CHECKED for item in self.list.entries()]
-        specs = [(str(entry.model.spec), entry.plugin.id) for entry in self._entries]
-        entries = [
-            [spec, ticked] for (spec, id), ticked in zip(specs, ticks, strict=True) if ticked or spec != id
+        """Return the entries. One with a wrong value keeps its last acceptable one."""
+        return {"entries": [[str(model.spec), is_ticked] for model, is_ticked in self._ticks()]}
+
+    def _ticks(self) -> list[tuple[ModelSpec, bool]]:
+        """Return each model that is ticked or has settings of its own, with its tick."""
+        ticks = [
+            (entry.model, item.checkState() == CHECKED)
+            for entry, item in zip(self._entries, self.list.entries(), strict=True)
         ]
-        return {"entries": entries}
+        return [(model, is_ticked) for model, is_ticked in ticks if is_ticked or model.spec.values]
 
     def restore(self, saved: Mapping[str, Any]) -> None:
         self._fill([(ModelSpec.parse(spec), ticked) for spec, ticked in saved.get("entries", [])])
@@ -85,7 +104,8 @@ class Picker(QWidget):
         self._fill([(model, True) for model in models])
 
     def _fill(self, ticks: Sequence[tuple[ModelSpec, bool]]) -> None:
-        ticks = [tick for tick in ticks if self._registry.accepts(self._kind, tick[0])]
+        self._set_aside = [tick for tick in ticks if not self._registry.accepts(self._kind, tick[0])]
+        ticks = [tick for tick in ticks if tick not in self._set_aside]
         with QSignalBlocker(self.list):
             self.list.clear()
             self._entries.clear()
@@ -98,7 +118,7 @@ class Picker(QWidget):
         self.changed.emit()
 
     def _ask_grid(self) -> None:
-        dialog = GridDialog(self, self._registry, self._entries[self.list.currentRow()].model)
+        dialog = GridDialog(self, self._registry, self._kind, self._entries[self.list.currentRow()].model)
         dialog.chosen.connect(self._set_model)
         dialog.open()
 
@@ -138,12 +158,12 @@ class Picker(QWidget):
         self._help.setText(
             entry.plugin.unavailable or entry.plugin.help
             if entry
-            else f"Click a {self._kind} to see its settings."
+            else f"Click a {self._noun} to see its settings."
         )
         self._help.setToolTip(tooltip(entry.plugin.citation if entry else ""))
         self._more.setVisible(bool(entry and not entry.plugin.unavailable))
         self.values_to_try.setVisible(
-            bool(entry and entry.plugin.parameters and self._kind == Classifier.kind)
+            bool(entry and entry.plugin.parameters and isinstance(entry.plugin, Supervised))
         )
         old = self.form
         self.form = (

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any, Protocol
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
 
+from workbench.display.view import View
 from workbench.engine import Control
 from workbench.errors import Refusal
 from workbench.gui.session import Session, State
@@ -29,7 +29,8 @@ class RunTab(SplitTab):
     follows_the_table = True
     """Whether it runs on the open table."""
 
-    def __init__(self, session: Session, settings: list[Item], results: QWidget, invitation: str) -> None:
+    def __init__(self, session: Session, settings: list[Item], results: Any, invitation: str) -> None:
+        """`results` is a widget with the signal `seen`, as `ViewPages` has it."""
         super().__init__()
         self.session, self._results = session, results
         self._shows_unfinished = False
@@ -41,6 +42,7 @@ class RunTab(SplitTab):
             card(*settings, self.run_bar, gap=6),
             card(self.errors, self.history, (self._invitation, 1), (results, 1), margin=10, gap=6),
         )
+        results.seen.connect(self._note_seen)
         self.run_bar.start_pressed.connect(self._start)
         self.run_bar.job.finished.connect(self.add_run)
         self.run_bar.job.failed.connect(self.errors.set)
@@ -116,6 +118,10 @@ class RunTab(SplitTab):
     @property
     def removal_is_next_to_undo(self) -> bool:
         return self.history.can_put_back and not self._edited_since_removal
+
+    def _note_seen(self, view: View[Any], picks: Mapping[str, Any]) -> None:
+        if run := self.history.current:
+            run.choices = view.after_seeing(run.choices, picks)
 
     def _note_removal(self) -> None:
         self._edited_since_removal = False

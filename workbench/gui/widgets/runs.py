@@ -1,6 +1,6 @@
 """Starting and stopping a run, and going back to earlier ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 
+from workbench.display.choices import Choices
 from workbench.gui.jobs import Job
 from workbench.gui.session import State
 from workbench.gui.widgets.basics import OneLine, button, column, combo, fill, row
@@ -61,6 +62,8 @@ class Run:
     state: State | None
     """The table and steps that it ran on."""
     title: str = ""
+    choices: Choices = field(default_factory=Choices)
+    """The further views that the user has opened, which a report then has too."""
 
 
 class History(QWidget):

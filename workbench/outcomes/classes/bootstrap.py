@@ -11,10 +11,10 @@ A row's own weight multiplies the drawn one. It says how much the row counts, an
 import numpy as np
 from scipy.sparse import csr_array
 
-from workbench.evaluation.patients import Patients
 from workbench.outcomes.classes.confusion import overall_scores
 from workbench.outcomes.classes.curves import placements
-from workbench.outcomes.classes.scores import Scores
+from workbench.outcomes.classes.patients import ClassPatients
+from workbench.outcomes.classes.scores import ClassScores
 
 DRAWS = 1000
 FEWEST_DRAWS = 40
@@ -26,7 +26,7 @@ MOST_CELLS = 20 * CELLS_AT_ONCE
 
 
 class PatientBootstrap:
-    def __init__(self, scores: Scores, positive: int | None, patients: Patients) -> None:
+    def __init__(self, scores: ClassScores, positive: int | None, patients: ClassPatients) -> None:
         self.scores = scores
         self.positive = positive
         self.patients = patients
@@ -91,7 +91,7 @@ class PatientBootstrap:
         """
         labels = self.scores.ranked_labels(self.positive)
         fraction = _fraction(2 * len(labels)) / 2  # events and others each get half an imagined patient
-        pool = self.scores.tested.pool[self.scored]
+        pool = self.scores.pools.number[self.scored]
         low = np.zeros(DRAWS)
         high = np.zeros(DRAWS)
         for label in labels:

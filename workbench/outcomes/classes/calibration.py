@@ -8,7 +8,8 @@ from scipy.special import expit, logit
 
 from workbench.errors import Refusal
 from workbench.evaluation.patients import without_gaps
-from workbench.outcomes.classes.scores import Scores, Tested
+from workbench.evaluation.tested import TestedRows
+from workbench.outcomes.classes.scores import ClassScores
 from workbench.stats.logistic import fit_logistic
 
 LEAST_RISK = 1e-6
@@ -29,7 +30,7 @@ class Calibration:
     """The share of events in each bin."""
 
 
-def calibration(scores: Scores, label: int) -> Calibration:
+def calibration(scores: ClassScores, label: int) -> Calibration:
     is_event, risks, weights = _outcomes(scores, label)
     log_odds = _log_odds(risks)
     events = weights @ is_event
@@ -49,7 +50,7 @@ def calibration(scores: Scores, label: int) -> Calibration:
     )
 
 
-def net_benefit(scores: Scores, label: int, thresholds: np.ndarray) -> np.ndarray:
+def net_benefit(scores: ClassScores, label: int, thresholds: np.ndarray) -> np.ndarray:
     """Of treating everyone whose risk reaches each threshold (Vickers and Elkin, 2006)."""
     is_event, risks, weights = _outcomes(scores, label)
     order = np.argsort(-risks)
@@ -71,7 +72,7 @@ def _benefit(
     return found - false_alarms * thresholds / (1 - thresholds)
 
 
-def _outcomes(scores: Scores, label: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _outcomes(scores: ClassScores, label: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return whether each scored entry is an event, its risk, and its weight."""
     if not scores.has_risks:
         raise Refusal("This model's scores are no risks. Tick Recalibrate to make them so.")
@@ -87,7 +88,7 @@ def _log_odds(risks: np.ndarray) -> np.ndarray:
 
 
 def _held_out_shifts(
-    tested: Tested, is_event: np.ndarray, risks: np.ndarray, weights: np.ndarray
+    tested: TestedRows, is_event: np.ndarray, risks: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
     """Return, for each scored entry, how far holding out its fold lowered the log-odds of that fold's model.
 

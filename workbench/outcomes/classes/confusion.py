@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.stats.ratios import ratio
+
 
 class Margins(NamedTuple):
     """All that the scores need of a confusion matrix: three counts for each class."""
@@ -60,15 +62,6 @@ def margin_scores(margins: Margins, positive: int | None) -> dict[str, np.ndarra
         # A constant guess correlates with nothing.
         "mcc": np.where((spread == 0) & (total > 0), 0.0, ratio(right * total - chance, spread)),
     }
-
-
-def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-    return top / np.where(bottom == 0, np.nan, bottom)
-
-
-def mean_known(values: np.ndarray, axis: int = 0) -> np.ndarray:
-    """The mean of the values that are defined."""
-    return ratio(np.nansum(values, axis=axis), np.sum(~np.isnan(values), axis=axis))
 
 
 def _class_scores(margins: Margins) -> dict[str, np.ndarray]:

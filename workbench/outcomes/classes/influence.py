@@ -1,29 +1,19 @@
 """How much each tested row adds to a score, to first order. A score's sampling variance follows from it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from workbench.evaluation.patients import Patients
+from workbench.evaluation.patient_test import Influence
 from workbench.outcomes.classes.confusion import Margins, margin_scores
 from workbench.outcomes.classes.curves import placements
 from workbench.outcomes.classes.losses import LOSSES
-from workbench.outcomes.classes.scores import Scores
+from workbench.outcomes.classes.patients import ClassPatients
+from workbench.outcomes.classes.scores import ClassScores
 
 NUDGE = 1e-7
 """The share of all rows by which a count is moved, to find a score's slope."""
 
 
-@dataclass(frozen=True, eq=False)
-class Influence:
-    value: float
-    parts: np.ndarray
-    """For each scored entry, how far it pulls the score from its value. They add up to 0."""
-    step: float
-    """How far the score would move if one patient were got wrong, and not right."""
-
-
-def influence(scores: Scores, metric: str, positive: int | None, patients: Patients) -> Influence:
+def influence(scores: ClassScores, metric: str, positive: int | None, patients: ClassPatients) -> Influence:
     """Return the metric's influence function at each scored entry. Its value is NaN if the metric is undefined."""
     value = scores.metric(metric, positive)
     if np.isnan(value):
@@ -37,7 +27,7 @@ def influence(scores: Scores, metric: str, positive: int | None, patients: Patie
     return Influence(value, *_on_decisions(scores, metric, positive, patients))
 
 
-def _on_auc(scores: Scores, positive: int | None, patients: Patients) -> tuple[np.ndarray, float]:
+def _on_auc(scores: ClassScores, positive: int | None, patients: ClassPatients) -> tuple[np.ndarray, float]:
     """Return the parts and the step of the AUC. The parts are those of DeLong's variance."""
     tested = scores.tested
     scored = tested.scored
@@ -47,7 +37,7 @@ def _on_auc(scores: Scores, positive: int | None, patients: Patients) -> tuple[n
     for label in labels:
         is_event = tested.truth[scored] == label
         risks = scores.prediction.probabilities[scored, label]
-        placed, share = placements(is_event, risks, tested.pool[scored], tested.weights_of(scored))
+        placed, share = placements(is_event, risks, scores.pools.number[scored], tested.weights_of(scored))
         parts += share * (placed - scores.class_auc[label])
         # A patient who is got wrong is put among the other class, and loses half their pairs.
         step = max(step, patients.typical(share * is_event) / 2, patients.typical(share * ~is_event) / 2)
@@ -55,7 +45,7 @@ def _on_auc(scores: Scores, positive: int | None, patients: Patients) -> tuple[n
 
 
 def _on_decisions(
-    scores: Scores, metric: str, positive: int | None, patients: Patients
+    scores: ClassScores, metric: str, positive: int | None, patients: ClassPatients
 ) -> tuple[np.ndarray, float]:
     """Return the parts and the step of a score of the confusion matrix."""
     tested = scores.tested

@@ -4,28 +4,33 @@ from collections.abc import Collection
 
 import numpy as np
 
-from workbench.evaluation.patients import Patients
 from workbench.outcomes.classes.bootstrap import PatientBootstrap
 from workbench.outcomes.classes.losses import LOSSES
 from workbench.outcomes.classes.metrics import METRICS
-from workbench.outcomes.classes.scores import Scores
+from workbench.outcomes.classes.patients import ClassPatients
+from workbench.outcomes.classes.scores import ClassScores
 
 Z = 1.959963984540054
 FEW_GROUPS = 30
 """Fewer groups than this may agree by chance, so their interval is widened to hold that of the rows."""
+METHODS_HELP = (
+    "Wilson's interval where each patient counts once in a proportion, with a continuity correction when folds are "
+    "pooled. Otherwise a bootstrap over patients, with all their rows and repeats. A weight never makes a row more "
+    "than one patient."
+)
 
 
-def intervals(scores: Scores, positive: int | None) -> dict[str, tuple[float, float]]:
+def intervals(scores: ClassScores, positive: int | None) -> dict[str, tuple[float, float]]:
     """The low and high end for each metric; NaN where the metric is undefined."""
     found = dict.fromkeys(METRICS, (np.nan, np.nan))
     tested = scores.tested
     if not len(tested.scored):
         return found
     values = {name: value for name, value in scores.overall(positive).items() if not np.isnan(value)}
-    patients = Patients.of(tested)
+    patients = ClassPatients.of(tested)
     candidates = [_bootstrapped(PatientBootstrap(scores, positive, patients), values)]
     if tested.units is not None and patients.count < FEW_GROUPS:
-        rows = Patients.by_row(tested)
+        rows = ClassPatients.by_row(tested)
         candidates.append(_bootstrapped(PatientBootstrap(scores, positive, rows), values))
 
     plain = proportions(scores, positive)
@@ -45,9 +50,9 @@ def _bootstrapped(bootstrap: PatientBootstrap, metrics: Collection[str]) -> dict
     return ends | {name: bootstrap.loss_ends(name) for name in LOSSES if name in metrics}
 
 
-def proportions(scores: Scores, positive: int | None) -> dict[str, tuple[int, int]]:
+def proportions(scores: ClassScores, positive: int | None) -> dict[str, tuple[int, int]]:
     """Successes and trials of the metrics that count each patient once. These get Wilson's interval."""
-    if not Patients.of(scores.tested).count_once:
+    if not ClassPatients.of(scores.tested).count_once:
         return {}
     confusion = scores.confusion
     total = confusion.sum()

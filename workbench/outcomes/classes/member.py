@@ -12,6 +12,7 @@ from workbench.engine import StopFlag
 from workbench.errors import Refusal
 from workbench.evaluation.preparation import Preparer
 from workbench.evaluation.training import Trainer
+from workbench.outcomes.classes.outcome import Classes
 from workbench.registry import Configured, Context
 
 
@@ -34,7 +35,8 @@ class Member(ClassifierMixin, BaseEstimator):
         table = Matrix(X, features, y, self.context.classes, groups=groups)
         self.classes_ = np.unique(y)
         fold = Preparer(table, X[:0], self.context.seed, stop or StopFlag())
-        self.model_ = Trainer(fold, corrects=False).train(self.configured)[0]
+        outcome = Classes("", self.context.classes, corrects_risks=False)
+        self.model_ = Trainer(fold, outcome).train(self.configured).model
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:

@@ -16,7 +16,7 @@ LEAST_SLOPE = 0.01
 """Scores that seem to tell nothing give nearly equal risks, but the patients keep their order."""
 
 
-class Prediction(NamedTuple):
+class ClassPrediction(NamedTuple):
     classes: np.ndarray
     probabilities: np.ndarray
     """A column for each declared class."""
@@ -39,15 +39,15 @@ class Policy:
     def is_recalibrated(self) -> bool:
         return self.floor > 0
 
-    def apply(self, scores: np.ndarray) -> Prediction:
+    def apply(self, scores: np.ndarray) -> ClassPrediction:
         risks = scores
         if self.floor or self.offsets.any():
             risks = softmax(
                 self.slope * np.log(np.maximum(scores + self.floor, 1e-300)) + self.offsets, axis=1
             )
         if self.threshold is not None:
-            return Prediction(decide(risks, self.label, self.threshold), risks)
-        return Prediction((scores if self.favour is None else risks * self.favour).argmax(axis=1), risks)
+            return ClassPrediction(decide(risks, self.label, self.threshold), risks)
+        return ClassPrediction((scores if self.favour is None else risks * self.favour).argmax(axis=1), risks)
 
     def favouring(self, wanted: np.ndarray, real: np.ndarray) -> "Policy":
         """This policy, deciding as if the classes had the `wanted` shares. The risks stay as they are."""

@@ -11,7 +11,7 @@ from workbench.data.edits.columns import as_kind
 from workbench.data.edits.rows import ORDERINGS, keep
 from workbench.data.matrix import numbers, to_matrix
 from workbench.data.new_rows import NewRows
-from workbench.data.notices import Notice
+from workbench.data.notices import Notice, Severity
 from workbench.data.schema import Column, Kind
 from workbench.errors import Refusal
 from workbench.wording import count, quoted
@@ -46,7 +46,8 @@ def outside_notices(rows: NewRows, inputs: list[Column], ranges: np.ndarray) -> 
             )
             advice = "They may be in other units, which would make the predictions wrong."
             found = range_text(column, cells.min(), cells.max())
-            notices.append(Notice(f"{finding}: {found} against {bounds}. {advice}", f"{finding}. {advice}"))
+            text = f"{finding}: {found} against {bounds}. {advice}"
+            notices.append(Notice(text, f"{finding}. {advice}", severity=Severity.DOUBT))
     if flags := outside_cohort(rows, inputs, ranges):
         unlike = count(int(np.any(list(flags.values()), axis=0).sum()), "row")
         where = f" (in {quoted(names)})" if names else ""
@@ -56,9 +57,9 @@ def outside_notices(rows: NewRows, inputs: list[Column], ranges: np.ndarray) -> 
 
 
 def training_ranges(data: Dataset, inputs: list[Column]) -> np.ndarray:
-    """Return each input's lowest and highest value in the rows that have a class."""
-    matrix = to_matrix(data, inputs)
-    X = matrix.X[matrix.y >= 0]
+    """Return each input's lowest and highest value in the rows that have an outcome."""
+    assert data.schema.target is not None
+    X = to_matrix(data, inputs).X[data.frame[data.schema.target.name].notna().to_numpy()]
     return np.column_stack([np.fmin.reduce(X, initial=np.nan), np.fmax.reduce(X, initial=np.nan)])
 
 

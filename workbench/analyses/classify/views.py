@@ -1,0 +1,146 @@
+"""The views of a run of Classify: those that any outcome has, and among them the outcome's own."""
+
+from dataclasses import replace
+from typing import Any
+
+from workbench.analyses.classify import tables
+from workbench.analyses.classify.differences import paired_table
+from workbench.analyses.classify.importance import IMPORTANCE_VIEW
+from workbench.analyses.classify.result import ClassifyResult
+from workbench.analyses.classify.subgroups import SUBGROUPS_VIEW
+from workbench.analyses.classify.tuning import TUNING_VIEWS
+from workbench.analyses.new_patients import prediction_table
+from workbench.analyses.options import METRIC, chosen_metric
+from workbench.analyses.question import answers
+from workbench.display.model_views import MODEL_VIEW
+from workbench.display.table import Table
+from workbench.display.view import Medium, Reported, Subject, View
+from workbench.errors import Refusal
+
+Run = Subject[ClassifyResult]
+WITH_INTERVALS = "intervals"
+"""The pick by which the window asks for intervals in the summary."""
+MOST_MODELS_ACROSS = 4
+"""A report sets up to this many models side by side, with all their scores."""
+
+
+def _is_scored(subject: Run) -> bool:
+    return subject.result.is_scored
+
+
+def _summary(subject: Run) -> Table:
+    result = subject.result
+    if subject.medium is Medium.TERMINAL:
+        return tables.summary_table(result)
+    if subject.medium is Medium.REPORT:
+        result.require_scores()
+        working = sum(model.scores is not None for model in result.models)
+        if not working:
+            raise Refusal("No model ran.")
+        return tables.performance_table(result, is_brief=subject.is_brief or working > MOST_MODELS_ACROSS)
+    with_intervals = subject.picks.get(WITH_INTERVALS, False)
+    table = tables.summary_table(result, titles=True, intervals=with_intervals)
+    if with_intervals:
+        table = tables.main_scores_first(result, table)
+    return replace(table, note=f"{table.note} {tables.headline(result)}.")
+
+
+def _run_record(subject: Run) -> dict[str, Any]:
+    result = subject.result
+    return {
+        **result.outcome.record(),
+        "question": answers(result.data),
+        "validation": str(result.validation),
+        "seconds": result.seconds,
+    }
+
+
+def _differences(subject: Run) -> Table:
+    return paired_table(subject.result, chosen_metric(subject), subject.titles)
+
+
+def _differences_record(subject: Run) -> dict[str, Any]:
+    table = _differences(subject)
+    return {"pairs": {"verdict": table.note, "rows": table.records()}}
+
+
+def _predictions(subject: Run) -> Table:
+    return prediction_table(subject.result.outcome, subject.result.tested_data, subject.model.scores)
+
+
+def _predictions_record(subject: Run) -> dict[str, Any]:
+    """Return a test file's predictions in its order. Those of folds come only when asked for, with their rows."""
+    if subject.result.test is not None:
+        return subject.result.outcome.prediction_record(subject.model.scores)
+    return _predictions(subject).under_tables() if subject.is_asked else {}
+
+
+SUMMARY: View[ClassifyResult] = View(
+    id="scores",
+    title="Scores",
+    content=_summary,
+    record=_run_record,
+    printed=_is_scored,
+    reported=Reported.ALWAYS,
+)
+INTERVALS: View[ClassifyResult] = View(
+    id="intervals",
+    title="Intervals",
+    page="Scores",
+    content=lambda subject: tables.interval_table(subject.result, subject.model),
+    applies=_is_scored,
+    of_model=True,
+    printed=True,
+    reported=Reported.IF_ASKED,  # a report's summary has them
+)
+BY_FOLD: View[ClassifyResult] = View(
+    id="by-fold",
+    title="By fold",
+    page="Scores",
+    content=lambda subject: tables.fold_table(subject.result, subject.model),
+    record=lambda subject: {"by_fold": subject.result.outcome.by_fold(subject.model.scores)},
+    applies=_is_scored,
+    of_model=True,
+    reported=Reported.IF_ASKED,
+)
+DIFFERENCES: View[ClassifyResult] = View(
+    id="differences",
+    title="Differences between models",
+    page="Scores",
+    content=_differences,
+    record=_differences_record,
+    applies=_is_scored,
+    options=(METRIC,),
+    printed=True,
+    leads_with_note=True,
+)
+PREDICTIONS: View[ClassifyResult] = View(
+    id="predictions",
+    title="Predictions",
+    page="Scores",
+    content=_predictions,
+    record=_predictions_record,
+    of_model=True,
+    printed=lambda subject: not _is_scored(subject),
+    reported=Reported.ALWAYS,
+    shows_rows=True,
+)
+
+
+def views_of(result: ClassifyResult) -> list[View[Any]]:
+    agreement, *further = result.outcome.views
+    # Without outcomes to score, the predictions are all that there is, and get a page of their own.
+    predictions = PREDICTIONS if result.is_scored else replace(PREDICTIONS, page="")
+    return [
+        SUMMARY,
+        agreement,
+        INTERVALS,
+        *further,
+        BY_FOLD,
+        SUBGROUPS_VIEW,
+        DIFFERENCES,
+        predictions,
+        MODEL_VIEW,
+        IMPORTANCE_VIEW,
+        *TUNING_VIEWS,
+    ]

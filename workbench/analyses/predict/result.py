@@ -1,0 +1,47 @@
+"""What a model said of new patients."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.analyses.outside import Flags
+from workbench.data.dataset import Dataset
+from workbench.data.notices import Notice
+from workbench.evaluation.outcome import Outcome
+from workbench.evaluation.scores import Scores
+from workbench.evaluation.tested import TestedRows
+from workbench.registry import View
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    outcome: Outcome
+    tested_data: Dataset
+    scores: Scores
+    outside: Flags
+    notices: tuple[Notice, ...]
+    explanation: View | None = None
+    """Why the model answered as it did, for one patient."""
+
+    @property
+    def tested(self) -> TestedRows:
+        return self.scores.tested
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether any of the patients has an outcome, so that the model can be validated on them."""
+        return len(self.tested.scored) > 0
+
+    @property
+    def labels(self) -> list[str | float]:
+        """Each row's predicted class or number."""
+        return list(self.outcome.prediction_record(self.scores)["predictions"])
+
+    @property
+    def reasons(self) -> list[str]:
+        """Why each row lies outside the training cohort. It is empty for a row that does not."""
+        reasons: list[list[str]] = [[] for _ in range(len(self.tested_data))]
+        for reason, rows in self.outside.items():
+            for row in np.flatnonzero(rows):
+                reasons[row].append(reason)
+        return list(map("; ".join, reasons))

@@ -1,0 +1,146 @@
+"""A view is one thing that a result can show. It is declared once, and every front end places it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from workbench.display.chart import Chart
+from workbench.display.choices import Choices
+from workbench.display.table import Table
+from workbench.display.trees import TreeDrawing
+from workbench.engine import Control, Engine
+from workbench.errors import Refusal
+from workbench.registry import Registry, TextView
+
+R = TypeVar("R")
+Figure: TypeAlias = Chart | TreeDrawing | TextView
+"""What can stand in place of a view's table: a plot, a tree, or text that keeps its lines."""
+
+
+class Medium(Enum):
+    WINDOW = auto()
+    TERMINAL = auto()
+    """This is also the medium of the JSON."""
+    REPORT = auto()
+
+
+class Reported(Enum):
+    """When a view goes into a report."""
+
+    ALWAYS = auto()
+    IN_FULL = auto()
+    """A brief report of many runs leaves it out."""
+    IF_ASKED = auto()
+
+
+@dataclass(frozen=True)
+class Subject(Generic[R]):
+    """What a view is made of, and for which medium."""
+
+    result: R
+    medium: Medium
+    model: Any = None
+    """One of the result's models, for a view of one model."""
+    picks: Mapping[str, Any] = field(default_factory=dict)
+    """The value of each of the view's options, by the option's id."""
+    choices: Choices = field(default_factory=Choices)
+    """All that the user has asked for, from which the picks are taken in turn."""
+    is_private: bool = False
+    """Whether nothing may be shown that could tell of a single patient."""
+    is_brief: bool = False
+    """Whether it is one of so many runs in a report that each gets only its main results."""
+    is_asked: bool = False
+    """Whether the user asked for this view, which is then not left out as needless."""
+    registry: Registry | None = None
+    engine: Engine | None = None
+    control: Control = field(default_factory=Control)
+    """The last three serve the views that have to run something."""
+
+    @property
+    def titles(self) -> bool:
+        """Whether models go by their titles. In the terminal they go by their SPECs, as they were typed."""
+        return self.medium is not Medium.TERMINAL
+
+    @property
+    def plugins(self) -> Registry:
+        return self.registry or Registry.discover()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Option(Generic[R]):
+    """Something that the user picks for a view, such as the column that makes the subgroups."""
+
+    id: str
+    title: str
+    offered: Callable[[Subject[R]], Mapping[str, Any]]
+    """Returns the values to pick from, under their labels."""
+    usual: Callable[[Subject[R]], Sequence[Any]] | None = None
+    """Returns the values that hold until the user picks. Without it, the first on offer holds."""
+    is_cumulative: bool = False
+    """Whether a report has every value that was picked in the window, and not only the last."""
+    names_parts: bool = False
+    """Whether the values are parts of the view, which the window offers as a row of buttons."""
+
+    def usual_values(self, subject: Subject[R]) -> Sequence[Any]:
+        if self.usual:
+            return self.usual(subject)
+        return list(self.offered(subject).values())[:1]
+
+
+def always(subject: Subject[Any]) -> bool:
+    return True
+
+
+@dataclass(frozen=True, kw_only=True)
+class View(Generic[R]):
+    """Its functions raise a `Refusal` if they cannot show the subject, and the window then gives the reason."""
+
+    id: str
+    """What `--show` calls it, and its key in the JSON unless it has a `record`."""
+    title: str
+    content: Callable[[Subject[R]], Table | str]
+    """Returns its table or its sentence. For a figure, these are the numbers that are drawn."""
+    figure: Callable[[Subject[R]], Figure | None] | None = None
+    """Returns what the window and the report show in place of the content."""
+    record: Callable[[Subject[R]], Mapping[str, Any]] | None = None
+    """Returns the keys that it adds to the JSON. They are there without being asked for, unless it `waits`."""
+    applies: Callable[[Subject[R]], bool] = always
+    """Returns whether it is offered at all. It must be quick."""
+    options: tuple[Option[R], ...] = ()
+    of_model: bool = False
+    """Whether each model has one, and not the run as a whole."""
+    page: str = ""
+    """The window's sub-tab, which several views may share. By default it has one of its own."""
+    printed: Callable[[Subject[R]], bool] | bool = False
+    """Whether the terminal prints it without being asked to."""
+    reported: Reported = Reported.IN_FULL
+    waits: bool = False
+    """Whether even its JSON is made only when it is asked for, because it is slow or long.
+
+    Opening it in the window asks for it, and so puts it in the report.
+    """
+    shows_rows: bool = False
+    """Whether it lists patients. A report has it only if the user asks for patients' rows."""
+    leads_with_note: bool = False
+    """Whether its note is its verdict, which the window puts on top."""
+
+    def is_printed(self, subject: Subject[R]) -> bool:
+        return self.printed(subject) if callable(self.printed) else self.printed
+
+    def after_seeing(self, choices: Choices, picks: Mapping[str, Any]) -> Choices:
+        """Return the choices for a report, once the user has looked at this view with these picks."""
+        changed = {}
+        for option in self.options:
+            earlier = choices.picks.get(option.id, ()) if option.is_cumulative else ()
+            # The parts of one model's view are not those of the next model's.
+            if option.id in picks and not option.names_parts:
+                changed[option.id] = tuple(dict.fromkeys([*earlier, picks[option.id]]))
+        return choices | Choices(frozenset([self.id] if self.waits else []), changed)
+
+    def shown(self, subject: Subject[R]) -> Figure | Table | str:
+        """Return the figure if there is one, and otherwise the content."""
+        if self.of_model and (error := subject.model.error):
+            raise Refusal(f"This model failed. {error}")
+        figure = self.figure(subject) if self.figure else None
+        return figure or self.content(subject)

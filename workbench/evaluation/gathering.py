@@ -1,0 +1,70 @@
+"""From one model's trials to its result."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from workbench.data.notices import Notice, failure, note
+from workbench.errors import exit_refused, explain
+from workbench.evaluation.cohort import Cohort
+from workbench.evaluation.records import ModelResult, Trial
+from workbench.evaluation.tested import TestedRows
+from workbench.registry import Configured, Supervised
+
+
+def gather(
+    name: str,
+    model: Configured,
+    *,
+    folds: Sequence[Trial],
+    final: Trial,
+    tested: TestedRows,
+    cohort: Cohort,
+) -> ModelResult:
+    """Return one model's trials as its result. `final` holds the model of all rows, if there is one."""
+    errors = [trial.error for trial in [*folds, final] if trial.error]
+    if errors:
+        return ModelResult(name, model, error=errors[0], notices=(failure(f"{name} failed. {errors[0]}"),))
+    drops = [trial.drops for trial in folds if trial.drops is not None]
+    result = ModelResult(
+        name,
+        model,
+        seconds=sum(trial.seconds for trial in folds),
+        model=final.model,
+        searches=tuple(trial.search for trial in folds if trial.search),
+        search=final.search if final.model else None,
+        drops=pd.DataFrame(drops, columns=[column.name for column in cohort.inputs]) if drops else None,
+    )
+    result = cohort.outcome.conclude(result, folds, tested, cohort.matrix)
+    result = _with_notices(result, *_option_notices(name, model))
+    try:
+        return _described(result, cohort)
+    except Exception as error:
+        return _with_notices(result, note(f"{name} could not describe itself. {explain(error)}"))
+
+
+def _option_notices(name: str, model: Configured) -> Iterator[Notice]:
+    if model.options.search and not model.cells:
+        yield note(f"{name} has no settings to tune.")
+
+
+@exit_refused()
+def _described(result: ModelResult, cohort: Cohort) -> ModelResult:
+    """Return the result with all that its plugin tells of the model of all rows."""
+    model = result.model
+    if model is None or model.estimator is None:
+        return result
+    configured = result.configured
+    plugin = configured.plugin
+    views = [*plugin.views(model.estimator, model.context)]
+    # Intervals do not allow for what steps or tuning have already learned from these rows.
+    if isinstance(plugin, Supervised) and not configured.steps and not configured.cells:
+        views += plugin.inference(cohort.matrix)
+    details = dict(plugin.details(model.estimator, model.context))
+    notices = [note(f"{result.name}: {text}") for text in plugin.notices(model.estimator, model.context)]
+    return _with_notices(replace(result, details=details, views=tuple(views)), *notices)
+
+
+def _with_notices(result: ModelResult, *notices: Notice) -> ModelResult:
+    return replace(result, notices=(*result.notices, *notices))

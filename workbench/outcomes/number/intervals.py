@@ -1,0 +1,79 @@
+"""95% intervals for the scores of a predicted number, and for a new patient's value."""
+
+import numpy as np
+from scipy.special import stdtrit
+
+from workbench.evaluation.outcome import Interval
+from workbench.evaluation.patient_test import Influence, Jackknife
+from workbench.evaluation.patients import Patients
+from workbench.outcomes.number.metrics import METRICS
+from workbench.outcomes.number.scores import Errors, NumberScores
+
+METHODS_HELP = (
+    "The jackknife over patients, with all their rows and repeats, on the log scale. It is wider where a few "
+    "patients hold most of the error. A weight never makes a row more than one patient."
+)
+TAIL = 0.025
+FEWEST_FOR_QUANTILES = 39
+"""With fewer errors than this, even the most extreme leaves more than the `TAIL` beyond it."""
+
+
+def intervals(scores: NumberScores) -> dict[str, Interval]:
+    """Return each score's interval. A few groups may agree by chance, so it also spans that of single rows."""
+    tested = scores.tested
+    if not len(tested.scored):
+        return dict.fromkeys(METRICS, Interval())
+    units = [Patients.of(tested)] if tested.units is None else [Patients.of(tested), Patients.by_row(tested)]
+    jackknives = [Jackknife(tested, patients.number) for patients in units]
+    errors = scores.errors()
+    found = {}
+    for name in METRICS:
+        score = errors.influence(name)
+        if (
+            name == "r2"
+        ):  # what it leaves unexplained is a ratio of positive means, as the others are positive
+            unexplained = _on_log_scale(Influence(1 - score.value, -score.parts), jackknives)
+            found[name] = Interval(1 - unexplained.high, 1 - unexplained.low)
+        else:
+            found[name] = _on_log_scale(score, jackknives)
+    return found
+
+
+def _on_log_scale(score: Influence, jackknives: list[Jackknife]) -> Interval:
+    """Return score × exp(± t × SE / score), with the widest t × SE of the jackknives."""
+    if np.isnan(score.value) or not all(jackknife.freedom for jackknife in jackknives):
+        return Interval()
+    if score.value == 0:
+        return Interval(0.0, 0.0)
+    reach = max(_reach(jackknife, score.parts / score.value) for jackknife in jackknives)
+    factor = float(np.exp(min(reach, 50)))
+    return Interval(score.value / factor, score.value * factor)
+
+
+def _reach(jackknife: Jackknife, parts: np.ndarray) -> float:
+    """Return t × SE. The degrees of freedom are those of Satterthwaite's kind: (Σ move²)² / Σ move⁴."""
+    squares = np.square(jackknife.moves(parts))
+    if not squares.any():
+        return 0.0
+    shares = squares / squares.sum()
+    freedom = min(jackknife.freedom, 1 / np.square(shares).sum() + 1)
+    return float(stdtrit(freedom, 1 - TAIL) * np.sqrt(jackknife.variance(parts)))
+
+
+def margins(held_out: Errors, patients: int) -> tuple[float, float]:
+    """Return what to add to a prediction for the ends of its 95% interval, from so many patients' held-out errors.
+
+    These are the quantiles of the true values less the predictions, at the ranks that conformal prediction takes:
+    a new error lies beyond the k-th most extreme of n with a chance of k / (n + 1). For too few patients they are
+    ± t × RMSE × √(1 + 1/n), or the largest error if that is more.
+    """
+    misses = -held_out.errors
+    if patients < 2:
+        return np.nan, np.nan
+    if patients < FEWEST_FOR_QUANTILES:
+        reach = stdtrit(patients - 1, 1 - TAIL) * held_out.metric("rmse") * np.sqrt(1 + 1 / patients)
+        reach = float(max(reach, np.abs(misses).max()))
+        return -reach, reach
+    share = (np.floor(TAIL * (patients + 1) + 1e-9) - 0.5) / patients
+    below, above = np.quantile(misses, [share, 1 - share], weights=held_out.weights, method="inverted_cdf")
+    return float(below), float(above)
