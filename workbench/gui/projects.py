@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QMessageBox, QWidget
 from workbench.gui.jobs import Job
 from workbench.gui.recovery import Autosave, Slot
 from workbench.gui.restoring import Restored, restore_file
-from workbench.gui.widgets.basics import action, ask_save_path, button, column, having, label, row
+from workbench.gui.widgets.basics import action, ask_save_path, button, column, label, row, with_properties
 from workbench.gui.widgets.notices import Notices
 from workbench.gui.workspace import Workspace
 from workbench.registry import Registry
@@ -65,9 +65,9 @@ class Projects(QWidget):
         self.notices, self._story = Notices(button("Dismiss", self._dismiss, "quiet")), label(wrap=True)
         self.recover = button("Recover", self._recover, "primary")
         self.forget = button("Delete it", self._forget, "quiet")
-        self.offer = having(QFrame(), objectName="notice")
+        self.offer = with_properties(QFrame(), objectName="notice")
         row((self._story, 1), self.recover, self.forget, on=self.offer).setContentsMargins(10, 5, 4, 5)
-        self.conflict = having(QFrame(), objectName="error", visible=False)
+        self.conflict = with_properties(QFrame(), objectName="error", visible=False)
         self._conflict_story = label(wrap=True)
         self.keep_both = button("Save as…", self.save_as, "primary", "Keep both, under two names.")
         self.overwrite = button(

@@ -22,9 +22,9 @@ from workbench.gui.widgets.basics import (
     column,
     combo,
     fill,
-    having,
     label,
     row,
+    with_properties,
 )
 from workbench.gui.widgets.checklist import CHECKED, Checklist
 from workbench.gui.widgets.runs import Run
@@ -38,13 +38,13 @@ class ReportDialog(QDialog):
 
     def __init__(self, parent: QWidget, all_runs: Callable[[], Sequence[Run]]) -> None:
         super().__init__(parent)
-        having(self, windowTitle="Report", minimumWidth=580)
+        with_properties(self, windowTitle="Report", minimumWidth=580)
         self._all_runs = all_runs
         self._listed: Sequence[Run] = ()
         self.path = Path()
         self.saved = Path()
         self.job = Job(self, writes=True)
-        self.title = having(QLineEdit(placeholderText="Title"), accessibleName="Title")
+        self.title = with_properties(QLineEdit(placeholderText="Title"), accessibleName="Title")
         self.runs = Checklist("Runs")
         self.every_view = QCheckBox("Include every view, which may take long")
         self.rows = QCheckBox("Include patients' rows")

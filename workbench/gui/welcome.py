@@ -9,7 +9,16 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from workbench.gui.preferences import recent_files
-from workbench.gui.widgets.basics import STRETCH, OneLine, button, column, having, label, row, scrolling
+from workbench.gui.widgets.basics import (
+    STRETCH,
+    OneLine,
+    button,
+    column,
+    label,
+    row,
+    scrolling,
+    with_properties,
+)
 from workbench.system.bundled import resource, samples
 
 
@@ -51,7 +60,7 @@ class Welcome(QWidget):
             "Public data from the UCI Machine Learning Repository, CC BY 4.0. Point at one for its creators."
         )
 
-        page = having(QWidget(), maximumWidth=900)
+        page = with_properties(QWidget(), maximumWidth=900)
         column(
             banner,
             row(self.open_button, (self.status, 1), self.compare_button, gap=12),
@@ -65,7 +74,7 @@ class Welcome(QWidget):
 
 
 def _tile(title: str, about: str, credit: str) -> QPushButton:
-    tile = having(QPushButton(), objectName="tile", toolTip=credit, accessibleName=title)
+    tile = with_properties(QPushButton(), objectName="tile", toolTip=credit, accessibleName=title)
     lines = [OneLine(title, "heading"), OneLine(about, "faint")]
     for line in lines:
         line.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

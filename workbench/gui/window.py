@@ -23,7 +23,7 @@ from workbench.gui.preferences import preferences, recent_files, remember_file, 
 from workbench.gui.studies import add_studies_menu
 from workbench.gui.style import APPEARANCES, apply_appearance, unstyled
 from workbench.gui.welcome import Welcome
-from workbench.gui.widgets.basics import TABLE_FILES, action, ask_open_path, button, column, having
+from workbench.gui.widgets.basics import TABLE_FILES, action, ask_open_path, button, column, with_properties
 from workbench.gui.widgets.notices import ErrorBar
 from workbench.store.container import MODEL, PROJECT, Container
 from workbench.system.bundled import resource, samples
@@ -52,7 +52,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        having(self, acceptDrops=True)
+        with_properties(self, acceptDrops=True)
         self.setWindowTitle(TITLE)
         self.resize(self.screen().availableSize().boundedTo(ROOMY))
         self._restyle()

@@ -33,10 +33,10 @@ from workbench.gui.widgets.basics import (
     column,
     combo,
     fill,
-    having,
     label,
     row,
     tooltip,
+    with_properties,
 )
 from workbench.gui.widgets.run_tab import RunTab
 from workbench.gui.widgets.runs import Run
@@ -82,7 +82,7 @@ class Workspace(QWidget):
         self._adopting = Job(self)
         self._adopting.finished.connect(self._adopt)
         self._adopting.failed.connect(self.refused)
-        self.tabs = having(QTabBar(expanding=False, usesScrollButtons=False), objectName="main")
+        self.tabs = with_properties(QTabBar(expanding=False, usesScrollButtons=False), objectName="main")
         self._pages = QStackedWidget()
         pages = {
             "Preprocess": self.preprocess,
@@ -110,7 +110,9 @@ class Workspace(QWidget):
         )
         self.target.activated.connect(self._choose_target)
         self.positive.activated.connect(self._choose_positive)
-        self._busy = having(QProgressBar(maximum=0, textVisible=False), maximumWidth=70, visible=False)
+        self._busy = with_properties(
+            QProgressBar(maximum=0, textVisible=False), maximumWidth=70, visible=False
+        )
         self._jobs: list[Job] = []
         for job in (self.session.job, self._saving, self._adopting):
             self.show_busy_during(job)

@@ -11,7 +11,7 @@ from workbench.analyses.classify.result import ClassifyResult
 from workbench.analyses.new_patients import prediction_table
 from workbench.display.table import UNDEFINED, Table
 from workbench.display.view import Subject
-from workbench.gui.widgets.basics import OneLine, button, column, having, label, row, tooltip
+from workbench.gui.widgets.basics import OneLine, button, column, label, row, tooltip, with_properties
 from workbench.gui.widgets.heat import HeatGrid
 from workbench.gui.widgets.panels import TablePanel
 from workbench.gui.widgets.view_panel import ViewWidget
@@ -85,7 +85,9 @@ class Threshold(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.value: float | None = None
-        self.slider = having(QSlider(Qt.Orientation.Horizontal), accessibleName="Threshold", maximum=100)
+        self.slider = with_properties(
+            QSlider(Qt.Orientation.Horizontal), accessibleName="Threshold", maximum=100
+        )
         self.slider.valueChanged.connect(self._moved)
         self._title = label()
         self._scores = OneLine(style="faint")

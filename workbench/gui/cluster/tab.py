@@ -9,7 +9,7 @@ from workbench.data.source import Source
 from workbench.evaluation.validation import SEED
 from workbench.gui.cluster.results import Results
 from workbench.gui.session import Session
-from workbench.gui.widgets.basics import Item, having, label, row, tooltip
+from workbench.gui.widgets.basics import Item, label, row, tooltip, with_properties
 from workbench.gui.widgets.picker import Picker
 from workbench.gui.widgets.run_tab import RunTab, Saveable
 from workbench.gui.widgets.runs import Run
@@ -33,7 +33,9 @@ class SeedLine(QLineEdit):
 class ClusterTab(RunTab):
     def __init__(self, session: Session) -> None:
         self.picker, self.results = Picker(session.registry, Clusterer.kind), Results(session.registry)
-        self.seed = having(SeedLine(str(SEED.default)), accessibleName=SEED.label, toolTip=tooltip(SEED.help))
+        self.seed = with_properties(
+            SeedLine(str(SEED.default)), accessibleName=SEED.label, toolTip=tooltip(SEED.help)
+        )
         settings: list[Item] = [(self.picker, 1), row(label(SEED.label, "faint"), self.seed)]
         super().__init__(session, settings, self.results, INVITATION)
         self.picker.changed.connect(self.check_readiness)

@@ -15,10 +15,10 @@ from workbench.gui.widgets.basics import (
     button,
     column,
     combo,
-    having,
     label,
     row,
     scrolling,
+    with_properties,
 )
 from workbench.gui.widgets.panels import TablePanel
 from workbench.gui.widgets.view_panel import ContentPanel
@@ -56,7 +56,7 @@ class PatientForm(QWidget):
         if predictor and len(predictor.trained.inputs) <= MOST_FIELDS:
             for own, (low, high) in zip(predictor.trained.inputs, predictor.ranges, strict=True):
                 field = self.fields[own.name] = self._field(own, typed.get(own.name, ""), low, high)
-                self._form.addRow(having(label(own.name, wrap=True), maximumWidth=150), field)
+                self._form.addRow(with_properties(label(own.name, wrap=True), maximumWidth=150), field)
         self._ask()
 
     def clear(self) -> None:
@@ -72,7 +72,9 @@ class PatientForm(QWidget):
             box.setCurrentIndex(max(box.findData(text), 0))
             box.currentIndexChanged.connect(self._ask)
             return box
-        line = having(QLineEdit(text, placeholderText=range_text(own, low, high)), accessibleName=own.name)
+        line = with_properties(
+            QLineEdit(text, placeholderText=range_text(own, low, high)), accessibleName=own.name
+        )
         line.textChanged.connect(self._ask)
         return line
 

@@ -15,7 +15,15 @@ from workbench.display.view import Medium, Subject, View
 from workbench.evaluation.records import ModelResult
 from workbench.gui.jobs import Job
 from workbench.gui.predict.patient import PatientForm
-from workbench.gui.widgets.basics import OneLine, ask_open_path, ask_save_path, button, column, having, row
+from workbench.gui.widgets.basics import (
+    OneLine,
+    ask_open_path,
+    ask_save_path,
+    button,
+    column,
+    row,
+    with_properties,
+)
 from workbench.gui.widgets.notices import ErrorBar, Notices
 from workbench.gui.widgets.view_panel import ViewPanel, ViewWidget
 from workbench.registry import Registry
@@ -37,7 +45,7 @@ class PredictView(ViewWidget):
         self.patient = PatientForm()
         self.panels = {view.id: ViewPanel(view) for view in VIEWS}
         """The views of a file's predictions, by their ids."""
-        self.chooser = having(QTabBar(expanding=False, usesScrollButtons=False), objectName="pills")
+        self.chooser = with_properties(QTabBar(expanding=False, usesScrollButtons=False), objectName="pills")
         pages = QStackedWidget()
         self.chooser.addTab("One patient")
         pages.addWidget(self.patient)

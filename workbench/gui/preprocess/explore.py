@@ -12,7 +12,7 @@ from workbench.data.dataset import Dataset
 from workbench.display.chart import Chart
 from workbench.display.table import Table, data_table
 from workbench.gui.session import Session, State
-from workbench.gui.widgets.basics import button, combo, having, tooltip
+from workbench.gui.widgets.basics import button, combo, tooltip, with_properties
 from workbench.gui.widgets.checklist import Checklist
 from workbench.gui.widgets.panels import ChartPanel, TablePanel
 from workbench.notation.parameters import write_spec
@@ -55,7 +55,9 @@ class Ranking(TablePanel):
         self.ranker = combo("Rank by", 14)
         self.ranker.addItems([ranker.title for ranker in self._rankers])
         self.ranker.activated.connect(self.refresh)
-        self.top = having(QSpinBox(minimum=1, maximum=100000, value=10), accessibleName="Attributes to keep")
+        self.top = with_properties(
+            QSpinBox(minimum=1, maximum=100000, value=10), accessibleName="Attributes to keep"
+        )
         self.top.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.top.setToolTip(tooltip("How many attributes to keep."))
         tip = "Adds a step that ranks each training part anew. Dropping columns would flatter the scores."

@@ -15,7 +15,7 @@ from workbench.gui.preprocess.dialog import ChangeDialog
 from workbench.gui.preprocess.question import QuestionPanel
 from workbench.gui.preprocess.reading import ReadingDialog
 from workbench.gui.session import Session
-from workbench.gui.widgets.basics import STRETCH, action, button, column, having, label, row
+from workbench.gui.widgets.basics import STRETCH, action, button, column, label, row, with_properties
 from workbench.gui.widgets.entries import Entries
 from workbench.gui.widgets.form import Form
 from workbench.notation.spec import Spec
@@ -25,7 +25,7 @@ from workbench.registry import Plugin, Step
 class Recipe(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        having(self, objectName="card")
+        with_properties(self, objectName="card")
         self._session = session
         self._reading = label(style="faint", wrap=True)
         self._answers = label(style="faint", wrap=True)

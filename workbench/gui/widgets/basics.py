@@ -29,7 +29,7 @@ STRETCH = None
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 
 
-def having(widget: W, **properties: Any) -> W:
+def with_properties(widget: W, **properties: Any) -> W:
     """The widget with these Qt properties set."""
     for name, value in properties.items():
         widget.setProperty(name, value)
@@ -37,7 +37,7 @@ def having(widget: W, **properties: Any) -> W:
 
 
 def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
-    made = having(QLabel(text, wordWrap=wrap), objectName=style)
+    made = with_properties(QLabel(text, wordWrap=wrap), objectName=style)
     made.setTextFormat(Qt.TextFormat.PlainText)
     return made
 
@@ -47,7 +47,7 @@ class OneLine(QLabel):
 
     def __init__(self, text: str = "", style: str = "") -> None:
         super().__init__()
-        having(self, objectName=style)
+        with_properties(self, objectName=style)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setText(text)
 
@@ -74,7 +74,7 @@ def caption(text: str) -> str:
 
 
 def button(text: str, clicked: Callable[[], Any] | QMenu, style: str = "", tip: str = "") -> QPushButton:
-    made = having(QPushButton(text, autoDefault=False), objectName=style, toolTip=tooltip(tip))
+    made = with_properties(QPushButton(text, autoDefault=False), objectName=style, toolTip=tooltip(tip))
     if isinstance(clicked, QMenu):
         made.setMenu(clicked)
         made.setProperty("menu", True)
@@ -97,7 +97,7 @@ class _Combo(QComboBox):
 
 
 def combo(name: str, letters: int = 10) -> QComboBox:
-    made = having(_Combo(minimumContentsLength=letters, maxVisibleItems=20), accessibleName=name)
+    made = with_properties(_Combo(minimumContentsLength=letters, maxVisibleItems=20), accessibleName=name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return made
 
@@ -120,13 +120,13 @@ def column(*items: Item, on: QWidget | None = None, margin: int = 0, gap: int = 
 
 
 def card(*items: Item, margin: int = 12, gap: int = 8) -> QFrame:
-    made = having(QFrame(), objectName="card")
+    made = with_properties(QFrame(), objectName="card")
     column(*items, on=made, margin=margin, gap=gap)
     return made
 
 
 def scrolling(*items: Item, gap: int = 8) -> QScrollArea:
-    content, area = having(QWidget(), objectName="plain"), QScrollArea(widgetResizable=True)
+    content, area = with_properties(QWidget(), objectName="plain"), QScrollArea(widgetResizable=True)
     column(*items, on=content, gap=gap)
     area.setWidget(content)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

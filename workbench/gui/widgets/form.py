@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QWidge
 
 from workbench.data.schema import Schema
 from workbench.errors import Refusal
-from workbench.gui.widgets.basics import STRETCH, button, column, combo, having, label, row, tooltip
+from workbench.gui.widgets.basics import STRETCH, button, column, combo, label, row, tooltip, with_properties
 from workbench.gui.widgets.checklist import Checklist
 from workbench.notation.parameters import (
     REQUIRED,
@@ -80,7 +80,7 @@ class Form(QWidget):
     def _field(self, parameter: Parameter, value: Value, edited: Callable[[], None]) -> Field:
         texts = [str(item) for item in ([value] if isinstance(value, str) else value) if item]
         if isinstance(parameter, Flag):
-            box = having(QCheckBox(), checked=parameter.parse(value))
+            box = with_properties(QCheckBox(), checked=parameter.parse(value))
             box.toggled.connect(lambda: edited())
             return Field(box, lambda: parameter.write(box.isChecked()))
         if (choices := self._choices(parameter)) is None:
@@ -151,7 +151,7 @@ class FormDialog(QDialog):
 
     def __init__(self, parent: QWidget, title: str, help: str, form: Form, verb: str = "Apply") -> None:
         super().__init__(parent)
-        having(self, minimumWidth=420)
+        with_properties(self, minimumWidth=420)
         self.setWindowTitle(title)
         self.form, self.problem = form, label(style="error", wrap=True)
         self.problem.hide()

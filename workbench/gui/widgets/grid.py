@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from workbench.display.table import Table
 from workbench.gui.jobs import Job
-from workbench.gui.widgets.basics import having, tooltip
+from workbench.gui.widgets.basics import tooltip, with_properties
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -94,7 +94,7 @@ class GridModel(QAbstractTableModel):
 class Grid(QTableView):
     def __init__(self, model: GridModel | None = None, sortable: bool = True) -> None:
         super().__init__(showGrid=False, wordWrap=False)
-        having(self, alternatingRowColors=True, tabKeyNavigation=False)
+        with_properties(self, alternatingRowColors=True, tabKeyNavigation=False)
         self.cells = model or GridModel()
         self.cells.setParent(self)
         self.setModel(self.cells)

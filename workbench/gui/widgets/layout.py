@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QTabWidget, QWidget
 
-from workbench.gui.widgets.basics import STRETCH, caption, column, having, row
+from workbench.gui.widgets.basics import STRETCH, caption, column, row, with_properties
 
 
 class SplitTab(QSplitter):
@@ -35,7 +35,7 @@ class Pills(QWidget):
 
     def __init__(self, views: Mapping[str, QWidget], *controls: QWidget) -> None:
         super().__init__()
-        self.bar, stack = having(QTabBar(expanding=False), objectName="pills"), QStackedWidget()
+        self.bar, stack = with_properties(QTabBar(expanding=False), objectName="pills"), QStackedWidget()
         for title, view in views.items():
             self.bar.addTab(caption(title))
             stack.addWidget(view)

@@ -14,10 +14,10 @@ from workbench.gui.widgets.basics import (
     button,
     caption,
     column,
-    having,
     label,
     row,
     scrolling,
+    with_properties,
 )
 
 FOLDED = 2
@@ -32,7 +32,7 @@ class Notices(QFrame):
 
     def __init__(self, *actions: QWidget, on_fix: Callable[[Fix], None] | None = None) -> None:
         super().__init__()
-        having(self, objectName="notice", visible=False)
+        with_properties(self, objectName="notice", visible=False)
         self.texts: list[str] = []
         self.fix_buttons: list[QPushButton] = []
         self._on_fix = on_fix
@@ -90,7 +90,7 @@ class ErrorBar(QFrame):
 
     def __init__(self, *actions: QWidget) -> None:
         super().__init__()
-        having(self, objectName="error", visible=False)
+        with_properties(self, objectName="error", visible=False)
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         row((self.message, 1), *actions, button("Dismiss", self.hide, "quiet"), on=self).setContentsMargins(

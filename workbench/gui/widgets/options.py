@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.errors import Refusal
 from workbench.evaluation.outcome import Outcome
-from workbench.gui.widgets.basics import OneLine, button, having, row, tooltip
+from workbench.gui.widgets.basics import OneLine, button, row, tooltip, with_properties
 from workbench.gui.widgets.form import Form, FormDialog
 from workbench.notation.parameters import Choice, Parameter
 from workbench.notation.spec import Spec, Value
@@ -25,7 +25,7 @@ class OptionsBox(QWidget):
     def __init__(self) -> None:
         super().__init__()
         tip = "Chooses each model's settings inside every fold, so that the scores stay honest."
-        self.tune = having(QCheckBox("Tune"), toolTip=tooltip(tip))
+        self.tune = with_properties(QCheckBox("Tune"), toolTip=tooltip(tip))
         self._outcome = OUTCOMES[0]
         self._values: Mapping[str, Value] = {}
         self._summary = OneLine(style="faint")

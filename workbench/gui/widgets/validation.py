@@ -14,10 +14,10 @@ from workbench.gui.widgets.basics import (
     caption,
     column,
     combo,
-    having,
     label,
     row,
     tooltip,
+    with_properties,
 )
 from workbench.gui.widgets.grid import TIP
 
@@ -50,10 +50,10 @@ class ValidationBox(QWidget):
         self._sheet = QLineEdit(placeholderText="Sheet: auto")
         self.lines, self._cells = {}, {}
         for parameter in (FOLDS, PERCENT, REPEATS, SEED):
-            self.lines[parameter] = having(
+            self.lines[parameter] = with_properties(
                 QLineEdit(str(parameter.default)), accessibleName=parameter.label, minimumWidth=36
             )
-            self._cells[parameter] = cell = having(QWidget(), toolTip=tooltip(parameter.help))
+            self._cells[parameter] = cell = with_properties(QWidget(), toolTip=tooltip(parameter.help))
             column(label(parameter.label, "faint"), self.lines[parameter], on=cell, gap=1)
         heading = row(label("Validation", "heading"), (self.method, 1))
         column(heading, row((self._test, 2), (self._sheet, 1)), row(*self._cells.values()), on=self, gap=5)
