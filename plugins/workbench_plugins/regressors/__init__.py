@@ -1,0 +1,1 @@
+"""Each module declares one model of a number in `PLUGINS`."""
