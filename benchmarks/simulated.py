@@ -7,13 +7,16 @@ import numpy as np
 
 from workbench.data.matrix import Matrix
 from workbench.evaluation.cohort import Cohort
-from workbench.evaluation.tested import Tested, tested_folds
+from workbench.evaluation.plan import Plan
+from workbench.evaluation.tested import TestedRows
 from workbench.evaluation.validation import Validation
-from workbench.outcomes.classes.policy import Prediction
-from workbench.outcomes.classes.scores import Scores
+from workbench.outcomes.classes.outcome import Classes
+from workbench.outcomes.classes.policy import ClassPrediction
+from workbench.outcomes.classes.scores import ClassScores
 
 Learner = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 EVENT = 1
+OUTCOME = Classes("outcome", ("no", "yes"), EVENT)
 
 
 @dataclass(frozen=True)
@@ -49,11 +52,12 @@ class Population:
 
 def validated(
     cohort: Matrix, learner: Learner, panels: int, validation: Validation, rng: np.random.Generator
-) -> list[Scores]:
+) -> list[ClassScores]:
     """Return the learner's scores on each panel, all from the same folds."""
-    splits, _ = validation.splits(cohort, int(rng.integers(2**31)))
-    tested = tested_folds(Cohort(cohort, np.arange(len(cohort)), [], [], cohort.weights), splits, validation)
-    training = np.ones((len(splits), len(cohort)))
+    whole = Cohort(OUTCOME, cohort, np.arange(len(cohort)), [], [], cohort.weights)
+    plan = Plan.of(whole, validation, int(rng.integers(2**31)))
+    tested = plan.tested()
+    training = np.ones((len(plan.splits), len(cohort)))
     training[tested.fold, tested.rows] = 0
     if cohort.weights is not None:
         training *= cohort.weights
@@ -63,16 +67,18 @@ def validated(
     ]
 
 
-def on_new_patients(cohort: Matrix, new: Matrix, learner: Learner, panels: int = 1) -> list[Scores]:
+def on_new_patients(cohort: Matrix, new: Matrix, learner: Learner, panels: int = 1) -> list[ClassScores]:
     """Return the scores, on each panel of the new patients, of the one model that the cohort's one panel gives."""
     X = np.vstack([cohort.X, *np.hsplit(new.X, panels)])
     unknown = np.zeros(len(X) - len(cohort), np.intp)
     weights = np.ones(len(cohort)) if cohort.weights is None else cohort.weights
     (risks,) = learner(X, np.append(cohort.y, unknown), np.append(weights, unknown)[None])
     zeros = np.zeros(len(new), np.intp)
-    tested = Tested(np.arange(len(new)), zeros, zeros, new.y, new.groups, weights=new.weights)
+    tested = TestedRows(np.arange(len(new)), zeros, zeros, new.y, new.groups, weights=new.weights)
     return [scores_of(tested, part) for part in np.split(risks[len(cohort) :], panels)]
 
 
-def scores_of(tested: Tested, risks: np.ndarray) -> Scores:
-    return Scores(tested, Prediction((risks > 0.5).astype(np.intp), np.column_stack([1 - risks, risks])))
+def scores_of(tested: TestedRows, risks: np.ndarray) -> ClassScores:
+    return ClassScores(
+        tested, ClassPrediction((risks > 0.5).astype(np.intp), np.column_stack([1 - risks, risks]))
+    )

@@ -8,10 +8,10 @@ import pandas as pd
 from benchmarks.bench import Bench
 from benchmarks.markdown import table, verdict
 from workbench.api import Method, Registry, Validation, classify, open_table
-from workbench.evaluation.tested import Tested
+from workbench.evaluation.tested import TestedRows
 from workbench.outcomes.classes.intervals import intervals
 from workbench.outcomes.classes.metrics import METRICS
-from workbench.outcomes.classes.scores import Scores
+from workbench.outcomes.classes.scores import ClassScores
 
 LEAST = 0.9
 STUDIES, SLOW_STUDIES = 200, 600
@@ -89,7 +89,7 @@ def _study(scenario: Scenario, registry: Registry, rng: np.random.Generator) -> 
     X, y = scenario.sample(FRESH, 1, rng)
     position = np.array([result.classes.index(name) for name in CLASSES[: len(scenario.shares)]])
     zeros = np.zeros(FRESH, np.intp)
-    truth = Scores(Tested(np.arange(FRESH), zeros, zeros, position[y]), model.model.predict(X))
+    truth = ClassScores(TestedRows(np.arange(FRESH), zeros, zeros, position[y]), model.model.predict(X))
     true = truth.overall(result.positive)
     return {
         name: low <= true[name] <= high

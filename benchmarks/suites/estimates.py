@@ -12,7 +12,7 @@ from benchmarks.simulated import EVENT, Population, on_new_patients, validated
 from workbench.evaluation.validation import Method, Validation
 from workbench.outcomes.classes.calibration import calibration
 from workbench.outcomes.classes.intervals import intervals
-from workbench.outcomes.classes.scores import Scores
+from workbench.outcomes.classes.scores import ClassScores
 from workbench.stats.ratios import mean_known
 
 STUDIES = 200
@@ -91,7 +91,7 @@ def slope_figures(study: Study, studies: int) -> pd.Series:
     return pd.DataFrame(rows, columns=["True slope", "Slope", "Without the shift"]).median()
 
 
-def _simulated(study: Study, rng: np.random.Generator) -> tuple[Scores, Scores]:
+def _simulated(study: Study, rng: np.random.Generator) -> tuple[ClassScores, ClassScores]:
     """Return one study's validated scores, and its final model's on new patients."""
     cohort = study.population.sample(1, rng)
     (scores,) = validated(cohort, logistic, 1, study.validation, rng)

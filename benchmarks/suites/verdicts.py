@@ -6,11 +6,11 @@ import pandas as pd
 from benchmarks.bench import Bench
 from benchmarks.learners import logistic, nearest, tree
 from benchmarks.markdown import table, verdict
-from benchmarks.simulated import EVENT, Learner, Population, on_new_patients, validated
+from benchmarks.simulated import OUTCOME, Learner, Population, on_new_patients, validated
 from workbench.errors import Refusal
 from workbench.evaluation.paired import paired_tests
 from workbench.evaluation.validation import Method, Validation
-from workbench.outcomes.classes.scores import Scores
+from workbench.outcomes.classes.scores import ClassScores
 from workbench.stats.ranks import rank_tests
 
 LEVEL = 0.05
@@ -105,11 +105,11 @@ def rank_false_alarms(scores: np.ndarray, tables: int, models: int, grids: int) 
     return pd.DataFrame(found).mean().to_dict()
 
 
-def _p_values(models: list[Scores], validation: Validation, metric: str) -> list[float]:
+def _p_values(models: list[ClassScores], validation: Validation, metric: str) -> list[float]:
     """Return the p of each pair that has one, before Holm's correction: as if the two were a run's only models."""
     named = {str(number): scores for number, scores in enumerate(models)}
     try:
-        pairs = paired_tests(named, validation, metric, EVENT).pairs
+        pairs = paired_tests(named, validation, metric, OUTCOME).pairs
     except Refusal:
         return []
     return [pair.p for pair in pairs if not np.isnan(pair.p)]

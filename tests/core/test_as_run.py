@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from workbench.analyses.as_run import as_run, with_settings_as_run
+from workbench.analyses.as_run import as_run
 from workbench.api import Registry
 from workbench.registry import Classifier, ModelSpec
 from workbench.store.project_file import load_project
@@ -14,7 +14,7 @@ REGISTRY = Registry.discover()
 def test_version_1_fuzzy_clusters_repeat_with_the_fuzziness_that_they_had():
     project = load_project(Path(__file__).parents[1] / "fixtures/version-1/every-run.wbproject", REGISTRY)
     saved = dict(project.runs)["clusters"]
-    again = with_settings_as_run(saved).analysis.run(REGISTRY, saved.data)
+    again = saved.as_run().analysis.run(REGISTRY, saved.data)
     assert "fcm:m=2" in again.analysis.command()
     for before, after in zip(saved.models, again.models, strict=True):
         assert after.name == before.name

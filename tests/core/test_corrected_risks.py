@@ -168,7 +168,8 @@ def test_rows_made_by_smote_weigh_as_their_class_does():
 def test_tuning_goes_by_the_weighted_brier_score_and_takes_the_lowest():
     frame = population(200, seed=3).assign(weight=np.random.default_rng(0).uniform(1, 2, 200))
     data = table(frame, edits=["role:column=weight,role=weight"])
-    (model,) = classify(data, "knn:tune=grid(k=[1,25,3])", validation=ON_TRAINING).models
+    result = classify(data, "knn:tune=grid(k=[1,25,3])", validation=ON_TRAINING)
+    (model,) = result.models
     matrix = to_matrix(data)
     tests = stratified_folds(matrix.y, None, 5, np.random.default_rng(1))
     folds = [(Split(test).train(200), test) for test in tests]
@@ -179,7 +180,7 @@ def test_tuning_goes_by_the_weighted_brier_score_and_takes_the_lowest():
         expected.append(brier_score_loss(matrix.y, risks, sample_weight=matrix.weights))
     np.testing.assert_allclose(model.search.scores, expected)
     assert model.search.best == np.argmin(expected) == 1
-    assert grid_table(model).frame["k"].tolist() == ["25", "3", "1"]
+    assert grid_table(result, model).frame["k"].tolist() == ["25", "3", "1"]
 
 
 @pytest.mark.parametrize(

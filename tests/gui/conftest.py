@@ -54,6 +54,12 @@ class User:
         bar = tabs.tabBar() if tabs else self.workspace.tabs
         self.click(bar, bar.tabRect([bar.tabText(n) for n in range(bar.count())].index(title)))
 
+    def look_at(self, id, results=None):
+        """Brings a view into sight, and returns its widget."""
+        widget = (results or self.classify.results).views.show_view(id)
+        self.wait()
+        return widget
+
     def tick(self, *titles, picker=None):
         ticks = (picker or self.classify.picker).list
         for title in titles:

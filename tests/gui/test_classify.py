@@ -76,20 +76,26 @@ def test_every_view_of_a_result_has_content(heart):
     heart.run("Logistic regression")
     results = heart.classify.results
     heart.go_to("Scores", results.views)
-    scores = results.scores
-    for place, panel in enumerate(
-        [scores.intervals, scores.by_class, scores.by_fold, scores.subgroups, scores.pairs]
+    pills = results.views.currentWidget().bar
+    for place, id in enumerate(
+        ["intervals", "by-class", "by-fold", "subgroups", "differences", "predictions"]
     ):
-        heart.click(scores.bar, scores.bar.tabRect(place))
-        assert len(panel.content.frame)
+        heart.click(pills, pills.tabRect(place))
+        assert len(results.views.widget_of(id).panel.content.frame)
     heart.go_to("Model", results.views)
-    assert len(results.model.table.content.frame) >= 13
-    heart.go_to("Curves", results.views)
-    for place, panel in enumerate(results.curves.charts.values()):
-        heart.click(results.curves.bar, results.curves.bar.tabRect(place))
-        heart.qtbot.waitUntil(lambda panel=panel: panel.canvas.image is not None, timeout=60_000)
-    heart.go_to("Importance", results.views)
-    assert "major_vessels" in results.importance.content.encoded("svg").decode()
+    assert len(results.views.widget_of("model").panel.content.frame) >= 13
+    for id in ("roc", "precision-recall", "calibration", "decision-curve"):
+        canvas = heart.look_at(id).panel.canvas
+        heart.qtbot.waitUntil(lambda canvas=canvas: canvas.image is not None, timeout=60_000)
+    assert "major_vessels" in heart.look_at("importance").panel.content.encoded("svg").decode()
+
+
+def test_a_figure_gives_its_numbers(heart):
+    heart.run("Logistic regression")
+    view = heart.look_at("importance")
+    view.numbers.setChecked(True)
+    heart.wait()
+    assert "major_vessels" in view.panel.content.frame["Attribute"].tolist()
 
 
 def test_another_positive_class_needs_no_new_run(heart):
@@ -152,7 +158,10 @@ def test_a_test_file_without_outcomes_shows_predictions(user, inputs):
     user.classify.validation.set_test(str(inputs / "no_target.test.csv"))
     user.run("Logistic regression")
     expected = json.loads((inputs / "pairs.json").read_text())["no_target"]["predictions"]
-    assert user.classify.results.confusion.rows.content.frame["Predicted"].tolist() == expected
+    assert (
+        user.classify.results.views.widget_of("predictions").panel.content.frame["Predicted"].tolist()
+        == expected
+    )
 
 
 def test_a_failing_plugin_gives_a_notice_and_the_rest_runs(awkward_plugins, heart):
@@ -177,7 +186,7 @@ def test_stop_frees_the_window_from_a_fit_that_never_ends(awkward_plugins, heart
 def test_closing_in_mid_run_exits_cleanly(awkward_plugins):
     script = """
         from PySide6.QtCore import QTimer
-        from workbench.bundled import samples
+        from workbench.system.bundled import samples
         from workbench.gui import launch
         from workbench.registry import ModelSpec
 
@@ -204,20 +213,19 @@ def test_closing_in_mid_run_exits_cleanly(awkward_plugins):
 def test_a_tree_is_drawn_and_zooms(heart):
     heart.run("C4.5 tree")
     heart.go_to("Model", heart.classify.results.views)
-    views = heart.classify.results.model
-    canvas = views.tree.canvas
+    view = heart.classify.results.views.widget_of("model")
+    canvas = view.panel.canvas
     heart.qtbot.waitUntil(lambda: canvas.image is not None, timeout=60_000)
     before, picture = canvas.viewport.zoom, canvas.image
     press(heart, "Zoom in")
     heart.qtbot.waitUntil(lambda: canvas.image != picture, timeout=60_000)
     assert canvas.viewport.zoom > before
-    assert (
-        "thallium_scan = normal"
-        in views.tree.content.chart().encoded("svg", views.tree.content.full_inches).decode()
-    )
+    tree = view.panel.content
+    assert "thallium_scan = normal" in tree.chart().encoded("svg", tree.full_inches).decode()
 
-    heart.click(views.chooser, views.chooser.tabRect(1))
-    assert views.table.content.frame["Rows"].sum() == 297
+    parts = view.options["part"].widget
+    heart.click(parts, parts.tabRect(1))
+    assert view.panel.content.frame["Rows"].sum() == 297
 
 
 def test_a_models_grid_can_be_edited(heart):
@@ -237,8 +245,8 @@ def test_a_models_grid_can_be_edited(heart):
     result = heart.run()
     assert "svm:tune=grid(C=[1,10],gamma=[0.01,0.1])" in result.analysis.command()
     heart.go_to("Tuning", tab.results.views)
-    assert "optimistic" in tab.results.tuning.verdict.text()
-    assert len(tab.results.tuning.choices.content.frame) == 11
+    assert "optimistic" in tab.results.views.widget_of("tuning").panel.note.text()
+    assert len(heart.look_at("chosen-settings").panel.content.frame) == 11
 
 
 def test_a_decision_rule_is_set_under_options(heart):

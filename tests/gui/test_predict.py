@@ -2,8 +2,8 @@ import pytest
 
 from tables import patients, saved, table
 from workbench.analyses.predict.predictor import Predictor
-from workbench.analyses.predict.views import answer_table
 from workbench.api import Registry, Validation, classify
+from workbench.display.view import Medium, Subject
 from workbench.gui.predict import view as module
 from workbench.gui.predict.window import ModelWindow
 from workbench.store.model_file import save_model
@@ -18,7 +18,7 @@ def result():
 def view(user, result):
     view = module.PredictView(Registry.discover())
     user.window.centralWidget().layout().addWidget(view)
-    view.set_model(result, result.models[0])
+    view.set_subject(Subject(result, Medium.WINDOW, result.models[0]))
     view.show()
     user.wait()
     return view
@@ -30,9 +30,9 @@ def test_one_patient_is_answered_while_typing(user, view, result):
     user.wait()
     assert form.verdict.text().startswith("Predicted: ill")
     assert "marker is outside" in form.caution.text()
-    assert form.why.table.content.title == "Path"
+    assert form.why.current.content.title == "Path"
 
-    view.set_model(result, result.models[1])
+    view.set_subject(Subject(result, Medium.WINDOW, result.models[1]))
     user.wait()
     assert form.fields["marker"].text() == "50"
     assert not form.why.isVisible()
@@ -46,19 +46,19 @@ def test_a_file_is_predicted_and_validated(user, view, tmp_path, monkeypatch):
     path = saved(patients(20, seed=1), tmp_path / "new.csv")
     monkeypatch.setattr(module, "ask_open_path", lambda *_: str(path))
     user.click(view.file_button)
-    assert len(view.predictions.content.frame) == 20
-    user.click(view.chooser, view.chooser.tabRect(module.VALIDATION))
-    assert view.confusion.content.frame[["ill", "well"]].to_numpy().sum() == 20
+    assert len(view.panels["predictions"].panel.content.frame) == 20
+    user.click(view.chooser, view.chooser.tabRect(3))
+    assert view.panels["agreement"].panel.content.frame[["ill", "well"]].to_numpy().sum() == 20
 
     saved(patients().drop(columns="age"), path)
     user.click(view.file_button)
     assert "lacks 'age'" in view.errors.message.text()
-    assert not view.predictions.isVisible()
+    assert not view.panels["predictions"].isVisible()
 
 
 def test_saving_warns_of_training_rows(user, view, result, tmp_path, monkeypatch):
     monkeypatch.setattr(module, "ask_save_path", lambda *_: tmp_path / "a.wbmodel")
-    view.set_model(result, result.models[1])
+    view.set_subject(Subject(result, Medium.WINDOW, result.models[1]))
     user.wait()
     user.click(view.save_button)
     assert "training patients' values" in view.notices.texts[1]
@@ -79,11 +79,13 @@ def test_a_model_opens_without_a_table(user, result, tmp_path):
 def test_a_column_of_0_and_1_is_asked_as_no_or_yes(user, view):
     frame = patients().assign(smoker=lambda frame: (frame.smoker == "yes") * 1)
     result = classify(table(frame), "logistic", validation=Validation(folds=2))
-    view.set_model(result, result.models[0])
+    view.set_subject(Subject(result, Medium.WINDOW, result.models[0]))
     user.wait()
     box = view.patient.fields["smoker"]
     assert [box.itemText(position) for position in range(box.count())] == ["", "no", "yes"]
     box.setCurrentText("yes")
     user.wait()
-    expected = answer_table(Predictor.of(result, result.models[0]).predict_one({"smoker": "1"}))
+    _, expected = result.outcome.answer(
+        Predictor.of(result, result.models[0]).predict_one({"smoker": "1"}).scores
+    )
     assert view.patient.answer.content.frame.equals(expected.frame)

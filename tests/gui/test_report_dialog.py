@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QMenu, QTableView, QTabWidget, QWidget
 
 from tables import patients, saved
-from workbench.gui.widgets.model_views import ModelViews
-from workbench.registry import TextView
+from workbench.display.view import Option
+from workbench.gui.widgets.view_panel import OptionControl
 
 ODD = "<b>R&D $x_1$"
 
@@ -27,7 +27,7 @@ def test_two_clicks_give_a_report_and_replace_no_file(ran, tmp_path):
     assert (tmp_path / "report.html").read_text() == "mine"
     text = (tmp_path / "report (2).html").read_text("utf-8")
     assert "Classification of ward" in text
-    assert "Predictions of" not in text
+    assert "Predictions: " not in text
     assert ran.dialog.view.isVisible()
 
 
@@ -40,7 +40,7 @@ def test_runs_format_and_rows_can_be_chosen(ran, tmp_path):
     ran.click(dialog.save)
     text = (tmp_path / "report.html").read_text("utf-8")
     assert "A report of 1 run." in text
-    assert "Predictions of" in text
+    assert "Predictions: " in text
     ran.choose(dialog.format, "PDF")
     ran.click(dialog.save)
     assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
@@ -89,6 +89,29 @@ def test_odd_names_are_never_markup_in_the_window(user, tmp_path):
 
 
 def test_an_ampersand_in_a_tab_is_no_shortcut(qtbot):
-    qtbot.addWidget(views := ModelViews())
-    views.set_views([TextView("R&D", "text")], None, "")
-    assert views.chooser.tabText(0) == "R&&D"
+    control = OptionControl(
+        Option(id="part", title="Part", offered=lambda subject: {"R&D": 0}, names_parts=True)
+    )
+    qtbot.addWidget(control.widget)
+    control.offer(None)
+    assert control.widget.tabText(0) == "R&&D"
+
+
+def test_importance_and_subgroups_reach_the_report_once_they_were_opened(ran, tmp_path):
+    ran.click(ran.workspace.report_button)
+    ran.click(ran.dialog.save)
+    ran.dialog.reject()
+    ran.look_at("importance")
+    subgroups = ran.look_at("subgroups").options["subgroups"].widget
+    ran.choose(subgroups, "smoker")
+    ran.click(ran.workspace.report_button)
+    ran.click(ran.dialog.save)
+    before, after = ((tmp_path / name).read_text("utf-8") for name in ("report.html", "report (2).html"))
+    for words in (
+        "Importance: Linear",
+        "Subgroups by ward",
+        "Subgroups by smoker",
+        "--subgroups smoker --importance",
+    ):
+        assert words in after
+        assert words not in before

@@ -11,7 +11,7 @@ def test_every_score_is_in_sight_and_the_lowest_loss_is_bold(heart):
     summary = heart.classify.results.summary
     assert summary.grid.horizontalScrollBar().maximum() == 0
     heart.window.resize(1330, 768)
-    heart.classify.results.show_run()
+    heart.classify.results.show_summary()
     heart.wait()
     assert summary.grid.horizontalScrollBar().maximum() == 0
 
@@ -27,8 +27,6 @@ def test_a_column_of_0_and_1_is_offered_for_subgroups(user, tmp_path):
     frame.insert(0, "diabetic", frame.index % 4 // 3)
     user.open(saved(frame, tmp_path / "clinic.csv"))
     user.run("Naive Bayes")
-    scores = user.classify.results.scores
-    user.go_to("Scores", user.classify.results.views)
-    user.click(scores.bar, scores.bar.tabRect(3))
-    user.choose(scores.column, "diabetic")
-    assert scores.subgroups.content.frame["diabetic"].tolist() == ["no", "yes"]
+    view = user.look_at("subgroups")
+    user.choose(view.options["subgroups"].widget, "diabetic")
+    assert view.panel.content.frame["diabetic"].tolist() == ["no", "yes"]

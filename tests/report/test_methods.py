@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from workbench.document.methods import References, methods
-from workbench.document.request import Request
 
 from tables import patients, saved, table
 from workbench.api import Registry, Validation, classify, cluster, compare
+from workbench.display.references import References
+from workbench.display.view import Medium, Subject
 from workbench.store.project_file import load_project
 
 THREE_FOLDS = Validation(folds=3)
@@ -17,7 +17,8 @@ MOST_PROBABLE = "most probable class"
 
 
 def text_of(result, metric="balanced_accuracy"):
-    return methods(result, Request(False, metric, None, True), References())
+    subject = Subject(result, Medium.REPORT, picks={"metric": metric}, choices=result.analysis.usual_choices)
+    return result.methods(subject, References())
 
 
 def weighted_patients():

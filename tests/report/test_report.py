@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from workbench.analyses.new_patients import prediction_table
 from workbench.analyses.profile import charts as profile_charts
 from workbench.analyses.profile.result import preview_steps, profile, rank_inputs
 from workbench.analyses.profile.tables import columns_table
 from workbench.api import Registry, classify, open_table
 from workbench.display.table import data_table
-from workbench.outcomes.classes import charts as classify_charts
+from workbench.outcomes.classes import ranking as classify_charts
 from workbench.outcomes.classes import tables as classify_tables
 from workbench.system.bundled import resource
 
@@ -91,8 +92,12 @@ def test_users_text_stays_text_in_figures(odd):
 def test_users_text_stays_text_in_exported_tables(odd):
     result = classify(odd, "naive-bayes")
     scores = result.models[0].scores
-    tables = [columns_table(profile(odd)), data_table(odd), classify_tables.confusion_table(result, scores)]
-    for table in [*tables, classify_tables.prediction_table(result, scores)]:
+    tables = [
+        columns_table(profile(odd)),
+        data_table(odd),
+        classify_tables.confusion_table(result.classes, scores),
+    ]
+    for table in [*tables, prediction_table(result.outcome, odd, scores)]:
         cells = pd.read_csv(io.StringIO(table.delimited()), header=None, dtype=str).stack()
         assert cells.str.startswith("'=").any()
         assert not cells.str.startswith("=").any()

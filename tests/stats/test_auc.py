@@ -12,10 +12,11 @@ from benchmarks.learners import logistic
 from benchmarks.simulated import Population, scores_of, validated
 from benchmarks.suites.estimates import AUC_STUDIES, auc_figures
 from tables import answer, noise, patients, table
+from workbench.analyses.classify.importance import importance_table
 from workbench.api import Registry, Validation, classify
-from workbench.outcomes.classes import scores as scoring
+from workbench.evaluation.tested import TestedRows
 from workbench.outcomes.classes.curves import ROC_GRID, mean_roc, placements
-from workbench.outcomes.classes.tables import importance_table
+from workbench.outcomes.classes.pools import Pools
 
 entries = st.tuples(st.integers(0, 3), st.integers(0, 1), st.integers(0, 4), st.integers(1, 3))
 
@@ -24,23 +25,25 @@ entries = st.tuples(st.integers(0, 3), st.integers(0, 1), st.integers(0, 4), st.
 def test_each_pair_in_a_pool_counts_once_in_the_number_and_the_curve(drawn, as_subgroup):
     fold, truth, risks, weights = np.array(drawn).T
     chosen = np.arange(len(fold)) % 2 == 1 if as_subgroup else np.ones(len(fold), bool)
-    tested = scoring.Tested(np.arange(len(fold)), fold, fold * 0, truth, weights=weights * 1.0, chosen=chosen)
+    tested = TestedRows(np.arange(len(fold)), fold, fold * 0, truth, weights=weights * 1.0, chosen=chosen)
     area = scores_of(tested, risks / 4).metric("auc", 1)
     pairs = [
         (np.sign(risks[event] - risks[other]) / 2 + 0.5, weights[event] * weights[other])
         for event, other in product(
             np.flatnonzero(chosen & (truth == 1)), np.flatnonzero(chosen & (truth == 0))
         )
-        if tested.pool[event] == tested.pool[other]
+        if Pools(tested).number[event] == Pools(tested).number[other]
     ]
     if not pairs:
         assert np.isnan(area)
         return
     right, counts = np.array(pairs).T
     assert area == pytest.approx(np.average(right, weights=counts))
-    curve = mean_roc(truth == 1, risks, tested.pools, tested.weights)
+    curve = mean_roc(truth == 1, risks, Pools(tested).entries, tested.weights)
     assert np.trapezoid(curve, ROC_GRID) == pytest.approx(area, abs=0.003)
-    placed, share = placements(*(each[chosen] for each in (truth == 1, risks, tested.pool, tested.weights)))
+    placed, share = placements(
+        *(each[chosen] for each in (truth == 1, risks, Pools(tested).number, tested.weights))
+    )
     assert placed @ share / 2 == pytest.approx(area)
 
 
@@ -80,5 +83,5 @@ def test_importance_counts_folds_by_their_pairs():
     result = replace(classify(data, "lda").analysis, importance=True).run(Registry.discover(), data)
     (model,) = result.models
     pairs = [np.bincount(result.tested.truth[rows], minlength=2).prod() for rows in result.tested.folds]
-    found = importance_table(model).frame.set_index("Attribute")["Drop in AUC"]
+    found = importance_table(result, model).frame.set_index("Attribute")["Drop in AUC"]
     assert found["marker"] == pytest.approx(np.nansum(model.drops["marker"] * pairs) / sum(pairs))

@@ -2,17 +2,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from workbench.outcomes.classes.charts import precision_recall_chart, roc_chart
-from workbench.outcomes.classes.inference_tables import (
-    calibration_table,
-    interval_table,
-    paired_table,
-    subgroup_table,
-)
-from workbench.outcomes.classes.risk_charts import calibration_chart, decision_chart
 
 from tables import answer, patients, saved, table
+from workbench.analyses.classify.differences import paired_table
+from workbench.analyses.classify.subgroups import subgroup_table
+from workbench.analyses.classify.tables import interval_table
 from workbench.api import Method, Refusal, Validation, classify
+from workbench.outcomes.classes.ranking import precision_recall_chart, roc_chart
+from workbench.outcomes.classes.risks import calibration_chart, calibration_table, decision_chart
 
 FRAME = patients(90).assign(ward=lambda frame: frame.ward.mask(frame.index < 9))
 
@@ -23,7 +20,7 @@ def result():
 
 
 def test_intervals_surround_the_scores(result):
-    frame = interval_table(result, result.models[0].scores).frame
+    frame = interval_table(result, result.models[0]).frame
     assert frame.Value.between(frame.Low, frame.High).all() and set(frame.Method) == {"Bootstrap"}
 
 

@@ -5,10 +5,11 @@ from scipy.stats import binomtest, bootstrap, ttest_1samp
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.proportion import proportion_confint
 
-from workbench.outcomes.classes import scores as scoring
+from workbench.evaluation.tested import TestedRows
 from workbench.outcomes.classes.intervals import intervals, proportions, wilson
 from workbench.outcomes.classes.metrics import METRICS
-from workbench.outcomes.classes.policy import Prediction
+from workbench.outcomes.classes.policy import ClassPrediction
+from workbench.outcomes.classes.scores import ClassScores
 
 HIGHER_IS_BETTER = [name for name, metric in METRICS.items() if metric.higher_is_better]
 
@@ -21,8 +22,8 @@ def scored(rows, classes=2, signal=1.5, folds=1, visits=1, repeats=1, seed=0):
     row = np.tile(np.arange(rows * visits), repeats)
     patient, repeat = row // visits, np.arange(repeats).repeat(rows * visits)
     fold = patient // classes % folds + folds * repeat
-    tested = scoring.Tested(row, fold, repeat, truth[patient], patient if visits > 1 else None)
-    return scoring.Scores(tested, Prediction(chances.argmax(axis=1)[patient], chances[patient]))
+    tested = TestedRows(row, fold, repeat, truth[patient], patient if visits > 1 else None)
+    return ClassScores(tested, ClassPrediction(chances.argmax(axis=1)[patient], chances[patient]))
 
 
 @pytest.mark.parametrize("counts", [(0, 7), (10, 10), (81, 263), (1, 29)])

@@ -10,20 +10,23 @@ from benchmarks.suites import verdicts
 from tables import noise, patients, table
 from workbench.api import Method, Refusal, Validation, classify
 from workbench.evaluation.paired import paired_tests
-from workbench.evaluation.patients import Patients
-from workbench.outcomes.classes import scores as scoring
+from workbench.evaluation.tested import TestedRows
 from workbench.outcomes.classes.influence import influence
 from workbench.outcomes.classes.metrics import METRICS
-from workbench.outcomes.classes.policy import Prediction
+from workbench.outcomes.classes.outcome import Classes
+from workbench.outcomes.classes.patients import ClassPatients
+from workbench.outcomes.classes.policy import ClassPrediction
+from workbench.outcomes.classes.scores import ClassScores
 from workbench.stats.holm import holm
 
+CLASSES = Classes("outcome", ("well", "ill"), positive=1)
 TEST_FILE = Validation(Method.TEST_FILE, test="new.csv")
 
 
 def compared(validation, metric="auc", data=None):
     result = classify(data or table(patients()), ["naive-bayes"], validation=validation)
     models = {"bayes": result.models[0].scores, "guess": result.baseline.scores}
-    return paired_tests(models, validation, metric, result.positive), *models.values()
+    return paired_tests(models, validation, metric, result.outcome), *models.values()
 
 
 def test_holm_agrees_with_statsmodels():
@@ -35,7 +38,7 @@ def test_holm_agrees_with_statsmodels():
 
 def on_test_file(truth, *risks, **more):
     zeros = np.zeros(len(truth), int)
-    tested = scoring.Tested(np.arange(len(truth)), zeros, zeros, truth, **more)
+    tested = TestedRows(np.arange(len(truth)), zeros, zeros, truth, **more)
     return {str(number): scores_of(tested, each) for number, each in enumerate(risks)}
 
 
@@ -53,18 +56,18 @@ def test_influence_is_the_slope_of_the_score_in_each_weight(metric, positive):
     risks = rng.dirichlet([1, 1, 1], 30)
 
     def scores(weights):
-        tested = scoring.Tested(np.arange(30), truth * 0, truth * 0, truth, weights=weights)
-        return scoring.Scores(tested, Prediction(risks.argmax(axis=1), risks))
+        tested = TestedRows(np.arange(30), truth * 0, truth * 0, truth, weights=weights)
+        return ClassScores(tested, ClassPrediction(risks.argmax(axis=1), risks))
 
     weights = rng.uniform(0.5, 3, 30)
-    found = influence(scores(weights), metric, positive, Patients.of(scores(weights).tested))
+    found = influence(scores(weights), metric, positive, ClassPatients.of(scores(weights).tested))
     nudged = [scores(weights * (1 + 1e-6 * row)).metric(metric, positive) for row in np.eye(30)]
     np.testing.assert_allclose(found.parts, (np.array(nudged) - found.value) / 1e-6, atol=1e-5)
 
 
 def test_a_loss_on_a_test_file_gets_the_paired_t_test():
     truth, *risks = two_models()
-    (pair,) = paired_tests(on_test_file(truth, *risks), TEST_FILE, "brier", 1).pairs
+    (pair,) = paired_tests(on_test_file(truth, *risks), TEST_FILE, "brier", CLASSES).pairs
     expected = stats.ttest_rel(*(np.square(each - truth) for each in risks))
     assert (pair.statistic, pair.p) == pytest.approx((expected.statistic, expected.pvalue))
 
@@ -74,7 +77,7 @@ def test_auc_on_a_test_file_agrees_with_delong():
     first, second = (each[truth == 1, None] > each[truth == 0] for each in risks)
     leads = first * 1.0 - second
     variance = sum(leads.mean(axis).var(ddof=1) / leads.shape[1 - axis] for axis in (0, 1))
-    (pair,) = paired_tests(on_test_file(truth, *risks), TEST_FILE, "auc", 1).pairs
+    (pair,) = paired_tests(on_test_file(truth, *risks), TEST_FILE, "auc", CLASSES).pairs
     assert pair.statistic == pytest.approx(leads.mean() / variance**0.5, rel=0.01)
 
 
@@ -93,7 +96,7 @@ def test_the_difference_is_that_of_the_scores_shown(metric):
 
 def test_mcnemar_agrees_with_statsmodels():
     truth, *risks = two_models()
-    tests = paired_tests(on_test_file(truth, *risks), TEST_FILE, "balanced_accuracy", 1)
+    tests = paired_tests(on_test_file(truth, *risks), TEST_FILE, "balanced_accuracy", CLASSES)
     first, second = ((each > 0.5) == truth for each in risks)
     cells = np.bincount(2 * first + second, minlength=4).reshape(2, 2)
     assert tests.metric == "accuracy"
@@ -103,13 +106,13 @@ def test_mcnemar_agrees_with_statsmodels():
     visits = on_test_file(*(each.repeat(5) for each in (truth, *risks)), units=np.arange(300).repeat(5))
     heavy = on_test_file(truth, *risks, weights=np.full(300, 5.0))
     for models in (visits, heavy):
-        assert paired_tests(models, TEST_FILE, "accuracy", 1).pairs[0].p == pytest.approx(expected)
+        assert paired_tests(models, TEST_FILE, "accuracy", CLASSES).pairs[0].p == pytest.approx(expected)
 
 
 def test_no_spread_is_not_certainty():
     truth = np.array([0, 0, 1, 1])
     models = on_test_file(truth, truth * 0.8 + 0.1, np.full(4, 0.4), np.full(4, 0.4))
-    perfect, _, alike = paired_tests(models, TEST_FILE, "auc", 1).pairs
+    perfect, _, alike = paired_tests(models, TEST_FILE, "auc", CLASSES).pairs
     assert perfect.p > 0.05
     assert alike.p == 1
 

@@ -8,17 +8,18 @@ from sklearn.metrics import brier_score_loss
 from benchmarks.learners import logistic
 from benchmarks.simulated import Population, scores_of, validated
 from workbench.api import Method, Validation
-from workbench.outcomes.classes import scores as scoring
+from workbench.evaluation.tested import TestedRows
 from workbench.outcomes.classes.calibration import calibration, net_benefit, treat_all_benefit
-from workbench.outcomes.classes.policy import Prediction
+from workbench.outcomes.classes.policy import ClassPrediction
+from workbench.outcomes.classes.scores import ClassScores
 
 METHODS = (Method.LEAVE_ONE_OUT, Method.K_FOLD)
 
 
 def scored(truth, risks):
     zeros, risks = np.zeros(len(truth), int), np.array(risks)
-    tested = scoring.Tested(np.arange(len(truth)), zeros, zeros, np.array(truth, int))
-    return scoring.Scores(tested, Prediction(zeros, np.column_stack([1 - risks, risks])))
+    tested = TestedRows(np.arange(len(truth)), zeros, zeros, np.array(truth, int))
+    return ClassScores(tested, ClassPrediction(zeros, np.column_stack([1 - risks, risks])))
 
 
 def test_calibration_agrees_with_statsmodels_and_scikit_learn():
@@ -51,7 +52,7 @@ def test_a_model_that_only_knows_its_training_share_has_no_slope(sizes):
     truth = np.array([1, 1, 1, 0, 1, 0, 0, 0, 1, 0, 0, 0])
     fold = np.repeat(np.arange(len(sizes)), sizes)
     risks = np.array([truth[fold != number].mean() for number in fold])
-    tested = scoring.Tested(np.arange(12), fold, fold * 0, truth)
+    tested = TestedRows(np.arange(12), fold, fold * 0, truth)
     assert np.isnan(calibration(scores_of(tested, risks), 1).slope)
 
 

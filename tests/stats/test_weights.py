@@ -7,9 +7,9 @@ import pytest
 import statsmodels.api as sm
 from scipy.special import logit
 from sklearn import metrics as theirs
-from workbench.outcomes.classes.inference_tables import subgroup_table
 
 from tables import answer, patients, saved, table
+from workbench.analyses.classify.subgroups import subgroup_table
 from workbench.api import Method, Validation, classify
 from workbench.outcomes.classes.calibration import calibration, net_benefit
 from workbench.outcomes.classes.curves import precision_recall
@@ -94,9 +94,9 @@ def test_curves_and_calibration(result):
 def test_tables_show_summed_weights_but_count_rows(result):
     ill, said, _, weights = outcomes(result)
     scores = result.models[0].scores
-    shown = confusion_table(result, scores)
+    shown = confusion_table(result.classes, scores)
     assert float(shown.text(shown.frame.iloc[0, 1], 1)) == pytest.approx(weights[ill & said].sum(), abs=0.051)
-    assert class_table(result, scores).frame.Rows.iloc[-1] == 149
+    assert class_table(result.classes, scores).frame.Rows.iloc[-1] == 149
     east = (result.tested_data.frame.ward == "east").to_numpy()
     found = subgroup_table(result, scores, "ward").frame.set_index("ward").Accuracy["east"]
     assert found == pytest.approx(np.average((ill == said)[east], weights=weights[east]))

@@ -7,7 +7,7 @@ from workbench.evaluation.outcome import Interval
 from workbench.evaluation.patient_test import Influence, Jackknife
 from workbench.evaluation.patients import Patients
 from workbench.outcomes.number.metrics import METRICS
-from workbench.outcomes.number.scores import Errors, NumberScores
+from workbench.outcomes.number.scores import NumberScores
 
 METHODS_HELP = (
     "The jackknife over patients, with all their rows and repeats, on the log scale. It is wider where a few "
@@ -60,13 +60,15 @@ def _reach(jackknife: Jackknife, parts: np.ndarray) -> float:
     return float(stdtrit(freedom, 1 - TAIL) * np.sqrt(jackknife.variance(parts)))
 
 
-def margins(held_out: Errors, patients: int) -> tuple[float, float]:
-    """Return what to add to a prediction for the ends of its 95% interval, from so many patients' held-out errors.
+def margins(scores: NumberScores) -> tuple[float, float]:
+    """Return what to add to a prediction for the ends of its 95% interval, from predictions for held-out patients.
 
     These are the quantiles of the true values less the predictions, at the ranks that conformal prediction takes:
     a new error lies beyond the k-th most extreme of n with a chance of k / (n + 1). For too few patients they are
     ± t × RMSE × √(1 + 1/n), or the largest error if that is more.
     """
+    patients = Patients.of(scores.tested).count
+    held_out = scores.errors()
     misses = -held_out.errors
     if patients < 2:
         return np.nan, np.nan

@@ -109,9 +109,8 @@ class Number(Outcome):
     ) -> NumberModel:
         if not is_alone:
             return fitted
-        weights = np.ones(len(table)) if table.weights is None else table.weights
-        errors = Errors(table.y, held_out().answers[:, 0], weights)
-        return replace(fitted, margins=margins(errors, len(table)))
+        prediction = self.predict_held_out(model, held_out(), table)
+        return replace(fitted, margins=margins(NumberScores(TestedRows.all_of(table), prediction)))
 
     def conclude(
         self, result: ModelResult, trials: Sequence[Trial], tested: TestedRows, table: Matrix
@@ -120,7 +119,7 @@ class Number(Outcome):
         model = result.model
         if isinstance(model, NumberModel) and np.isnan(model.margins[0]) and len(tested.scored):
             # The errors of the folds tell how far off the model of all rows will be.
-            model = replace(model, margins=margins(scores.errors(), tested.row_count(tested.scored)))
+            model = replace(model, margins=margins(scores))
         notices = []
         if table.weights is not None and not result.configured.plugin.takes.weights:
             notices.append(
