@@ -7,6 +7,7 @@ import pandas as pd
 from workbench.data.cells import column_of, convert, kind_of
 from workbench.data.dataset import Dataset
 from workbench.data.guessing import patients
+from workbench.data.guessing.classes import numbers_are_classes
 from workbench.data.guessing.later import guess_what_came_later
 from workbench.data.guessing.names import OutcomeName, outcome_name, said_in, time_name
 from workbench.data.guessing.target import could_be_class, find_target
@@ -65,10 +66,15 @@ def guess_roles(dataset: Dataset, *, ordered: bool = False, target: str | None =
 
 
 def with_roles(dataset: Dataset, roles: dict[str, Role]) -> Dataset:
-    """Return the table with these roles, and with its target made nominal."""
+    """Return the table with these roles. A new target becomes nominal, unless it is a measurement."""
     dataset = dataset.with_roles_changed(roles, {})
     target = dataset.schema.target
     if target is None or target.kind is Kind.NOMINAL:
+        return dataset
+    is_new = target.name in roles
+    if target.kind is Kind.NUMERIC and not (
+        is_new and numbers_are_classes(target.name, dataset.frame[target.name])
+    ):
         return dataset
     values = convert(dataset.frame[target.name], Kind.NOMINAL)
     labels = column_of(target.name, values).labels

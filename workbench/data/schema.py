@@ -36,6 +36,8 @@ class Column:
     role: Role = Role.INPUT
     was_numeric: bool = False
     """Numbers that are labels only while the column is the target."""
+    stays_numeric: bool = field(default=False, compare=False)
+    """Whether the user said that it is numeric, so that as the target it is a number however few its values."""
     role_before: Role = field(default=Role.INPUT, compare=False)
     """The role that a target goes back to when another is chosen."""
     reason: str = field(default="", compare=False)

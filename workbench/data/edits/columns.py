@@ -10,6 +10,7 @@ import pandas as pd
 from workbench.data.cells import column_of, convert
 from workbench.data.dataset import Dataset
 from workbench.data.edits.edit import Edit, holds, typed
+from workbench.data.guessing.classes import numbers_are_classes
 from workbench.data.notices import Notice
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Role
@@ -40,16 +41,27 @@ def rename(data: Dataset, column: str, to: str) -> Dataset:
 
 
 def retype(data: Dataset, column: str, kind: str) -> Dataset:
+    """Return the table with a column of another kind. For the target, this chooses between classes and a number."""
+    data = _change_kind(data, column, Kind(kind))
+    changed = data.schema[column]
+    return data.with_column(changed.name, replace(changed, stays_numeric=changed.kind is Kind.NUMERIC))
+
+
+def _change_kind(data: Dataset, column: str, kind: Kind) -> Dataset:
     old = data.schema[column]
     before = data.frame[old.name]
-    after = _converted(data, old.name, Kind(kind))
+    after = _converted(data, old.name, kind)
     if len(lost := before[before.notna() & after.isna()]):
         examples = quoted(lost.unique()[:3])
         if after.isna().all():
             raise Refusal(f"'{old.name}' cannot be {kind}: it holds values such as {examples}.")
         finding = f"{count(len(lost), 'value')} of '{old.name}' became gaps"
         data = data.with_notices(Notice(f"{finding}: {examples}.", f"{finding}."))
-    new = replace(old, kind=Kind(kind), labels=column_of(old.name, after).labels, was_numeric=False)
+    new = replace(old, kind=kind, labels=column_of(old.name, after).labels, was_numeric=False)
+    if old.role is Role.TARGET and kind is not old.kind:
+        data = replace(data, schema=replace(data.schema, positive=None))
+        if kind is Kind.NOMINAL and (reason := _misfit(new)):
+            raise Refusal(f"The target '{old.name}' cannot hold classes: {reason}.")
     if _misfit(new):
         new = replace(new, role=Role.IGNORED if new.kind is Kind.STRING else Role.INPUT)
     elif new.role is Role.IGNORED and old.kind is Kind.STRING:
@@ -69,12 +81,13 @@ def set_role(data: Dataset, column: str, role: str) -> Dataset:
             data = _displace(data, holder)
     if Role.TARGET in (old.role, new_role):
         data = replace(data, schema=replace(data.schema, positive=None))
-    if new_role is Role.TARGET and old.kind in (Kind.NUMERIC, Kind.STRING):
-        data = retype(data, old.name, Kind.NOMINAL)
+    becomes_classes = new_role is Role.TARGET and _needs_labels_as_target(old, data.frame[old.name])
+    if becomes_classes:
+        data = _change_kind(data, old.name, Kind.NOMINAL)
     elif old.was_numeric:
-        data = retype(data, old.name, Kind.NUMERIC)
+        data = _change_kind(data, old.name, Kind.NUMERIC)
 
-    was_numeric = new_role is Role.TARGET and old.kind is Kind.NUMERIC
+    was_numeric = becomes_classes and old.kind is Kind.NUMERIC
     new = replace(data.schema[old.name], role=new_role, was_numeric=was_numeric, role_before=old.role)
     new = replace(new, chosen=True, reason="" if old.role is Role.TARGET else old.reason)
     if reason := _misfit(new):
@@ -82,6 +95,13 @@ def set_role(data: Dataset, column: str, role: str) -> Dataset:
     if new_role is Role.WEIGHT and not (data.frame[old.name] >= 0).all():
         raise Refusal(f"'{old.name}' cannot be the weight: it has gaps or negative values.")
     return data.with_column(old.name, new)
+
+
+def _needs_labels_as_target(column: Column, values: pd.Series) -> bool:
+    """Return whether the column holds classes that are not labels yet: free text, or numbers that are codes."""
+    if column.kind is Kind.NUMERIC:
+        return not column.stays_numeric and numbers_are_classes(column.name, values)
+    return column.kind is Kind.STRING
 
 
 def _displace(data: Dataset, holder: Column) -> Dataset:
@@ -98,6 +118,11 @@ def _displace(data: Dataset, holder: Column) -> Dataset:
 def set_positive(data: Dataset, label: str) -> Dataset:
     if data.schema.target is None:
         raise Refusal("Choose a target before its positive class.")
+    if data.schema.target.kind is Kind.NUMERIC:
+        raise Refusal(
+            f"The target '{data.schema.target.name}' is a number, so it has no positive class. "
+            "If its numbers stand for classes, change its kind to nominal."
+        )
     return replace(data, schema=replace(data.schema, positive=str(typed(data.schema.target, label))))
 
 
@@ -189,8 +214,8 @@ def _misfit(column: Column) -> str | None:
     """Why the column's kind rules out its role, if it does."""
     if column.role is Role.INPUT and column.kind is Kind.STRING:
         return "it is free text. Change its kind to nominal first"
-    if column.role is Role.TARGET and column.kind is not Kind.NOMINAL:
-        return "it does not hold class labels"
+    if column.role is Role.TARGET and column.kind not in (Kind.NOMINAL, Kind.NUMERIC):
+        return "it holds neither class labels nor numbers"
     if column.role is Role.TARGET and len(column.labels) > MOST_CLASSES:
         return f"it has {len(column.labels):,} different values, and the limit is {MOST_CLASSES:,} classes"
     if column.role in (Role.TIME, Role.WEIGHT) and column.kind is not Kind.NUMERIC:

@@ -41,6 +41,10 @@ def keep(data: Dataset, column: str, test: str, values: Sequence[str]) -> Datase
 def first(data: Dataset, n: int) -> Dataset:
     if data.schema.target is None:
         raise Refusal("Choose a target first: this edit counts rows by class.")
+    if data.schema.target.kind is Kind.NUMERIC:
+        raise Refusal(
+            f"This edit counts rows by class, and the target '{data.schema.target.name}' is a number."
+        )
     classes = data.frame[data.schema.target.name]
     return _select(data, classes.groupby(classes).cumcount() < n)
 

@@ -12,6 +12,8 @@ _OUTCOMES = vocabulary(
     "class classe klasse clase target outcome label classlabel endpoint cible zielvariable"
 )
 _DIAGNOSES = vocabulary("diagnosis diagnose diagnostic diagnostico befund y")
+_CLASSES = vocabulary("""
+    class classe klasse clase classlabel label category type code icd diagnosis diagnose diagnostico dx""")
 _LATER_EVENTS = vocabulary("""
     readmitted readmission readmit rehospitalisation rehospitalization relapse relapsed recur recurrence recurred
     complication complications progression progressed reoperation mace rechute recidive rezidiv recaida
@@ -162,6 +164,11 @@ def names_baseline_fact(name: str) -> bool:
 def names_diagnosis(name: str) -> bool:
     """Return whether the name speaks of a diagnosis or a class, which are common inputs too."""
     return bool(said_in(name) & (_DIAGNOSES | {"class", "classe", "klasse", "clase"}))
+
+
+def names_classes(name: str) -> bool:
+    """Return whether the name says that its column's numbers are codes, as `class` and `icd_code` do."""
+    return bool(said_in(name) & _CLASSES)
 
 
 def says_nothing(name: str) -> bool:
