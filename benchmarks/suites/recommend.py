@@ -2,8 +2,8 @@
 
 from benchmarks.bench import Bench
 from benchmarks.markdown import table, verdict
-from workbench.analyses.profile.result import sampled
 from workbench.api import compare, open_table, recommend
+from workbench.data.sampling import sampled
 
 
 def run(bench: Bench) -> str:

@@ -71,6 +71,15 @@ class Analysis(ABC):
         """The further views that the request itself asks for."""
         return Choices()
 
+    def table_of(self, result: Any) -> Dataset | None:
+        """Return the table that the window opens to repeat the run, if the run is about one table."""
+        return None
+
+    @property
+    def shared_steps(self) -> Sequence[str] | None:
+        """The SPECs of the steps that go before all else, or `None` if steps have no bearing on it."""
+        return None
+
 
 class OfOneTable(Analysis):
     """A request that is a dataclass with a `source`, and whose result has that table as its `data`."""
@@ -80,6 +89,9 @@ class OfOneTable(Analysis):
     def on(self, data: Dataset) -> Self:
         """Return this request for that table, with its edits."""
         return replace(self, source=Source.of(data))  # type: ignore[type-var]
+
+    def table_of(self, result: Any) -> Dataset:
+        return result.data
 
     def shareable(self, result: Any, *, is_private: bool) -> Self:
         source = shareable_source(self.source, result.data, is_private=is_private)

@@ -23,6 +23,10 @@ class OfModels(Analysis):
     """The SPECs of the steps that go before every model."""
     seed: int
 
+    @property
+    def shared_steps(self) -> Sequence[str]:
+        return self.steps
+
     def models_json(self) -> dict[str, Any]:
         models = [str(model.spec) for model in self.models]
         return {"models": models, "steps": list(self.steps), "seed": self.seed}

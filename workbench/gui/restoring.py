@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from workbench.analyses.analysis import Result
-from workbench.analyses.compare.result import CompareResult, ImportedScores
 from workbench.analyses.profile.result import profile
-from workbench.analyses.recommend.request import Recommendation
 from workbench.data.dataset import Dataset
 from workbench.gui.session import State
 from workbench.gui.widgets.runs import Run
@@ -21,36 +19,37 @@ from workbench.wording import count
 class Restored:
     project: Project
     state: State | None
+    """The table to open, with its steps."""
     runs: list[Run]
 
 
 def restore(project: Project, registry: Registry) -> Restored:
-    profiled = cache(profile)
+    """Return the project with its tables profiled, and with notices of what it could not bring back."""
+    profile_once = cache(profile)
 
     def state_of(data: Dataset, steps: Sequence[str]) -> State:
-        usable = tuple(step for step in steps if registry.accepts(Step.kind, step))
-        return State(data.as_read, profiled(data), usable)
+        installed = tuple(step for step in steps if registry.accepts(Step.kind, step))
+        return State(data.as_read, profile_once(data), installed)
 
     def run_of(title: str, result: Result) -> Run:
-        if isinstance(result, CompareResult | ImportedScores):
+        data = result.analysis.table_of(result)
+        if data is None:
             return Run(result, None, title)
-        steps = project.steps if isinstance(result, Recommendation) else result.analysis.steps
-        return Run(result, state_of(result.data, steps), title)
+        steps = result.analysis.shared_steps
+        return Run(result, state_of(data, project.steps if steps is None else steps), title)
 
-    runs = [run_of(*run) for run in project.runs]
+    runs = [run_of(title, result) for title, result in project.runs]
+    notices = list(project.notices)
     if project.cells:
         cells = count(len(project.cells), "finished cell")
-        unfinished = f"A comparison was left unfinished. Start in Compare goes on from its {cells}."
-        project = replace(project, notices=(*project.notices, unfinished))
+        notices.append(f"A comparison was left unfinished. Start in Compare goes on from its {cells}.")
     if project.data is None:
-        return Restored(project, next((run.state for run in reversed(runs) if run.state), None), runs)
-    state = state_of(project.data, project.steps)
-    lost = [
-        f"The step '{step}' is not installed, so it was left out."
-        for step in project.steps
-        if step not in state.steps
-    ]
-    return Restored(replace(project, notices=(*project.notices, *lost)), state, runs)
+        state = next((run.state for run in reversed(runs) if run.state), None)
+    else:
+        state = state_of(project.data, project.steps)
+        lost = [step for step in project.steps if step not in state.steps]
+        notices += [f"The step '{step}' is not installed, so it was left out." for step in lost]
+    return Restored(replace(project, notices=tuple(notices)), state, runs)
 
 
 def restore_file(path: str, registry: Registry) -> Restored:

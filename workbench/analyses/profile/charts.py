@@ -7,10 +7,11 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from workbench.analyses.profile.result import Profile, sampled
+from workbench.analyses.profile.result import Profile
 from workbench.analyses.profile.tables import imbalance_note
 from workbench.data.dataset import Dataset
 from workbench.data.matrix import numbers
+from workbench.data.sampling import sampled
 from workbench.data.schema import Column, Kind
 from workbench.display.chart import Chart, colour_legend, heat_map, short
 from workbench.display.theme import CLASS_COLOURS, NEUTRAL_COLOUR, class_colours

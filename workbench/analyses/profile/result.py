@@ -10,6 +10,7 @@ from workbench.analyses.checks import leak_notices, table_notices
 from workbench.data.dataset import Dataset
 from workbench.data.matrix import Matrix, numbers, to_matrix
 from workbench.data.notices import fixes_of
+from workbench.data.sampling import sampled
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.engine import StopFlag
 from workbench.errors import exit_refused
@@ -88,14 +89,6 @@ def _column(data: Dataset, column: Column, shade: np.ndarray, shades: int) -> Co
     quartiles = np.interp(np.linspace(0, len(ordered) - 1, 5), np.arange(len(ordered)), ordered)
     deviation = values.std(ddof=1) if len(values) > 1 else np.nan
     return ColumnProfile(column, missing, len(levels), bars, values.mean(), deviation, tuple(quartiles))
-
-
-def sampled(data: Dataset, most: int = PREVIEW_ROWS) -> Dataset:
-    """The table, or a seeded sample of it in its own order."""
-    if len(data) <= most:
-        return data
-    rows = np.sort(np.random.default_rng(0).choice(len(data), most, replace=False))
-    return replace(data, frame=data.frame.iloc[rows])
 
 
 def rank_inputs(data: Dataset, ranker: str, registry: Registry, stop: StopFlag | None = None) -> pd.Series:

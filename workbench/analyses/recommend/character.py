@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.analyses.compare.request import Compare
-from workbench.analyses.profile.result import sampled
 from workbench.analyses.recommend.chance import chance_p_value
 from workbench.complexity import measure
 from workbench.data.dataset import Dataset
 from workbench.data.encoding import Encoder
 from workbench.data.matrix import Matrix
+from workbench.data.sampling import sampled
 from workbench.data.source import Source
 from workbench.engine import Control
 from workbench.errors import Refusal

@@ -7,7 +7,6 @@ import pandas as pd
 
 from workbench.analyses.compare.request import Compare
 from workbench.analyses.compare.result import CompareResult
-from workbench.analyses.profile.result import sampled
 from workbench.analyses.recommend.added_models import is_baseline
 from workbench.analyses.recommend.character import MOST_ROWS, character_of
 from workbench.analyses.recommend.families import edition_of, families_of
@@ -20,6 +19,7 @@ from workbench.analyses.recommend.knowledge import (
     write_additions,
 )
 from workbench.data.dataset import Dataset
+from workbench.data.sampling import sampled
 from workbench.data.source import Source
 from workbench.engine import Control
 from workbench.errors import Refusal

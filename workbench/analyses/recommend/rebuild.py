@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.compare.request import Compare, Kept
-from workbench.analyses.profile.result import sampled
 from workbench.analyses.recommend import knowledge
 from workbench.analyses.recommend.character import character_of
 from workbench.analyses.recommend.families import edition_of
@@ -17,6 +16,7 @@ from workbench.analyses.recommend.forecast import forecast, uncertainty
 from workbench.analyses.recommend.knowledge import METRIC, NAMES, SCORE, shipped, write_frame
 from workbench.data.dataset import Dataset
 from workbench.data.opening import open_table
+from workbench.data.sampling import sampled
 from workbench.data.source import Source
 from workbench.engine import Control, Engine
 from workbench.errors import Refusal, explain

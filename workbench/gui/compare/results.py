@@ -20,7 +20,7 @@ from workbench.gui.jobs import Job
 from workbench.gui.meta.additions import AdditionsDialog
 from workbench.gui.style import current_theme
 from workbench.gui.widgets.basics import button, column, combo, fill, label, row, tooltip
-from workbench.gui.widgets.grid import DISPLAY, TIP, Grid, GridModel, Index
+from workbench.gui.widgets.grid import DISPLAY, TIP, GridModel, Index, TableGrid
 from workbench.gui.widgets.heat import HeatGrid
 from workbench.gui.widgets.layout import pages
 from workbench.gui.widgets.notices import Notices
@@ -55,7 +55,7 @@ class Results(QWidget):
         )
         self.added = button("What you added…", lambda: AdditionsDialog(self).open(), "quiet")
         self.grid, self.cell = (
-            TablePanel(self.learn, self.added, grid=Grid(self._cells, sortable=False)),
+            TablePanel(self.learn, self.added, grid=TableGrid(self._cells, sortable=False)),
             TablePanel(grid=HeatGrid()).with_note_on_top(),
         )
         self.grid.grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)

@@ -8,7 +8,7 @@ from workbench.analyses.recommend.forgetting import added_scores, forget, undo_a
 from workbench.analyses.recommend.tables import additions_table
 from workbench.errors import Refusal
 from workbench.gui.widgets.basics import STRETCH, button, column, row
-from workbench.gui.widgets.grid import Grid
+from workbench.gui.widgets.grid import TableGrid
 from workbench.gui.widgets.notices import ErrorBar
 from workbench.gui.widgets.panels import TablePanel
 
@@ -20,8 +20,8 @@ class AdditionsDialog(QDialog):
         self.resize(760, 440)
         self.finished.connect(self.deleteLater)
         self.errors = ErrorBar()
-        self.panel = TablePanel(grid=Grid(sortable=False))
-        self.panel.grid.setSelectionMode(Grid.SelectionMode.ExtendedSelection)
+        self.panel = TablePanel(grid=TableGrid(sortable=False))
+        self.panel.grid.setSelectionMode(TableGrid.SelectionMode.ExtendedSelection)
         self.undo = button("Undo the latest addition", lambda: self._show_after(undo_addition))
         self.remove = button("Remove selected", lambda: self._show_after(self._forget_selected))
         buttons = row(self.undo, self.remove, STRETCH, button("Close", self.accept))

@@ -16,7 +16,7 @@ from workbench.display.table import Table
 from workbench.display.trees import TreeDrawing
 from workbench.gui.jobs import Job
 from workbench.gui.widgets.basics import button, column, combo, fill, label, row
-from workbench.gui.widgets.grid import Grid, ProseGrid
+from workbench.gui.widgets.grid import ProseGrid, TableGrid
 from workbench.gui.widgets.heat import HeatGrid
 from workbench.gui.widgets.layout import pages
 from workbench.gui.widgets.notices import Notices
@@ -49,7 +49,7 @@ class Results(QWidget):
             tip="Runs the selected rows in Classify, with the settings that their forecasts are for.",
         )
         self.ranking = TablePanel()
-        self.ranking.grid.setSelectionMode(Grid.SelectionMode.ExtendedSelection)
+        self.ranking.grid.setSelectionMode(TableGrid.SelectionMode.ExtendedSelection)
         self.ranking.grid.doubleClicked.connect(self.try_selected.click)
         self.ranking.grid.selectionModel().selectionChanged.connect(self._offer_selected)
         self.ranking.presented.connect(self._offer_selected)

@@ -16,7 +16,7 @@ from workbench.display.table import Table
 from workbench.display.theme import CLASS_COLOURS, NEUTRAL_COLOUR, class_colours
 from workbench.gui.style import current_theme
 from workbench.gui.widgets.basics import action, tooltip
-from workbench.gui.widgets.grid import DISPLAY, TIP, Grid, GridModel, Index
+from workbench.gui.widgets.grid import DISPLAY, TIP, GridModel, Index, TableGrid
 from workbench.gui.widgets.panels import TablePanel
 
 KIND, ROLE, SUMMARY, HISTOGRAM = 1, 2, 5, 6
@@ -30,7 +30,7 @@ class ColumnsPanel(TablePanel):
 
     def __init__(self) -> None:
         self._cells = ColumnCells()
-        super().__init__(grid=Grid(self._cells))
+        super().__init__(grid=TableGrid(self._cells))
         grid = self.grid
         grid.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         grid.verticalHeader().setDefaultSectionSize(grid.fontMetrics().height() + 16)

@@ -91,7 +91,7 @@ class GridModel(QAbstractTableModel):
         return self._cache[column]
 
 
-class Grid(QTableView):
+class TableGrid(QTableView):
     def __init__(self, model: GridModel | None = None, sortable: bool = True) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         with_properties(self, alternatingRowColors=True, tabKeyNavigation=False)
@@ -154,7 +154,7 @@ def _order(table: Table, column: int, falling: bool) -> tuple[np.ndarray, tuple[
     return cells.sort_values(ascending=not falling, kind="stable").index.to_numpy(), (column, falling)
 
 
-class ProseGrid(Grid):
+class ProseGrid(TableGrid):
     """For a short table whose last column is a sentence, which wraps."""
 
     def __init__(self) -> None:

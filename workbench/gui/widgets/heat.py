@@ -11,10 +11,10 @@ from workbench.display.table import Table
 from workbench.display.theme import POSITIVE_COLOUR
 from workbench.gui.style import current_theme
 from workbench.gui.widgets.basics import tooltip
-from workbench.gui.widgets.grid import ALIGNMENT, DISPLAY, TIP, Grid, GridModel, Index
+from workbench.gui.widgets.grid import ALIGNMENT, DISPLAY, TIP, GridModel, Index, TableGrid
 
 
-class HeatGrid(Grid):
+class HeatGrid(TableGrid):
     def __init__(self) -> None:
         super().__init__(HeatCells(), sortable=False)
         self.setAlternatingRowColors(False)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from workbench.display.view import Medium, Subject
 from workbench.gui.widgets.basics import OneLine, column
-from workbench.gui.widgets.grid import Grid, GridModel
+from workbench.gui.widgets.grid import GridModel, TableGrid
 from workbench.gui.widgets.notices import Notices
 from workbench.gui.widgets.panels import TablePanel
 from workbench.gui.widgets.view_pages import ViewPages
@@ -43,7 +43,7 @@ class ModelResults(QWidget):
         self.position = 0
         """The line of the chosen model."""
         self.notices = Notices()
-        self.summary = TablePanel(*controls, grid=Grid(cells or GridModel()))
+        self.summary = TablePanel(*controls, grid=TableGrid(cells or GridModel()))
         self.summary.presented.connect(self._summary_shown)
         self.summary.grid.selectionModel().selectionChanged.connect(self._selected)
         self.views = ViewPages(special, tools)

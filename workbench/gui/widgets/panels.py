@@ -15,7 +15,7 @@ from workbench.engine import Control
 from workbench.gui.jobs import Job, without_control
 from workbench.gui.widgets.basics import ask_save_path, button, column, label, row
 from workbench.gui.widgets.canvas import Canvas
-from workbench.gui.widgets.grid import Grid
+from workbench.gui.widgets.grid import TableGrid
 from workbench.registry import TextView
 from workbench.system.files import atomic_write
 
@@ -155,8 +155,8 @@ class Panel(QWidget):
 class TablePanel(Panel):
     kinds: ClassVar = {"csv": "Comma-separated values"}
 
-    def __init__(self, *controls: QWidget, grid: Grid | None = None) -> None:
-        self.grid = grid or Grid()
+    def __init__(self, *controls: QWidget, grid: TableGrid | None = None) -> None:
+        self.grid = grid or TableGrid()
         super().__init__(self.grid, *controls)
 
     def copy(self) -> None:
