@@ -3,10 +3,10 @@
 import pandas as pd
 import pytest
 
-from workbench.data.cells import convert
 from workbench.data.options import ReadOptions
 from workbench.data.reading import from_frame
 from workbench.data.schema import Kind, Role
+from workbench.data.values.conversion import convert
 from workbench.errors import Refusal
 
 MEASURED = ["4.5", "6.1", "7.25", "3.0", "9.9", "5.5", "8.2", "6.6"]

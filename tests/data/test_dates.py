@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.data import dates
-from workbench.data.dates import read_dates
 from workbench.data.schema import Kind
+from workbench.data.values import dates
+from workbench.data.values.dates import read_dates
 
 PATTERNS = [
     *("%d%b%Y:%H:%M:%S", "%d%b%Y", "%d%b%Y %H:%M:%S", "%d%b%Y:%H:%M:%S.%f", "%d-%b-%Y", "%d %B %Y %H:%M"),

@@ -9,7 +9,7 @@ from scipy import constants
 from workbench.data.edits import apply_edits
 from workbench.data.reading import read_table
 from workbench.data.schema import Kind
-from workbench.data.units import factor
+from workbench.data.values.units import factor
 
 NUMBERS = np.random.default_rng(0).normal(70, 12, 40).round(1).tolist()
 FORMS = [

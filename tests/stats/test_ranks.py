@@ -13,7 +13,7 @@ from statsmodels.stats.multitest import multipletests
 
 from workbench.analyses.compare import rank_tables
 from workbench.analyses.compare.rank_charts import critical_difference_chart, groups
-from workbench.data.score_grid import read_scores
+from workbench.data.scores.reading import read_scores
 from workbench.display.table import Table, labelled
 from workbench.display.theme import DARK
 from workbench.errors import Refusal

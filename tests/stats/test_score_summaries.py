@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from tables import answer
-from workbench.data.score_grid import read_scores
-from workbench.data.score_summaries import summary_rows
+from workbench.data.scores.reading import read_scores
+from workbench.data.scores.summaries import summary_rows
 
 SUMMARIES = {
     "wins": lambda grid: grid.eq(grid.max(axis=1), axis=0).sum(),

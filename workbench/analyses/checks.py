@@ -37,9 +37,9 @@ def table_notices(data: Dataset, matrix: Matrix) -> list[Notice]:
     findings = {
         "No values at all": names[np.isnan(lowest)],
         "The same value in every row, so nothing to learn from": names[lowest == highest],
-        "Taken as an id, not as an input": [column.name for column in schema.having(Role.ID)],
+        "Taken as an id, not as an input": [column.name for column in schema.columns_with_role(Role.ID)],
         "Dates, free text and ignored columns are not inputs": [
-            column.name for column in schema.having(Role.IGNORED) if not column.reason
+            column.name for column in schema.columns_with_role(Role.IGNORED) if not column.reason
         ],
         "Most rows have a label of their own, as in an id": [
             column.name for column in schema.inputs if len(data) >= 20 and len(column.labels) > len(data) / 2
@@ -107,7 +107,7 @@ def giveaway_notices(matrix: Matrix, named_already: Collection[str] = ()) -> lis
 def shared_rows_notices(data: Dataset, test: Dataset) -> list[Notice]:
     """Return a notice if a test table has patients, or rows, that the training table has too."""
     opening = "These scores are optimistic:"
-    for column in data.schema.having(Role.GROUP, Role.ID):
+    for column in data.schema.columns_with_role(Role.GROUP, Role.ID):
         if column.name in test.schema and (seen := rows_of_known_patients(data, test, column.name)):
             finding = f"in {count(seen, 'test row')}, '{column.name}' names a patient who is in the training data too"
             return [doubt(f"{opening} {finding}.")]

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from workbench.data.cells import distinct_texts
 from workbench.data.copies import copied_rows
 from workbench.data.dataset import Dataset
 from workbench.data.guessing.association import correlation
 from workbench.data.guessing.sample import Sample
 from workbench.data.matrix import Matrix, to_matrix
 from workbench.data.schema import Kind
+from workbench.data.values.conversion import distinct_texts
 
 MOST_NAMESAKES = 200
 STRANGERS = 300

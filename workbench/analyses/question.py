@@ -28,7 +28,7 @@ def event_is_doubtful(data: Dataset) -> bool:
 
 def known_afterwards(data: Dataset) -> list[Column]:
     """Return the columns that are left out because they seem to be known only once the outcome is."""
-    return [column for column in data.schema.having(Role.IGNORED) if column.reason]
+    return [column for column in data.schema.columns_with_role(Role.IGNORED) if column.reason]
 
 
 def answers(data: Dataset) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from workbench.cli.output import Output, progress_bar
 from workbench.cli.report import add_report_options, report_if_asked
 from workbench.data.dataset import Dataset
 from workbench.data.reading import tables_in
-from workbench.data.score_grid import read_scores
+from workbench.data.scores.reading import read_scores
 from workbench.data.source import Source
 from workbench.display.table import Table
 from workbench.errors import Refusal

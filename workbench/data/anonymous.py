@@ -33,7 +33,7 @@ def anonymous(data: Dataset) -> tuple[Schema, tuple[str, ...], Schema]:
     def read_as(column: Column) -> str:
         return first.get(column.name.casefold(), column.name)
 
-    used = data.schema.having(Role.INPUT, Role.TARGET)
+    used = data.schema.columns_with_role(Role.INPUT, Role.TARGET)
     private |= {read_as(column) for column in data.schema.columns if _names_patients(column)}
     private -= set(map(read_as, used))
     # One exact date or number of an unused column, such as a birthday, can name a patient. A bound cannot.

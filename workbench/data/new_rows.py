@@ -17,8 +17,8 @@ from workbench.data.reading import read_table
 from workbench.data.reading.columns import read_cells
 from workbench.data.reading.frames import assemble
 from workbench.data.reading.like import Template, conform, loss_notices
-from workbench.data.reading.spelling import tidied
 from workbench.data.schema import Column, Kind, Role, Schema
+from workbench.data.values.spelling import tidied
 from workbench.errors import Refusal
 from workbench.wording import count, quoted, suggestion
 
@@ -150,7 +150,7 @@ class Recipe:
         data = conform(data, self.trained)
 
         new_labels = {}
-        for column in data.schema.having(Role.INPUT, Role.TARGET):
+        for column in data.schema.columns_with_role(Role.INPUT, Role.TARGET):
             trained = self.trained[column.name]
             if len(column.labels) == len(trained.labels):
                 continue

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from workbench.data.words import vocabulary, words
+from workbench.data.values.words import vocabulary, words
 
 DEATH = vocabulary("""
     dead death deaths deceased die died dies expired fatal mortality deces decede mort tot verstorben

@@ -78,27 +78,27 @@ class Schema:
     def names(self) -> list[str]:
         return list(self._by_name)
 
-    def having(self, *roles: Role) -> list[Column]:
+    def columns_with_role(self, *roles: Role) -> list[Column]:
         return [column for column in self.columns if column.role in roles]
 
     @property
     def inputs(self) -> list[Column]:
-        return self.having(Role.INPUT)
+        return self.columns_with_role(Role.INPUT)
 
     @property
     def target(self) -> Column | None:
-        return next(iter(self.having(Role.TARGET)), None)
+        return next(iter(self.columns_with_role(Role.TARGET)), None)
 
     @property
     def groups(self) -> list[Column]:
         """Rows that share a value in any of these stay in one fold."""
-        return self.having(Role.GROUP)
+        return self.columns_with_role(Role.GROUP)
 
     @property
     def time(self) -> Column | None:
         """The time of follow-up."""
-        return next(iter(self.having(Role.TIME)), None)
+        return next(iter(self.columns_with_role(Role.TIME)), None)
 
     @property
     def weight(self) -> Column | None:
-        return next(iter(self.having(Role.WEIGHT)), None)
+        return next(iter(self.columns_with_role(Role.WEIGHT)), None)

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from workbench.data.cells import column_of
 from workbench.data.dataset import Dataset
+from workbench.data.values.conversion import column_of
 from workbench.store.serialiser import Form, State, take_state
 from workbench.system.field_types import check_fields
 

@@ -72,7 +72,7 @@ def profile_table(result: ClusterResult, model: Clusters) -> Table:
         name: np.flatnonzero(partition.labels == number) for number, name in cluster_names(partition).items()
     }
     rows = [["Rows", *(f"{len(own):,} ({len(own) / len(data):.0%})" for own in members.values())]]
-    for column in [*data.schema.inputs, *data.schema.having(Role.TARGET)]:
+    for column in [*data.schema.inputs, *data.schema.columns_with_role(Role.TARGET)]:
         values, name = numbers(data, column), column.name + " (not used)" * (column.role is Role.TARGET)
         yes_no = is_yes_no(column, data.frame[column.name])
         rows.append([name, *(_typical(column, values[cluster], yes_no) for cluster in members.values())])

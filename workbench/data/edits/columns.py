@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from workbench.data.cells import column_of, convert
 from workbench.data.dataset import Dataset
 from workbench.data.edits.edit import Edit, holds, typed
 from workbench.data.guessing.classes import numbers_are_classes
 from workbench.data.notices import Notice
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Role
+from workbench.data.values.conversion import column_of, convert
 from workbench.errors import Refusal
 from workbench.notation.parameters import REQUIRED, Choice, ColumnName, Label, Parameter
 from workbench.wording import count, quoted
@@ -77,7 +77,7 @@ def set_role(data: Dataset, column: str, role: str) -> Dataset:
         return _keep_group(data, old)
 
     if new_role in (Role.TARGET, Role.TIME, Role.WEIGHT):  # only one column can have each
-        for holder in data.schema.having(new_role):
+        for holder in data.schema.columns_with_role(new_role):
             data = _displace(data, holder)
     if Role.TARGET in (old.role, new_role):
         data = replace(data, schema=replace(data.schema, positive=None))

@@ -51,7 +51,9 @@ def first(data: Dataset, n: int) -> Dataset:
 
 def duplicated(data: Dataset, columns: Sequence[str] = ()) -> np.ndarray:
     """Return which rows repeat an earlier one in these columns, or else in every column."""
-    if not columns and any(data.frame[column.name].is_unique for column in data.schema.having(Role.ID)):
+    if not columns and any(
+        data.frame[column.name].is_unique for column in data.schema.columns_with_role(Role.ID)
+    ):
         return np.zeros(len(data), bool)
     names = [data.schema[name].name for name in columns] or data.schema.names
     return data.frame[names].duplicated().to_numpy()
@@ -69,7 +71,7 @@ def drop_duplicates(data: Dataset, columns: Sequence[str]) -> Dataset:
 
 
 def drop_incomplete(data: Dataset) -> Dataset:
-    names = [column.name for column in data.schema.having(Role.INPUT, Role.TARGET)]
+    names = [column.name for column in data.schema.columns_with_role(Role.INPUT, Role.TARGET)]
     return _select(data, data.frame[names].notna().all(axis=1))
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from workbench.data.cells import is_whole
 from workbench.data.guessing.names import OutcomeName, names_classes, outcome_name, time_name
+from workbench.data.values.conversion import is_whole
 
 FEW_CODES = 10
 """Up to this many whole numbers are classes, whatever their column is called."""

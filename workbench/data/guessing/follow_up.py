@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.data.cells import is_whole
 from workbench.data.guessing.association import correlation, lead_of_lower
 from workbench.data.guessing.names import TimeName, says_nothing, time_name
 from workbench.data.guessing.sample import Sample
 from workbench.data.schema import Kind
+from workbench.data.values.conversion import is_whole
 
 FEWEST_VALUES = 5
 FEWEST_FOR_SHAPE = 100

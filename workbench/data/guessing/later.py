@@ -23,7 +23,7 @@ def guess_what_came_later(data: Dataset) -> Dataset:
     target = data.schema.target
     if target is None or sum(map(bool, data.class_counts.values())) < 2:
         return data
-    columns = data.schema.having(Role.INPUT, Role.TIME)
+    columns = data.schema.columns_with_role(Role.INPUT, Role.TIME)
     codes = data.codes(target.name)
     known = np.flatnonzero(codes >= 0)
     rows = np.random.default_rng(0).choice(known, min(len(known), sample_size(len(columns))), replace=False)
@@ -63,7 +63,7 @@ def guess_what_came_later(data: Dataset) -> Dataset:
 def _without_earlier_guesses(data: Dataset) -> Dataset:
     guessed = [
         column.name
-        for column in data.schema.having(Role.INPUT, Role.TIME, Role.IGNORED)
+        for column in data.schema.columns_with_role(Role.INPUT, Role.TIME, Role.IGNORED)
         if column.reason and not column.chosen
     ]
     return data.with_roles_changed(dict.fromkeys(guessed, Role.INPUT), dict.fromkeys(guessed, ""))

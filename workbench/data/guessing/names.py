@@ -4,7 +4,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from workbench.data.positive import DEATH, EVENTS
-from workbench.data.words import vocabulary, words
+from workbench.data.values.words import vocabulary, words
 
 SURVIVAL = vocabulary("survived survival survivor alive")
 STATUS = vocabulary("status stat fustat event evt censor censored cens vital indicator")

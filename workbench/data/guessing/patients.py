@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from workbench.data.cells import is_whole, kind_of
 from workbench.data.guessing.sample import MOST_ROWS, Sample
 from workbench.data.schema import Kind
+from workbench.data.values.conversion import is_whole, kind_of
 
 FEWEST_PATIENTS = 10
 FEWEST_PAIRS = 5

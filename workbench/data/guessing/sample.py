@@ -8,9 +8,9 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from workbench.data.cells import kind_of
 from workbench.data.dataset import Dataset
 from workbench.data.schema import Column, Kind
+from workbench.data.values.conversion import kind_of
 
 MOST_ROWS = 20_000
 FEWEST_ROWS = 500

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from workbench.data.cells import is_whole, kind_of
 from workbench.data.guessing.names import (
     STATUS,
     OutcomeName,
@@ -18,6 +17,7 @@ from workbench.data.guessing.names import (
     time_name,
 )
 from workbench.data.schema import Kind
+from workbench.data.values.conversion import is_whole, kind_of
 
 MOST_NUMBERED_CLASSES = 10
 MOST_CLASSES = 100

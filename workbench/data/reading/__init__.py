@@ -7,6 +7,7 @@ import pandas as pd
 
 from workbench.data.dataset import Dataset, Origin
 from workbench.data.endings import COMPRESSED_SUFFIXES, SUFFIXES, TABLE_SUFFIXES
+from workbench.data.guessing.roles import guess_roles, with_roles
 from workbench.data.notices import Notice
 from workbench.data.options import HIDDEN_CHOICES, PERCENT_CHOICES, ReadOptions
 from workbench.data.reading import excel, limits, sidecar
@@ -21,7 +22,6 @@ from workbench.data.reading.signatures import Format
 from workbench.data.reading.statistical import PACKAGES, read_statistical
 from workbench.data.reading.text import check_cells, encoding_notice, guess_encoding, open_text
 from workbench.data.reading.unpacking import TableFile, open_table_file
-from workbench.data.roles import guess_roles, with_roles
 from workbench.data.schema import Role, Schema
 from workbench.errors import Refusal, explain
 from workbench.system.files import atomic_write

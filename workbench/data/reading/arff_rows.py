@@ -9,9 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.cells import PLAIN_NUMBER
-from workbench.data.dates import parse_dates
-from workbench.data.reading import grid, limits
+from workbench.data.reading import cell_block as grid
+from workbench.data.reading import limits
 from workbench.data.reading.arff_header import (
     QUOTED,
     Header,
@@ -21,10 +20,12 @@ from workbench.data.reading.arff_header import (
     without_comment,
 )
 from workbench.data.reading.blocks import parse_block
-from workbench.data.reading.grid import Row
+from workbench.data.reading.cell_block import Row
 from workbench.data.reading.text import count_lines, read_blocks
 from workbench.data.reading.threads import map_ahead
 from workbench.data.schema import ROW_WEIGHT, Column, Kind
+from workbench.data.values.conversion import PLAIN_NUMBER
+from workbench.data.values.dates import parse_dates
 from workbench.errors import Refusal
 from workbench.wording import count, quoted
 

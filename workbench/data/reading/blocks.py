@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from workbench.data.cells import distinct_texts, kind_of
 from workbench.data.schema import Kind
+from workbench.data.values.conversion import distinct_texts, kind_of
 
 _CELLS_AT_ONCE = 500_000
 

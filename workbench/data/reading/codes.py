@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 
 from workbench.data.edits import edit_spec
-from workbench.data.identifiers import name_clue
+from workbench.data.guessing.identifiers import name_clue
 from workbench.data.notices import Fix, Notice
-from workbench.data.numerals import matches
-from workbench.data.words import vocabulary, words
+from workbench.data.values.numerals import matches
+from workbench.data.values.words import vocabulary, words
 from workbench.wording import count, number_text
 
 CODE = r"0\d+|\d{16,}"

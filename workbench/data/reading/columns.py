@@ -9,12 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.cells import encode, is_whole, nominal, rows_of_each, sorted_labels, spread, strings
 from workbench.data.dataset import Dataset
-from workbench.data.dates import ANY_DATE, dates_from_numbers, numbers_as_dates, prove_order, read_dates
-from workbench.data.measurements import Measurements, in_one_unit, read_measurements
 from workbench.data.notices import Fix, Notice
-from workbench.data.numerals import matches, read_numbers
 from workbench.data.options import ReadOptions
 from workbench.data.reading.codes import CODE, gap_code_notices
 from workbench.data.reading.frames import Values, assemble, finite, is_free_text
@@ -22,10 +18,28 @@ from workbench.data.reading.labels import doubtful_labels, merge_notice, respell
 from workbench.data.reading.layout import Table
 from workbench.data.reading.like import ID_ROLES, Template, keep_units
 from workbench.data.reading.quantities import are_measurements, mark_notices, nearly_numeric_notices
-from workbench.data.reading.spelling import GAPS, NO_NUMBER, REMARK, tidied
 from workbench.data.reading.threads import map_ahead
 from workbench.data.schema import Column, Kind, Schema
-from workbench.data.units import unit_in_name
+from workbench.data.values.conversion import (
+    encode,
+    is_whole,
+    nominal,
+    rows_of_each,
+    sorted_labels,
+    spread,
+    strings,
+)
+from workbench.data.values.dates import (
+    ANY_DATE,
+    dates_from_numbers,
+    numbers_as_dates,
+    prove_order,
+    read_dates,
+)
+from workbench.data.values.measurements import Measurements, in_one_unit, read_measurements
+from workbench.data.values.numerals import matches, read_numbers
+from workbench.data.values.spelling import GAPS, NO_NUMBER, REMARK, tidied
+from workbench.data.values.units import unit_in_name
 from workbench.errors import Refusal
 from workbench.wording import count
 

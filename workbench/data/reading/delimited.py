@@ -13,13 +13,14 @@ import pyarrow as pa
 
 from workbench.data.dataset import Dataset
 from workbench.data.options import ReadOptions
-from workbench.data.reading import grid, limits
+from workbench.data.reading import cell_block as grid
+from workbench.data.reading import limits
 from workbench.data.reading.blocks import as_fields, parse_block, write_rows
-from workbench.data.reading.grid import PADDING, Grid
+from workbench.data.reading.cell_block import PADDING, Grid
 from workbench.data.reading.quotes import with_double_quotes
-from workbench.data.reading.spelling import defuse
 from workbench.data.reading.text import count_lines, read_blocks, read_line
 from workbench.data.reading.threads import map_ahead
+from workbench.data.values.spelling import defuse
 from workbench.errors import Refusal
 
 __all__ = ["defuse", "read_grid", "write_delimited"]

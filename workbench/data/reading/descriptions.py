@@ -2,7 +2,7 @@
 
 import re
 
-from workbench.data.reading.grid import Row
+from workbench.data.reading.cell_block import Row
 from workbench.data.reading.header import filled
 from workbench.data.reading.resemblance import UsualRows
 from workbench.data.schema import Role

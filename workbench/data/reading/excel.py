@@ -13,10 +13,11 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Pass
 from workbench.data.endings import WORKBOOK_SUFFIXES as SUFFIXES
 from workbench.data.notices import Fix, Notice
 from workbench.data.options import ReadOptions
-from workbench.data.reading import appearance, grid, limits
+from workbench.data.reading import appearance, limits
+from workbench.data.reading import cell_block as grid
 from workbench.data.reading.appearance import Appearance
+from workbench.data.reading.cell_block import LIKE_THOUSANDS, PADDING, Grid, Merge
 from workbench.data.reading.extent import check_extent
-from workbench.data.reading.grid import LIKE_THOUSANDS, PADDING, Grid, Merge
 from workbench.data.reading.layout import Table
 from workbench.data.reading.signatures import Format, recognise
 from workbench.errors import Refusal

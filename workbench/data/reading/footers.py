@@ -10,13 +10,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.numerals import matches
-from workbench.data.reading.grid import Grid, Row
+from workbench.data.reading.cell_block import Grid, Row
 from workbench.data.reading.header import filled
 from workbench.data.reading.resemblance import UsualRows, is_note, is_title_of_notes
-from workbench.data.reading.spelling import NO_NUMBER, REMARK
 from workbench.data.reading.summaries import Agreement, Summaries
-from workbench.data.words import vocabulary
+from workbench.data.values.numerals import matches
+from workbench.data.values.spelling import NO_NUMBER, REMARK
+from workbench.data.values.words import vocabulary
 
 # Other labels, such as Max or N, may be a patient's. Their rows are told by their values.
 _SUMMARY_WORDS = vocabulary("""

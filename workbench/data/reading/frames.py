@@ -6,13 +6,13 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from workbench.data.cells import column_of, convert, nominal
 from workbench.data.dataset import Dataset
-from workbench.data.dates import DATE_TYPE
 from workbench.data.notices import Notice
 from workbench.data.reading.codes import gap_code_notices
 from workbench.data.reading.layout import check_names
 from workbench.data.schema import Kind, Schema
+from workbench.data.values.conversion import column_of, convert, nominal
+from workbench.data.values.dates import DATE_TYPE
 from workbench.errors import Refusal
 from workbench.wording import count, number_text
 

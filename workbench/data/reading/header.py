@@ -5,10 +5,10 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median
 
-from workbench.data.dates import ANY_DATE
-from workbench.data.reading.grid import Row
-from workbench.data.reading.spelling import GAPS, NO_NUMBER
+from workbench.data.reading.cell_block import Row
 from workbench.data.schema import Schema
+from workbench.data.values.dates import ANY_DATE
+from workbench.data.values.spelling import GAPS, NO_NUMBER
 
 _FIGURE = re.compile(rf"[-+−(<>≤≥$€£ ]*[.,]?\d[\d.,'\s]*(e[-+]?\d+)?[-)%€ ]*|{ANY_DATE}", re.IGNORECASE)
 _NO_NUMBER = re.compile(NO_NUMBER, re.IGNORECASE)

@@ -9,15 +9,15 @@ import pyarrow.compute as pc
 
 from workbench.data.notices import Fix, Notice
 from workbench.data.options import ReadOptions
+from workbench.data.reading.cell_block import Grid, Row
 from workbench.data.reading.descriptions import count_descriptions, declared_roles
 from workbench.data.reading.footers import find_footers
-from workbench.data.reading.grid import Grid, Row
 from workbench.data.reading.header import Top, filled, is_figure
 from workbench.data.reading.names import check_names, joined, name_rows, told_apart
 from workbench.data.reading.resemblance import UsualRows
 from workbench.data.reading.side_notes import find_side_notes
-from workbench.data.reading.spelling import tidy
 from workbench.data.schema import Role, Schema
+from workbench.data.values.spelling import tidy
 from workbench.errors import Refusal
 from workbench.wording import count, quoted
 

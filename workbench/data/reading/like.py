@@ -8,15 +8,15 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 import pyarrow as pa
 
-from workbench.data.cells import convert, distinct_texts, nominal, sorted_labels
 from workbench.data.dataset import Dataset
-from workbench.data.identifiers import find_identifiers
+from workbench.data.guessing.identifiers import find_identifiers
 from workbench.data.notices import Notice
-from workbench.data.numerals import read_numbers
 from workbench.data.reading.frames import assemble
 from workbench.data.reading.labels import is_genotype, loosely, meanings
-from workbench.data.reading.spelling import tidy
 from workbench.data.schema import Column, Kind, Role, Schema
+from workbench.data.values.conversion import convert, distinct_texts, nominal, sorted_labels
+from workbench.data.values.numerals import read_numbers
+from workbench.data.values.spelling import tidy
 from workbench.wording import count
 
 ID_ROLES = (Role.ID, Role.GROUP)

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from workbench.data.notices import Notice
-from workbench.data.reading.grid import Grid, Row
+from workbench.data.reading.cell_block import Grid, Row
 from workbench.data.reading.header import Top, filled, is_figure
 from workbench.data.reading.resemblance import UsualRows
 from workbench.errors import Refusal

@@ -6,15 +6,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.cells import is_whole
 from workbench.data.edits import edit_spec
-from workbench.data.identifiers import Clue, name_clue
-from workbench.data.measurements import Measurements
+from workbench.data.guessing.identifiers import Clue, name_clue
 from workbench.data.notices import Fix, Notice
-from workbench.data.numerals import matches
 from workbench.data.reading.codes import are_codes
-from workbench.data.reading.spelling import NO_NUMBER, REMARK
-from workbench.data.units import factor
+from workbench.data.values.conversion import is_whole
+from workbench.data.values.measurements import Measurements
+from workbench.data.values.numerals import matches
+from workbench.data.values.spelling import NO_NUMBER, REMARK
+from workbench.data.values.units import factor
 from workbench.wording import count, quoted
 
 _MOST_GRADES = 6

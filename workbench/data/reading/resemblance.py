@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
 
-from workbench.data.reading.grid import Row
+from workbench.data.reading.cell_block import Row
 from workbench.data.reading.header import filled, is_figure, says_something
 
 _MOST_WORDS_IN_NAME = 5

@@ -5,7 +5,7 @@ from itertools import groupby
 import numpy as np
 import pyarrow.compute as pc
 
-from workbench.data.reading.grid import Grid, Row
+from workbench.data.reading.cell_block import Grid, Row
 from workbench.data.reading.header import is_figure
 from workbench.data.reading.resemblance import is_note
 

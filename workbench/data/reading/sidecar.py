@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from workbench.data.cells import encode, nominal, spread, strings
 from workbench.data.dataset import Dataset
-from workbench.data.dates import parse_dates
+from workbench.data.guessing.roles import with_roles
+from workbench.data.reading.cell_block import Grid
 from workbench.data.reading.frames import Values, assemble
-from workbench.data.reading.grid import Grid
-from workbench.data.reading.spelling import undefuse
-from workbench.data.roles import with_roles
 from workbench.data.schema import Column, Kind, Role, Schema
+from workbench.data.values.conversion import encode, nominal, spread, strings
+from workbench.data.values.dates import parse_dates
+from workbench.data.values.spelling import undefuse
 from workbench.system.field_types import check_fields
 from workbench.system.files import atomic_write
 

@@ -10,19 +10,20 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.cells import nominal, sorted_labels
 from workbench.data.dataset import Dataset
 from workbench.data.notices import Notice
 from workbench.data.options import ReadOptions
-from workbench.data.reading import grid, limits
+from workbench.data.reading import cell_block as grid
+from workbench.data.reading import limits
+from workbench.data.reading.cell_block import LIKE_THOUSANDS
 from workbench.data.reading.columns import read_columns
 from workbench.data.reading.frames import Values, assemble
-from workbench.data.reading.grid import LIKE_THOUSANDS
 from workbench.data.reading.layout import Table, check_names
 from workbench.data.reading.signatures import Format
-from workbench.data.reading.spelling import tidy
 from workbench.data.reading.unpacking import TableFile
 from workbench.data.schema import Column, Kind, Schema
+from workbench.data.values.conversion import nominal, sorted_labels
+from workbench.data.values.spelling import tidy
 from workbench.errors import Refusal
 from workbench.wording import count, number_text, quoted
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from workbench.data.cells import encode, spread
-from workbench.data.numerals import read_numbers
-from workbench.data.reading.grid import Grid, Row
+from workbench.data.reading.cell_block import Grid, Row
+from workbench.data.values.conversion import encode, spread
+from workbench.data.values.numerals import read_numbers
 
 _COLUMNS_TRIED = 5
 _FEWEST_ROWS = 5

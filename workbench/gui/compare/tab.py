@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer, Signal
 from workbench.analyses.compare.request import Compare
 from workbench.analyses.compare.result import CompareResult, ImportedScores
 from workbench.analyses.compare.tables import Comparison
-from workbench.data.score_grid import read_scores
+from workbench.data.scores.reading import read_scores
 from workbench.data.source import Source
 from workbench.engine import Control
 from workbench.evaluation.records import Trial

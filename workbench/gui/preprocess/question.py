@@ -55,7 +55,12 @@ class QuestionPanel(QWidget):
         others = [each for each in columns if each.role is not Role.TARGET]
         numeric = [each for each in others if each.kind is Kind.NUMERIC]
         _offer(self.target, columns, schema.target, NO_TARGET)
-        _offer(self.patient, others, next(iter(schema.groups or schema.having(Role.ID)), None), NO_GROUP)
+        _offer(
+            self.patient,
+            others,
+            next(iter(schema.groups or schema.columns_with_role(Role.ID)), None),
+            NO_GROUP,
+        )
         _offer(self.time, numeric, schema.time, NO_TIME)
         unset = [NO_EVENT] if data.positive is None else []
         fill(self.positive, [*data.class_counts, *unset], data.positive or NO_EVENT)

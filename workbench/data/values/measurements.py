@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.numerals import matches, read_numbers
-from workbench.data.units import factor, is_unit, unit_in_name
+from workbench.data.values.numerals import matches, read_numbers
+from workbench.data.values.units import factor, is_unit, unit_in_name
 
 _FIGURE = r"[-+−]?[.,]?\d+(?:[.,'’]\d+|[ \x{a0}\x{2009}\x{202f}]\d{3}\b)*(?:[eE][-+]?\d+)?"
 _CELL = rf"^(?P<before>\D*?)(?P<figure>{_FIGURE})(?P<after>.*)$"

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import pandas as pd
 
-from workbench.data.cells import column_of, convert, kind_of
 from workbench.data.dataset import Dataset
 from workbench.data.guessing import patients
 from workbench.data.guessing.classes import numbers_are_classes
+from workbench.data.guessing.identifiers import Clue, find_identifiers, name_clue
 from workbench.data.guessing.later import guess_what_came_later
 from workbench.data.guessing.names import OutcomeName, outcome_name, said_in, time_name
 from workbench.data.guessing.target import could_be_class, find_target
-from workbench.data.identifiers import Clue, find_identifiers, name_clue
 from workbench.data.schema import ROW_WEIGHT, Kind, Role
-from workbench.data.words import vocabulary, words
+from workbench.data.values.conversion import column_of, convert, kind_of
+from workbench.data.values.words import vocabulary, words
 
 _REMARKS = vocabulary("comment comments remark remarks note notes bemerkung bemerkungen commentaire remarque")
 _FORM_STATES = ({0, 1, 2}, {"Incomplete", "Unverified", "Complete"})

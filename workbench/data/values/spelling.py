@@ -7,9 +7,9 @@ from collections.abc import Collection
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.cells import PLAIN_NUMBER
-from workbench.data.numerals import matches
-from workbench.data.words import vocabulary
+from workbench.data.values.conversion import PLAIN_NUMBER
+from workbench.data.values.numerals import matches
+from workbench.data.values.words import vocabulary
 
 GAPS = vocabulary("""
     ? . NA N/A n/a NaN nan NAN NaT <NA> NULL null <null> \\N

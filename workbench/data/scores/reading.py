@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from workbench.data.cells import is_whole
 from workbench.data.options import ReadOptions
 from workbench.data.reading import read_table
 from workbench.data.schema import Column, Kind, Schema
-from workbench.data.score_summaries import summary_rows
+from workbench.data.scores.summaries import summary_rows
+from workbench.data.values.conversion import is_whole
 from workbench.wording import distinct_names, quoted
 
 _GUESS_ALL = ReadOptions()

@@ -7,9 +7,9 @@ from enum import IntEnum
 import numpy as np
 import pandas as pd
 
-from workbench.data.cells import is_whole, kind_of
 from workbench.data.schema import Kind, Role
-from workbench.data.words import vocabulary, words
+from workbench.data.values.conversion import is_whole, kind_of
+from workbench.data.values.words import vocabulary, words
 
 _PEOPLE = vocabulary("""
     patient patients pat pt subject subj usubj participant person individual volunteer donor respondent

@@ -8,10 +8,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.dates import date_texts, read_dates
-from workbench.data.measurements import in_one_unit, read_measurements
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind
+from workbench.data.values.dates import date_texts, read_dates
+from workbench.data.values.measurements import in_one_unit, read_measurements
 from workbench.wording import number_text
 
 PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)

@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.numerals import matches
-from workbench.data.words import vocabulary, words
+from workbench.data.values.numerals import matches
+from workbench.data.values.words import vocabulary, words
 
 DATE_TYPE = "datetime64[us]"
 _TIMESTAMP = pa.timestamp("us")
