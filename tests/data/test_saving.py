@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from workbench.data.dataset import Dataset
 from workbench.data.guessing.roles import with_roles
 from workbench.data.reading import read_table, write_table
-from workbench.data.reading.delimited import defuse
 from workbench.data.schema import ROW_WEIGHT, Column, Kind, Role, Schema
+from workbench.data.values.spelling import defuse
 from workbench.errors import Refusal
 
 SUFFIXES = [".arff", ".csv", ".tsv"]

@@ -8,10 +8,10 @@ import pandas as pd
 
 from workbench.analyses.outside import outside_notices, training_ranges
 from workbench.data.dataset import Dataset
+from workbench.data.guessing.template import units_of
 from workbench.data.new_rows import Recipe, middle_years, options_for_new_file
 from workbench.data.notices import Notice, note
 from workbench.data.options import ReadOptions
-from workbench.data.reading.like import units_of
 from workbench.data.schema import Role
 from workbench.display.table import Table, data_table, score_format
 from workbench.evaluation.outcome import Outcome

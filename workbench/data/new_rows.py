@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from workbench.data.assembly import assemble
 from workbench.data.dataset import Dataset, Origin
 from workbench.data.edits import resolve
+from workbench.data.guessing.kinds.columns import read_cells
+from workbench.data.guessing.template import Template, conform, loss_notices
 from workbench.data.notices import Notice
 from workbench.data.options import ReadOptions
 from workbench.data.reading import read_table
-from workbench.data.reading.columns import read_cells
-from workbench.data.reading.frames import assemble
-from workbench.data.reading.like import Template, conform, loss_notices
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.data.values.spelling import tidied
 from workbench.errors import Refusal

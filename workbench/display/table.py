@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from workbench.data.dataset import Dataset
-from workbench.data.reading.delimited import defuse
+from workbench.data.values.spelling import defuse
 from workbench.display.markup import latex, markdown
 from workbench.registry import TableView
 from workbench.system.files import atomic_write

@@ -12,11 +12,11 @@ from workbench.analyses.new_patients import outcome_notices
 from workbench.analyses.outside import outside_cohort, outside_notices
 from workbench.analyses.predict.result import Predictions
 from workbench.data.anonymous import anonymous
+from workbench.data.guessing.template import units_of
 from workbench.data.matrix import to_matrix
 from workbench.data.new_rows import NewRows, Recipe, middle_years, options_for_new_file
 from workbench.data.notices import gravest_first
 from workbench.data.options import ReadOptions
-from workbench.data.reading.like import units_of
 from workbench.data.schema import Role, Schema
 from workbench.errors import Refusal
 from workbench.evaluation.model import Model

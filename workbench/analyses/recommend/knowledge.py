@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.data.reading.delimited import defuse
+from workbench.data.values.spelling import defuse
 from workbench.errors import Refusal, explain
 from workbench.system.bundled import resource
 from workbench.system.files import atomic_write

@@ -8,18 +8,18 @@ import pandas as pd
 from workbench.data.dataset import Dataset, Origin
 from workbench.data.endings import COMPRESSED_SUFFIXES, SUFFIXES, TABLE_SUFFIXES
 from workbench.data.guessing.roles import guess_roles, with_roles
+from workbench.data.guessing.template import conform
 from workbench.data.notices import Notice
 from workbench.data.options import HIDDEN_CHOICES, PERCENT_CHOICES, ReadOptions
-from workbench.data.reading import excel, limits, sidecar
-from workbench.data.reading.arff import read_arff, write_arff
-from workbench.data.reading.arff_header import starts_like_arff
-from workbench.data.reading.columns import read_columns
-from workbench.data.reading.delimited import read_grid, write_delimited
-from workbench.data.reading.frames import read_frame
-from workbench.data.reading.layout import Table, find_table
-from workbench.data.reading.like import conform
+from workbench.data.reading import limits
+from workbench.data.reading.formats import excel, sidecar
+from workbench.data.reading.formats.arff import read_arff, write_arff
+from workbench.data.reading.formats.arff_header import starts_like_arff
+from workbench.data.reading.formats.delimited import read_grid, write_delimited
+from workbench.data.reading.formats.frames import read_frame
+from workbench.data.reading.formats.statistical import PACKAGES, read_statistical
+from workbench.data.reading.layout.table import FoundTable, find_table, read_columns
 from workbench.data.reading.signatures import Format
-from workbench.data.reading.statistical import PACKAGES, read_statistical
 from workbench.data.reading.text import check_cells, encoding_notice, guess_encoding, open_text
 from workbench.data.reading.unpacking import TableFile, open_table_file
 from workbench.data.schema import Role, Schema
@@ -160,7 +160,7 @@ def _read_delimited(
     return _typed(table, file.name.stem, like)
 
 
-def _typed(table: Table, name: str, like: Schema | None) -> tuple[Dataset, ReadOptions]:
+def _typed(table: FoundTable, name: str, like: Schema | None) -> tuple[Dataset, ReadOptions]:
     dataset, used = read_columns(table, name, like)
     if like:
         return dataset, used

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from workbench.data.reading import excel
+from workbench.data.endings import WORKBOOK_SUFFIXES
 from workbench.evaluation.validation import FOLDS, PERCENT, REPEATS, SEED, Method, Validation
 from workbench.gui.widgets.basics import (
     ask_open_path,
@@ -112,7 +112,7 @@ class ValidationBox(QWidget):
         self.method.setToolTip(tooltip(METHODS[method][1]))
         self._test.setVisible(method is Method.TEST_FILE)
         self._sheet.setVisible(
-            method is Method.TEST_FILE and Path(self.test_path or "").suffix.lower() in excel.SUFFIXES
+            method is Method.TEST_FILE and Path(self.test_path or "").suffix.lower() in WORKBOOK_SUFFIXES
         )
         for parameter, cell in self._cells.items():
             cell.setVisible(parameter is SEED or parameter in METHODS[method][2])

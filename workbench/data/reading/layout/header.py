@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median
 
-from workbench.data.reading.cell_block import Row
+from workbench.data.reading.text_grid import Row
 from workbench.data.schema import Schema
 from workbench.data.values.dates import ANY_DATE
 from workbench.data.values.spelling import GAPS, NO_NUMBER

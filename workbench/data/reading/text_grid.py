@@ -29,7 +29,7 @@ class Merge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grid:
+class TextGrid:
     columns: list[pa.ChunkedArray]
     """Text, with null for an empty cell."""
     lines: np.ndarray
@@ -51,7 +51,7 @@ class Grid:
             list(row) for row in zip(*(cells[start:stop].to_pylist() for cells in self.columns), strict=True)
         ]
 
-    def keep(self, wanted: np.ndarray) -> "Grid":
+    def keep(self, wanted: np.ndarray) -> "TextGrid":
         """The rows where `wanted` is true."""
         edges = np.flatnonzero(np.diff(wanted, prepend=False, append=False)).tolist()
         runs = list(zip(edges[::2], edges[1::2], strict=True))
@@ -71,7 +71,7 @@ class Grid:
         usual_step = np.diff(self.lines[:20]).min()  # some programs leave a line empty after every row
         return bool(self.lines[row] - self.lines[row - 1] > usual_step)
 
-    def unmerged(self) -> "Grid":
+    def unmerged(self) -> "TextGrid":
         """This grid with the value of each merged cell in all the cells that it covers."""
         columns = list(self.columns)
         cells_by_column: dict[int, list[str | None]] = {}
@@ -100,7 +100,7 @@ class Grid:
         return found
 
 
-def from_rows(rows: Sequence[Sequence[str | None]], lines: Iterable[int]) -> Grid:
+def from_rows(rows: Sequence[Sequence[str | None]], lines: Iterable[int]) -> TextGrid:
     widths = np.array([len(row) for row in rows], np.int32)
     width = int(widths.max(initial=0))
     limits.check_shape(len(rows), width)
@@ -108,27 +108,27 @@ def from_rows(rows: Sequence[Sequence[str | None]], lines: Iterable[int]) -> Gri
         pa.chunked_array([pa.array([row[at] if at < len(row) else None for row in rows], pa.string())])
         for at in range(width)
     ]
-    return Grid(columns, np.fromiter(lines, np.int32), widths)
+    return TextGrid(columns, np.fromiter(lines, np.int32), widths)
 
 
-def from_columns(columns: list[pa.ChunkedArray], first_line: int) -> Grid:
+def from_columns(columns: list[pa.ChunkedArray], first_line: int) -> TextGrid:
     lines = np.arange(first_line, first_line + len(columns[0]), dtype=np.int32)
-    return Grid(columns, lines, np.full(len(lines), len(columns), np.int32))
+    return TextGrid(columns, lines, np.full(len(lines), len(columns), np.int32))
 
 
-def stack(grids: Sequence[Grid]) -> Grid:
+def stack(grids: Sequence[TextGrid]) -> TextGrid:
     """One grid below the other, the narrow ones padded."""
     width = max(len(grid.columns) for grid in grids)
     limits.check_shape(sum(map(len, grids)), width)
 
-    def part(grid: Grid, at: int) -> pa.ChunkedArray:
+    def part(grid: TextGrid, at: int) -> pa.ChunkedArray:
         return (
             grid.columns[at]
             if at < len(grid.columns)
             else pa.chunked_array([pa.nulls(len(grid), pa.string())])
         )
 
-    return Grid(
+    return TextGrid(
         [_joined(part(grid, at) for grid in grids) for at in range(width)],
         np.concatenate([grid.lines for grid in grids]),
         np.concatenate([grid.widths for grid in grids]),

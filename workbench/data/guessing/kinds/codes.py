@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from workbench.data.edits import edit_spec
 from workbench.data.guessing.identifiers import name_clue
-from workbench.data.notices import Fix, Notice
+from workbench.data.guessing.kinds.fixes import make_a_gap
+from workbench.data.notices import Notice
 from workbench.data.values.numerals import matches
 from workbench.data.values.words import vocabulary, words
 from workbench.wording import count, number_text
@@ -78,7 +78,7 @@ def gap_code_notices(name: str, numbers: np.ndarray) -> Iterator[Notice]:
             f"In '{name}', {text} ({cells}) lies far outside the other values and may be a code for "
             "'not known'. It was read as a number.",
             f"In '{name}', the number in {cells} may be a code for 'not known'.",
-            (Fix(f"Make {text} a gap", edit_spec("missing", columns=(name,), value=text)),),
+            (make_a_gap(f"Make {text} a gap", column=name, value=text),),
         )
 
 

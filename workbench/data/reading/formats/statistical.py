@@ -10,16 +10,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.data.assembly import Values, assemble
 from workbench.data.dataset import Dataset
 from workbench.data.notices import Notice
 from workbench.data.options import ReadOptions
-from workbench.data.reading import cell_block as grid
-from workbench.data.reading import limits
-from workbench.data.reading.cell_block import LIKE_THOUSANDS
-from workbench.data.reading.columns import read_columns
-from workbench.data.reading.frames import Values, assemble
-from workbench.data.reading.layout import Table, check_names
+from workbench.data.reading import limits, text_grid
+from workbench.data.reading.layout.names import check_names
+from workbench.data.reading.layout.table import FoundTable, read_columns
 from workbench.data.reading.signatures import Format
+from workbench.data.reading.text_grid import LIKE_THOUSANDS
 from workbench.data.reading.unpacking import TableFile
 from workbench.data.schema import Column, Kind, Schema
 from workbench.data.values.conversion import nominal, sorted_labels
@@ -65,8 +64,8 @@ def read_statistical(
     used = ReadOptions(decimal=options.decimal, day_first=options.day_first, encoding=options.encoding)
     columns = dict(labelled)
     if texts:
-        body = replace(grid.from_columns(list(texts.values()), 1), unit="row")
-        unlabelled, used = read_columns(Table(list(texts), body, used, notices), file.name.stem, like)
+        body = replace(text_grid.from_columns(list(texts.values()), 1), unit="row")
+        unlabelled, used = read_columns(FoundTable(list(texts), body, used, notices), file.name.stem, like)
         columns |= dict(unlabelled.frame.items())
         notices = list(unlabelled.notices)
     return assemble(file.name.stem, {name: columns[name] for name in names}, notices), used
@@ -203,4 +202,4 @@ def _as_text(values: pd.Series) -> pa.ChunkedArray:
     texts = cells.cast(pa.string())
     if values.dtype.kind == "f":
         return pc.replace_substring_regex(texts, f"^{LIKE_THOUSANDS}$", r"\00")
-    return grid.trimmed(pc.if_else(pc.equal(texts, ""), None, texts))
+    return text_grid.trimmed(pc.if_else(pc.equal(texts, ""), None, texts))

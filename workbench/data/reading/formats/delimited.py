@@ -13,23 +13,22 @@ import pyarrow as pa
 
 from workbench.data.dataset import Dataset
 from workbench.data.options import ReadOptions
-from workbench.data.reading import cell_block as grid
-from workbench.data.reading import limits
-from workbench.data.reading.blocks import as_fields, parse_block, write_rows
-from workbench.data.reading.cell_block import PADDING, Grid
-from workbench.data.reading.quotes import with_double_quotes
+from workbench.data.reading import limits, text_grid
+from workbench.data.reading.formats.blocks import as_fields, parse_block, write_rows
+from workbench.data.reading.formats.quotes import with_double_quotes
 from workbench.data.reading.text import count_lines, read_blocks, read_line
-from workbench.data.reading.threads import map_ahead
+from workbench.data.reading.text_grid import PADDING, TextGrid
+from workbench.data.threads import map_ahead
 from workbench.data.values.spelling import defuse
 from workbench.errors import Refusal
-
-__all__ = ["defuse", "read_grid", "write_delimited"]
 
 _SEPARATORS = "\t;|,"  # on a tie the comma loses, as it is also a decimal mark
 _HEAD_LINES, _HEAD_CHARACTERS = 100, 200_000
 
 
-def read_grid(stream: TextIO, options: ReadOptions, *, verbatim: bool = False) -> tuple[Grid, ReadOptions]:
+def read_grid(
+    stream: TextIO, options: ReadOptions, *, verbatim: bool = False
+) -> tuple[TextGrid, ReadOptions]:
     """Every cell of the file, trimmed unless `verbatim`, and the options with the separator filled in."""
     line = 1
     head = _read_head(stream)
@@ -45,16 +44,16 @@ def read_grid(stream: TextIO, options: ReadOptions, *, verbatim: bool = False) -
     if not verbatim:
         texts = (with_double_quotes(text, separator) for text in texts)
     blocks = map_ahead(lambda block: (block, _parse_regular(block, separator, verbatim)), texts)
-    parts = [grid.from_rows([], [])]
+    parts = [text_grid.from_rows([], [])]
     for block, columns in blocks:
         if columns is None:
             part, lines = _parse_any(block, (later for later, _ in blocks), line, separator, verbatim)
         else:
-            part, lines = grid.from_columns(columns, line), len(columns[0])
+            part, lines = text_grid.from_columns(columns, line), len(columns[0])
         parts.append(part)
         line += lines
         limits.check_shape(line - 1, len(part.columns))
-    return grid.stack(parts), replace(options, separator=separator)
+    return text_grid.stack(parts), replace(options, separator=separator)
 
 
 def write_delimited(dataset: Dataset, stream: BinaryIO, separator: str) -> None:
@@ -120,12 +119,12 @@ def _parse_regular(block: str, separator: str, verbatim: bool) -> list[pa.Chunke
         return None
     if (table.columns[-1][-1].as_py() or "").endswith(("\n", "\r")):
         return None  # the block ends inside quotes
-    return table.columns if verbatim else list(map(grid.trimmed, table.columns))
+    return table.columns if verbatim else list(map(text_grid.trimmed, table.columns))
 
 
 def _parse_any(
     block: str, later: Iterator[str], line: int, separator: str, verbatim: bool
-) -> tuple[Grid, int]:
+) -> tuple[TextGrid, int]:
     """The rows of `block`, and of `later` ones while a quote is open, and the number of lines they take."""
     lines: list[str] = []
 
@@ -148,4 +147,4 @@ def _parse_any(
             ) from error
         rows.append([(cell if verbatim else cell.strip(PADDING)) or None for cell in row])
         starts.append(line + start)
-    return grid.from_rows(rows, starts), reader.line_num
+    return text_grid.from_rows(rows, starts), reader.line_num

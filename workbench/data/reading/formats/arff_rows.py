@@ -9,9 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.reading import cell_block as grid
-from workbench.data.reading import limits
-from workbench.data.reading.arff_header import (
+from workbench.data.reading import limits, text_grid
+from workbench.data.reading.formats.arff_header import (
     QUOTED,
     Header,
     composed,
@@ -19,11 +18,11 @@ from workbench.data.reading.arff_header import (
     unquote,
     without_comment,
 )
-from workbench.data.reading.blocks import parse_block
-from workbench.data.reading.cell_block import Row
+from workbench.data.reading.formats.blocks import parse_block
 from workbench.data.reading.text import count_lines, read_blocks
-from workbench.data.reading.threads import map_ahead
+from workbench.data.reading.text_grid import Row
 from workbench.data.schema import ROW_WEIGHT, Column, Kind
+from workbench.data.threads import map_ahead
 from workbench.data.values.conversion import PLAIN_NUMBER
 from workbench.data.values.dates import parse_dates
 from workbench.errors import Refusal
@@ -126,7 +125,7 @@ def _parse_any(block: str, first_line: int, header: Header) -> tuple[list[pa.Arr
         rows.append(_sparse(text, omitted, line) if text.startswith("{") else _dense(text, width, line))
         lines.append(line)
 
-    texts = grid.from_rows(rows, lines).columns or [pa.chunked_array([[]], pa.string())] * width
+    texts = text_grid.from_rows(rows, lines).columns or [pa.chunked_array([[]], pa.string())] * width
     arrays = []
     for cells, column in zip(texts, header.columns, strict=True):
         try:

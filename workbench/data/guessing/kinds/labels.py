@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
-from workbench.data.edits import edit_spec
-from workbench.data.notices import Fix, Notice
+from workbench.data.guessing.kinds.fixes import make_a_gap, merge_label
+from workbench.data.notices import Notice
 from workbench.wording import count, quoted
 
 _GENOTYPE = re.compile(r"(([a-z])[/|]?\2 ?)+")
@@ -102,13 +102,13 @@ def doubtful_labels(name: str, counts: Mapping[str, int]) -> Iterator[Notice]:
             yield Notice(
                 f"In '{name}', '{label}' ({cells}) may be a slip for '{meant}'. It was read as a label of its own.",
                 f"In '{name}', the label in {cells} may be a misspelling of another.",
-                (Fix(f"Merge into '{meant}'", edit_spec("recode", column=name, labels=(label,), to=meant)),),
+                (merge_label(column=name, slip=label, meant=meant),),
             )
         elif len(counts) == 3 and label == by_rows[-1] and _NOT_KNOWN.fullmatch(label) and "+" not in counts:
             yield Notice(
                 f"In '{name}', '{label}' ({cells}) may stand for a gap. It was read as a third label.",
                 f"In '{name}', the label in {cells} may stand for a gap.",
-                (Fix(f"Make '{label}' a gap", edit_spec("missing", columns=(name,), value=label)),),
+                (make_a_gap(f"Make '{label}' a gap", column=name, value=label),),
             )
 
 

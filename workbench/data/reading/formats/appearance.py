@@ -11,7 +11,7 @@ from typing import BinaryIO
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
 
-from workbench.data.reading.extent import column_number, sheet_blocks
+from workbench.data.reading.formats.extent import column_number, sheet_blocks
 
 Area = tuple[tuple[int, int], tuple[int, int]]
 """The row and column of its top left cell, and of its bottom right."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TextIO
 
 from workbench.data.reading import limits
-from workbench.data.reading.layout import check_names
+from workbench.data.reading.layout.names import check_names
 from workbench.data.reading.text import read_line
 from workbench.data.schema import Column, Kind
 from workbench.errors import Refusal

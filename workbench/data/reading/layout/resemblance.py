@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
 
-from workbench.data.reading.cell_block import Row
-from workbench.data.reading.header import filled, is_figure, says_something
+from workbench.data.reading.layout.header import filled, is_figure, says_something
+from workbench.data.reading.text_grid import Row
 
 _MOST_WORDS_IN_NAME = 5
 _CODE = re.compile(r"(?=.*\d)[^\s=:{]+( [^\s=:]+)?")  # P001, 72 kg, 120/80

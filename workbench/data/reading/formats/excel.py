@@ -13,13 +13,13 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Pass
 from workbench.data.endings import WORKBOOK_SUFFIXES as SUFFIXES
 from workbench.data.notices import Fix, Notice
 from workbench.data.options import ReadOptions
-from workbench.data.reading import appearance, limits
-from workbench.data.reading import cell_block as grid
-from workbench.data.reading.appearance import Appearance
-from workbench.data.reading.cell_block import LIKE_THOUSANDS, PADDING, Grid, Merge
-from workbench.data.reading.extent import check_extent
-from workbench.data.reading.layout import Table
+from workbench.data.reading import limits, text_grid
+from workbench.data.reading.formats import appearance
+from workbench.data.reading.formats.appearance import Appearance
+from workbench.data.reading.formats.extent import check_extent
+from workbench.data.reading.layout.table import FoundTable
 from workbench.data.reading.signatures import Format, recognise
+from workbench.data.reading.text_grid import LIKE_THOUSANDS, PADDING, Merge, TextGrid
 from workbench.errors import Refusal
 from workbench.wording import count, number_text, quoted, suggestion
 
@@ -34,7 +34,7 @@ class Sheet:
     name: str
     all_names: tuple[str, ...]
     """The names of all the workbook's sheets."""
-    grid: Grid
+    grid: TextGrid
     first_column: int
     """The sheet's column, from 0, at which the grid begins."""
     appearance: Appearance | None
@@ -79,7 +79,7 @@ def choice_notice(sheet: Sheet) -> Notice:
     )
 
 
-def as_shown(sheet: Sheet, table: Table) -> Table:
+def as_shown(sheet: Sheet, table: FoundTable) -> FoundTable:
     """`table` with notices of its percentages and hidden cells, and without the latter if that was asked for."""
     shown = sheet.appearance
     if shown is None:
@@ -111,7 +111,7 @@ def _percent_notice(names: list[str], options: ReadOptions) -> Notice:
     return Notice(scale, scale, (Fix("Read 40% as 0.4", reading=ReadOptions(percent="fraction")),))
 
 
-def _hidden_notice(table: Table, is_hidden: np.ndarray, names: list[str]) -> Notice:
+def _hidden_notice(table: FoundTable, is_hidden: np.ndarray, names: list[str]) -> Notice:
     parts = []
     if is_hidden.any():
         parts.append(
@@ -126,7 +126,7 @@ def _hidden_notice(table: Table, is_hidden: np.ndarray, names: list[str]) -> Not
     return Notice(finding, finding, (Fix("Leave out what is hidden", reading=ReadOptions(hidden="skip")),))
 
 
-def _visible_part(table: Table, is_hidden: np.ndarray, hidden_names: list[str]) -> Table:
+def _visible_part(table: FoundTable, is_hidden: np.ndarray, hidden_names: list[str]) -> FoundTable:
     kept = [at for at, name in enumerate(table.names) if name not in hidden_names]
     if not kept or is_hidden.all():
         raise Refusal("The whole table is hidden.")
@@ -139,7 +139,7 @@ def _visible_part(table: Table, is_hidden: np.ndarray, hidden_names: list[str]) 
     )
 
 
-def _among(table: Table, runs: list[range]) -> np.ndarray:
+def _among(table: FoundTable, runs: list[range]) -> np.ndarray:
     """Which of the table's rows lie in these runs of the sheet's rows."""
     in_sheet = np.zeros(table.body.lines[-1] if runs else 0, bool)
     for run in runs:
@@ -190,9 +190,9 @@ def _appearance(stream: BinaryIO, archive: zipfile.ZipFile | None, cells: Calami
         return None
 
 
-def _as_text(cells: CalamineSheet, percent_rows: dict[int, list[range]]) -> Grid:
+def _as_text(cells: CalamineSheet, percent_rows: dict[int, list[range]]) -> TextGrid:
     if not cells.start:
-        return replace(grid.from_rows([], []), unit="row")
+        return replace(text_grid.from_rows([], []), unit="row")
     top, left = cells.start
     limits.check_shape(cells.height, cells.width)
     columns = []
@@ -204,7 +204,7 @@ def _as_text(cells: CalamineSheet, percent_rows: dict[int, list[range]]) -> Grid
                     # Rounded, since 0.29 × 100 is 28.999999999999996.
                     texts[row] = f"{_text(float(f'{100 * values[row]:.15g}'))}%"
         columns.append(pa.chunked_array([texts], pa.string()))
-    return replace(grid.from_columns(columns, top + 1), unit="row")
+    return replace(text_grid.from_columns(columns, top + 1), unit="row")
 
 
 def _text(cell: object) -> str | None:

@@ -9,17 +9,16 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.data.assembly import Values, assemble, finite, is_free_text
 from workbench.data.dataset import Dataset
+from workbench.data.guessing.kinds.codes import CODE, gap_code_notices
+from workbench.data.guessing.kinds.labels import doubtful_labels, merge_notice, respellings
+from workbench.data.guessing.kinds.quantities import are_measurements, mark_notices, nearly_numeric_notices
+from workbench.data.guessing.template import ID_ROLES, Template, keep_units
 from workbench.data.notices import Fix, Notice
 from workbench.data.options import ReadOptions
-from workbench.data.reading.codes import CODE, gap_code_notices
-from workbench.data.reading.frames import Values, assemble, finite, is_free_text
-from workbench.data.reading.labels import doubtful_labels, merge_notice, respellings
-from workbench.data.reading.layout import Table
-from workbench.data.reading.like import ID_ROLES, Template, keep_units
-from workbench.data.reading.quantities import are_measurements, mark_notices, nearly_numeric_notices
-from workbench.data.reading.threads import map_ahead
 from workbench.data.schema import Column, Kind, Schema
+from workbench.data.threads import map_ahead
 from workbench.data.values.conversion import (
     encode,
     is_whole,
@@ -66,12 +65,6 @@ class _Texts:
     """The number of rows that hold each text."""
     known: Column | None
     """The column as a training table had it."""
-
-
-def read_columns(table: Table, name: str, like: Schema | None) -> tuple[Dataset, ReadOptions]:
-    """Return the typed table and the choices made. It empties `table`, to free each text as soon as it is read."""
-    dataset, used = read_cells(name, table.names, table.body.columns, table.used, like, table.body.place)
-    return replace(dataset, notices=(*table.notices, *dataset.notices)), used
 
 
 def read_cells(

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from workbench.data.assembly import Values, assemble
 from workbench.data.dataset import Dataset
 from workbench.data.guessing.roles import with_roles
-from workbench.data.reading.cell_block import Grid
-from workbench.data.reading.frames import Values, assemble
+from workbench.data.reading.text_grid import TextGrid
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.data.values.conversion import encode, nominal, spread, strings
 from workbench.data.values.dates import parse_dates
@@ -28,7 +28,7 @@ def write_sidecar(schema: Schema, path: Path) -> None:
         stream.write(json.dumps(asdict(schema), ensure_ascii=False).encode())
 
 
-def read_with_sidecar(grid: Grid, path: Path) -> Dataset | None:
+def read_with_sidecar(grid: TextGrid, path: Path) -> Dataset | None:
     """The table exactly as it was saved, or None if the sidecar is damaged or no longer fits `grid`."""
     try:
         saved = json.loads(path_beside(path).read_bytes())

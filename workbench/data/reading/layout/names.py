@@ -3,9 +3,9 @@
 from collections import Counter
 
 from workbench.data.notices import Notice
-from workbench.data.reading.cell_block import Grid, Row
-from workbench.data.reading.header import Top, filled, is_figure
-from workbench.data.reading.resemblance import UsualRows
+from workbench.data.reading.layout.header import Top, filled, is_figure
+from workbench.data.reading.layout.resemblance import UsualRows
+from workbench.data.reading.text_grid import Row, TextGrid
 from workbench.errors import Refusal
 from workbench.wording import distinct_names, quoted
 
@@ -13,7 +13,7 @@ _MOST_ROWS = 3
 _REDCAP_STATUS = "Complete?"
 
 
-def name_rows(top: Top, found: int, grid: Grid) -> range:
+def name_rows(top: Top, found: int, grid: TextGrid) -> range:
     """The rows that together name the columns: the one `found`, and any that complete it."""
     rows = range(found, found + 1)
     while len(rows) < _MOST_ROWS and rows.stop < len(top.rows) - 1 and _completes_from_below(top, rows):
@@ -31,7 +31,7 @@ def joined(rows: list[Row]) -> Row:
     return names
 
 
-def told_apart(names: list[str], body: Grid, notices: list[str]) -> list[str]:
+def told_apart(names: list[str], body: TextGrid, notices: list[str]) -> list[str]:
     """`names`, with a number on each repeat of a form's standard question.
 
     Two measurements of one name are refused, since in a file of new patients they could be swapped unnoticed.
@@ -80,7 +80,7 @@ def _completes_from_below(top: Top, rows: range) -> bool:
     return has_no_others and not found.familiar and len(set(filled(last))) >= len(spans) + 2
 
 
-def _completes_from_above(top: Top, rows: range, grid: Grid) -> bool:
+def _completes_from_above(top: Top, rows: range, grid: TextGrid) -> bool:
     """Whether the row before holds names that these rows lack, or headings that tell their names apart."""
     above = top.rows[rows.start - 1]
     if grid.follows_gap(rows.start) or filled(above)[0].endswith(":"):

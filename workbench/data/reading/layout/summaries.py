@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from workbench.data.reading.cell_block import Grid, Row
+from workbench.data.reading.text_grid import Row, TextGrid
 from workbench.data.values.conversion import encode, spread
 from workbench.data.values.numerals import read_numbers
 
@@ -36,7 +36,7 @@ class Agreement:
 class Summaries:
     """Compares rows with the statistics of the patients above them."""
 
-    def __init__(self, body: Grid, numeric_columns: list[int]) -> None:
+    def __init__(self, body: TextGrid, numeric_columns: list[int]) -> None:
         self._body = body
         self._numeric_columns = numeric_columns
         self._numbers: dict[int, np.ndarray] = {}

@@ -10,10 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.reading.cell_block import Grid, Row
-from workbench.data.reading.header import filled
-from workbench.data.reading.resemblance import UsualRows, is_note, is_title_of_notes
-from workbench.data.reading.summaries import Agreement, Summaries
+from workbench.data.reading.layout.header import filled
+from workbench.data.reading.layout.resemblance import UsualRows, is_note, is_title_of_notes
+from workbench.data.reading.layout.summaries import Agreement, Summaries
+from workbench.data.reading.text_grid import Row, TextGrid
 from workbench.data.values.numerals import matches
 from workbench.data.values.spelling import NO_NUMBER, REMARK
 from workbench.data.values.words import vocabulary
@@ -35,7 +35,7 @@ class Footer(StrEnum):
     NOTE = "a note or a key"
 
 
-def find_footers(body: Grid, last_rows: list[Row], usual: UsualRows) -> dict[int, Footer]:
+def find_footers(body: TextGrid, last_rows: list[Row], usual: UsualRows) -> dict[int, Footer]:
     """The rows of `body` that are no patients, by position. `last_rows` are those that it ends with."""
     return _Search(body, last_rows, usual).run()
 
@@ -43,7 +43,7 @@ def find_footers(body: Grid, last_rows: list[Row], usual: UsualRows) -> dict[int
 class _Search:
     """Goes down the last rows. It takes good evidence to begin a block of footers, and less to continue it."""
 
-    def __init__(self, body: Grid, last_rows: list[Row], usual: UsualRows) -> None:
+    def __init__(self, body: TextGrid, last_rows: list[Row], usual: UsualRows) -> None:
         self.body = body
         self.usual = usual
         self.rows = dict(enumerate(last_rows, len(body) - len(last_rows)))

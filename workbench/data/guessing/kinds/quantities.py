@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.edits import edit_spec
 from workbench.data.guessing.identifiers import Clue, name_clue
-from workbench.data.notices import Fix, Notice
-from workbench.data.reading.codes import are_codes
+from workbench.data.guessing.kinds.codes import are_codes
+from workbench.data.guessing.kinds.fixes import read_as_numbers
+from workbench.data.notices import Notice
 from workbench.data.values.conversion import is_whole
 from workbench.data.values.measurements import Measurements
 from workbench.data.values.numerals import matches
@@ -108,7 +108,7 @@ def nearly_numeric_notices(
     yield Notice(
         f"'{name}' was read as text, because of {cells} with no number, such as '{texts[is_odd.argmax()]}'.",
         f"'{name}' was read as text, because of {cells} with no number.",
-        (Fix("Read as numbers", edit_spec("retype", column=name, kind="numeric")),),
+        (read_as_numbers(name),),
     )
 
 

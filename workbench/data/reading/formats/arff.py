@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from workbench.data.assembly import Values, assemble, finite
 from workbench.data.dataset import Dataset
+from workbench.data.guessing.kinds.codes import gap_code_notices
 from workbench.data.guessing.roles import guess_roles, with_roles
-from workbench.data.reading.arff_header import ROLES_COMMENT, Header, read_header
-from workbench.data.reading.arff_rows import read_rows
-from workbench.data.reading.blocks import as_fields, write_rows
-from workbench.data.reading.codes import gap_code_notices
-from workbench.data.reading.frames import Values, assemble, finite
+from workbench.data.reading.formats.arff_header import ROLES_COMMENT, Header, read_header
+from workbench.data.reading.formats.arff_rows import read_rows
+from workbench.data.reading.formats.blocks import as_fields, write_rows
 from workbench.data.schema import ROW_WEIGHT, Column, Kind, Role, Schema
 from workbench.data.values.conversion import convert, nominal
 from workbench.data.values.dates import finest_unit

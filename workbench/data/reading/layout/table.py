@@ -7,21 +7,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.data.dataset import Dataset
+from workbench.data.guessing.kinds.columns import read_cells
 from workbench.data.notices import Fix, Notice
 from workbench.data.options import ReadOptions
-from workbench.data.reading.cell_block import Grid, Row
-from workbench.data.reading.descriptions import count_descriptions, declared_roles
-from workbench.data.reading.footers import find_footers
-from workbench.data.reading.header import Top, filled, is_figure
-from workbench.data.reading.names import check_names, joined, name_rows, told_apart
-from workbench.data.reading.resemblance import UsualRows
-from workbench.data.reading.side_notes import find_side_notes
+from workbench.data.reading.layout.descriptions import count_descriptions, declared_roles
+from workbench.data.reading.layout.footers import find_footers
+from workbench.data.reading.layout.header import Top, filled, is_figure
+from workbench.data.reading.layout.names import joined, name_rows, told_apart
+from workbench.data.reading.layout.resemblance import UsualRows
+from workbench.data.reading.layout.side_notes import find_side_notes
+from workbench.data.reading.text_grid import Row, TextGrid
 from workbench.data.schema import Role, Schema
 from workbench.data.values.spelling import tidy
 from workbench.errors import Refusal
 from workbench.wording import count, quoted
-
-__all__ = ["Table", "check_names", "find_table"]
 
 _SAMPLE_CELLS = 20_000
 _MOST_DESCRIPTIONS = 6
@@ -30,9 +30,9 @@ _COPY = "a repeat of the column names"
 
 
 @dataclass(frozen=True)
-class Table:
+class FoundTable:
     names: list[str]
-    body: Grid
+    body: TextGrid
     used: ReadOptions
     notices: list[str]
     positions: list[int] = field(default_factory=list)
@@ -41,7 +41,13 @@ class Table:
     """The roles that the file itself declares."""
 
 
-def find_table(grid: Grid, options: ReadOptions, like: Schema | None) -> Table:
+def read_columns(table: FoundTable, name: str, like: Schema | None) -> tuple[Dataset, ReadOptions]:
+    """Return the typed table and the choices made. It empties `table`, to free each text as soon as it is read."""
+    dataset, used = read_cells(name, table.names, table.body.columns, table.used, like, table.body.place)
+    return replace(dataset, notices=(*table.notices, *dataset.notices)), used
+
+
+def find_table(grid: TextGrid, options: ReadOptions, like: Schema | None) -> FoundTable:
     grid = grid.keep(grid.filled() & (grid.lines > (options.skip or 0)))
     if not len(grid):
         raise Refusal(
@@ -69,7 +75,7 @@ def find_table(grid: Grid, options: ReadOptions, like: Schema | None) -> Table:
     return _named_table(header, body.unmerged(), used, notices, declared_roles(descriptions))
 
 
-def _sample_size(grid: Grid) -> int:
+def _sample_size(grid: TextGrid) -> int:
     return int(np.clip(_SAMPLE_CELLS // len(grid.columns), 16, 80))
 
 
@@ -85,7 +91,7 @@ def _start(top: Top, options: ReadOptions, like: Schema | None) -> tuple[int, bo
     return start, looks_named if options.header is None else options.header
 
 
-def _start_notices(grid: Grid, top: Top, naming: range, options: ReadOptions) -> list[str]:
+def _start_notices(grid: TextGrid, top: Top, naming: range, options: ReadOptions) -> list[str]:
     notices: list[str] = []
     if naming.start:
         place = grid.place(naming.start)
@@ -112,13 +118,13 @@ def _start_notices(grid: Grid, top: Top, naming: range, options: ReadOptions) ->
     return notices
 
 
-def _places(grid: Grid, first: int, last: int) -> str:
+def _places(grid: TextGrid, first: int, last: int) -> str:
     if first == last:
         return grid.place(first)
     return f"{grid.unit}s {grid.lines[first]} to {grid.lines[last]}"
 
 
-def _without_side_notes(header: Row, body: Grid, notices: list[str]) -> tuple[Row, Grid]:
+def _without_side_notes(header: Row, body: TextGrid, notices: list[str]) -> tuple[Row, TextGrid]:
     """The names and the rows with any notes beside them blanked, which keeps the columns where they are."""
     notes = find_side_notes(header, body)
     if not notes:
@@ -131,7 +137,7 @@ def _without_side_notes(header: Row, body: Grid, notices: list[str]) -> tuple[Ro
     return [None if at in notes else name for at, name in enumerate(header)], body.keep(body.filled())
 
 
-def _patients(body: Grid, heading_rows: list[Row], notices: list[str]) -> tuple[Grid, list[Row]]:
+def _patients(body: TextGrid, heading_rows: list[Row], notices: list[str]) -> tuple[TextGrid, list[Row]]:
     """The rows that are data, and the rows that describe the columns. All that is left out is noted."""
     copies = [at for row in heading_rows for at in _copies_of(row, body)]
     body = _without(body, dict.fromkeys(sorted(copies), _COPY), notices)
@@ -151,7 +157,7 @@ def _patients(body: Grid, heading_rows: list[Row], notices: list[str]) -> tuple[
     return _without(body, dict(find_footers(body, last_rows, usual)), notices), descriptions
 
 
-def _without(body: Grid, reasons: dict[int, str], notices: list[str]) -> Grid:
+def _without(body: TextGrid, reasons: dict[int, str], notices: list[str]) -> TextGrid:
     """`body` without the rows that have a reason to be left out. Rows of one reason share a notice."""
     if not reasons:
         return body
@@ -174,7 +180,7 @@ def _without(body: Grid, reasons: dict[int, str], notices: list[str]) -> Grid:
     return body.keep(is_kept)
 
 
-def _copies_of(header: Row, grid: Grid) -> list[int]:
+def _copies_of(header: Row, grid: TextGrid) -> list[int]:
     """The header rows that files pasted one below the other leave behind."""
     names = [(at, name) for at, name in enumerate(header) if name]
     if len(names) < 2 or all(is_figure(name) for _, name in names):
@@ -187,7 +193,7 @@ def _copies_of(header: Row, grid: Grid) -> list[int]:
     return np.flatnonzero(same).tolist()
 
 
-def _fitted(header: Row, width: int, body: Grid, notices: list[str]) -> Row:
+def _fitted(header: Row, width: int, body: TextGrid, notices: list[str]) -> Row:
     """The names in line with the rows' values. `width` is the number of fields that they had in the file."""
     if _lacks_row_names(header, width, body):
         shift = "Each row has one value more than there are names; the first was taken as its name."
@@ -203,7 +209,7 @@ def _fitted(header: Row, width: int, body: Grid, notices: list[str]) -> Row:
     return header
 
 
-def _lacks_row_names(header: Row, width: int, body: Grid) -> bool:
+def _lacks_row_names(header: Row, width: int, body: TextGrid) -> bool:
     """R writes no header field over its row names."""
     if len(header) != width + 1 or len(body) < 3 or not (body.widths == width + 1).all():
         return False
@@ -211,7 +217,7 @@ def _lacks_row_names(header: Row, width: int, body: Grid) -> bool:
     return is_unique and 2 * body.columns[-1].null_count < len(body)
 
 
-def _check_widths(body: Grid, least: int, most: int) -> None:
+def _check_widths(body: TextGrid, least: int, most: int) -> None:
     """Refuse a row whose values may have slipped into the wrong columns."""
     usual = np.bincount(body.widths).argmax()
     overfull = body.filled(most) | ((body.widths > max(usual, least)) & body.filled(least))
@@ -231,20 +237,20 @@ def _check_widths(body: Grid, least: int, most: int) -> None:
 
 
 def _named_table(
-    header: Row, body: Grid, used: ReadOptions, notices: list[str], roles: dict[int, Role]
-) -> Table:
+    header: Row, body: TextGrid, used: ReadOptions, notices: list[str], roles: dict[int, Role]
+) -> FoundTable:
     """The table without the columns that have neither a name nor values."""
     kept = [at for at, cells in enumerate(body.columns) if header[at] or cells.null_count < len(cells)]
     body = replace(body, columns=[body.columns[at] for at in kept])
     names = [tidy(header[at] or "") or f"(unnamed {number})" for number, at in enumerate(kept, 1)]
     names = told_apart(names, body, notices)
     roles_by_name = {name: roles[at] for name, at in zip(names, kept, strict=True) if at in roles}
-    return Table(names, body, used, notices, kept, roles_by_name)
+    return FoundTable(names, body, used, notices, kept, roles_by_name)
 
 
-def _unnamed_table(body: Grid, used: ReadOptions, notices: list[str]) -> Table:
+def _unnamed_table(body: TextGrid, used: ReadOptions, notices: list[str]) -> FoundTable:
     """The table without its empty margins. Empty columns within it stay, as only its position names a column."""
     in_use = [at for at, cells in enumerate(body.columns) if cells.null_count < len(cells)]
     kept = list(range(in_use[0], in_use[-1] + 1))
     names = [f"V{number}" for number in range(1, len(kept) + 1)]
-    return Table(names, replace(body, columns=[body.columns[at] for at in kept]), used, notices, kept)
+    return FoundTable(names, replace(body, columns=[body.columns[at] for at in kept]), used, notices, kept)

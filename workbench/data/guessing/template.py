@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 import pyarrow as pa
 
+from workbench.data.assembly import assemble
 from workbench.data.dataset import Dataset
 from workbench.data.guessing.identifiers import find_identifiers
+from workbench.data.guessing.kinds.labels import is_genotype, loosely, meanings
 from workbench.data.notices import Notice
-from workbench.data.reading.frames import assemble
-from workbench.data.reading.labels import is_genotype, loosely, meanings
 from workbench.data.schema import Column, Kind, Role, Schema
 from workbench.data.values.conversion import convert, distinct_texts, nominal, sorted_labels
 from workbench.data.values.numerals import read_numbers

@@ -2,9 +2,9 @@
 
 import re
 
-from workbench.data.reading.cell_block import Row
-from workbench.data.reading.header import filled
-from workbench.data.reading.resemblance import UsualRows
+from workbench.data.reading.layout.header import filled
+from workbench.data.reading.layout.resemblance import UsualRows
+from workbench.data.reading.text_grid import Row
 from workbench.data.schema import Role
 
 _UNIT_OR_SENTENCE = re.compile(r"[/(\[{%?=°]|\S+ \S+ \S")

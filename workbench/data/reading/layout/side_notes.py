@@ -5,14 +5,14 @@ from itertools import groupby
 import numpy as np
 import pyarrow.compute as pc
 
-from workbench.data.reading.cell_block import Grid, Row
-from workbench.data.reading.header import is_figure
-from workbench.data.reading.resemblance import is_note
+from workbench.data.reading.layout.header import is_figure
+from workbench.data.reading.layout.resemblance import is_note
+from workbench.data.reading.text_grid import Row, TextGrid
 
 _LONGEST_NOTES = 200
 
 
-def find_side_notes(header: Row, body: Grid) -> list[int]:
+def find_side_notes(header: Row, body: TextGrid) -> list[int]:
     """The columns that hold no patients' values: a few lines, one below the other, at the table's side."""
     sizes = [len(cells) - cells.null_count for cells in body.columns]
     runs = groupby(range(len(sizes)), key=lambda at: bool(sizes[at] or header[at]))
@@ -31,7 +31,7 @@ def find_side_notes(header: Row, body: Grid) -> list[int]:
     return sorted(notes)
 
 
-def _is_key(name: str | None, body: Grid, at: int) -> bool:
+def _is_key(name: str | None, body: TextGrid, at: int) -> bool:
     if name and name.casefold().removesuffix(":") in ("key", "legend"):
         return True
     cells = body.columns[at]
@@ -40,7 +40,7 @@ def _is_key(name: str | None, body: Grid, at: int) -> bool:
     return pc.mean(pc.match_substring(cells, "=")).as_py() > 0.5
 
 
-def _are_notes(columns: list[int], header: Row, body: Grid) -> bool:
+def _are_notes(columns: list[int], header: Row, body: TextGrid) -> bool:
     rows = np.flatnonzero(np.any([body.columns[at].is_valid().to_numpy() for at in columns], axis=0))
     if not len(rows):
         return all(is_note(header[at] or "*") for at in columns)

@@ -1,0 +1,1 @@
+"""Whether a column of text holds numbers, dates, labels or free text."""
