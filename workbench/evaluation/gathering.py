@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from workbench.data.notices import Notice, failure, note
@@ -27,6 +28,7 @@ def gather(
     if errors:
         return ModelResult(name, model, error=errors[0], notices=(failure(f"{name} failed. {errors[0]}"),))
     drops = [trial.drops for trial in folds if trial.drops is not None]
+    is_measured = not np.isnan(drops).all()
     result = ModelResult(
         name,
         model,
@@ -34,7 +36,7 @@ def gather(
         model=final.model,
         searches=tuple(trial.search for trial in folds if trial.search),
         search=final.search if final.model else None,
-        drops=pd.DataFrame(drops, columns=[column.name for column in cohort.inputs]) if drops else None,
+        drops=pd.DataFrame(drops, columns=[column.name for column in cohort.inputs]) if is_measured else None,
     )
     result = cohort.outcome.conclude(result, folds, tested, cohort.matrix)
     result = _with_notices(result, *_option_notices(name, model))

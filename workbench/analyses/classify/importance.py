@@ -30,7 +30,7 @@ MOST_BARS = 20
 def importance_table(result: ClassifyResult, model: ModelResult) -> Table:
     """Return each input's drop in the outcome's score, from a model whose `drops` were measured."""
     fold_weights = result.outcome.importance_weights(model.scores)
-    if model.drops is None or model.drops.isna().all(axis=None):
+    if model.drops is None:
         raise Refusal("Importance needs folds whose rows differ in their outcome.")
     is_measured = model.drops.notna().all(axis=1).to_numpy()
     drops = model.drops[is_measured]
@@ -91,7 +91,7 @@ def _content(subject: Subject[ClassifyResult]) -> Table:
 
 
 def _applies(subject: Subject[ClassifyResult]) -> bool:
-    """Only the window offers it for a model that has none, in order to say why."""
+    """Return whether it is offered. For a model that has none, only the window offers it, to say why."""
     can_have_it = subject.model.configured.ranks and not subject.model.configured.is_baseline
     return subject.result.is_scored and (can_have_it or subject.medium is Medium.WINDOW)
 

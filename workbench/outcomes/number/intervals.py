@@ -1,5 +1,7 @@
 """95% intervals for the scores of a predicted number, and for a new patient's value."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import stdtrit
 
@@ -14,6 +16,9 @@ METHODS_HELP = (
     "patients hold most of the error. A weight never makes a row more than one patient."
 )
 TAIL = 0.025
+POOLED_FOLDS = {"r2": 1.6, "rmse": 1.3, "mae": 1.3}
+"""A patient also trains the other folds' models, so a pooled score varies this many times more than the tested
+patients alone make it. These come from the simulation in `benchmarks/suites/measurements.py`."""
 FEWEST_FOR_QUANTILES = 39
 """With fewer errors than this, even the most extreme leaves more than the `TAIL` beyond it."""
 

@@ -220,6 +220,8 @@ class Number(Outcome):
             f"The 95% intervals come from the jackknife over the tested {units} on the log scale, without refitting, "
             "with fewer degrees of freedom where a few of them hold most of the error."
         )
+        if len(models[0].tested.folds) > 1:
+            yield "They were widened to allow for the training rows that the parts share."
         if not is_brief:
             yield f"Limits of agreement are the mean difference ± {agreement.LIMITS_REACH} standard deviations."
 
