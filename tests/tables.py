@@ -65,3 +65,19 @@ def refusal(capsys, *words):
     assert (status, printed.out) == (2, ""), printed.err
     assert "Traceback" not in printed.err
     return printed.err
+
+
+def measurements(rows=120, seed=0):
+    """A table whose `outcome` is a number, of which `dose` and `smoker` tell something."""
+    rng = np.random.default_rng(seed)
+    dose = rng.uniform(0, 10, rows).round(2)
+    smoker = rng.random(rows) < 0.4
+    return pd.DataFrame(
+        {
+            "dose": dose,
+            "age": rng.integers(30, 80, rows).astype(float),
+            "ward": rng.choice(["east", "north", "west"], rows),
+            "smoker": np.where(smoker, "yes", "no"),
+            "outcome": (40 + 2 * dose + 6 * smoker + rng.normal(0, 4, rows)).round(2),
+        }
+    )

@@ -1,9 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.api import Method, Refusal, Validation
+from workbench.api import Method, Refusal, Validation, open_table
+from workbench.evaluation.plan import Plan
+from workbench.outcomes.kinds import cohort_of
 from workbench.data.groups import joined
 from workbench.data.matrix import Matrix
 
@@ -60,7 +63,8 @@ def test_folds_follow_the_seed_and_not_the_order_of_labels():
 def test_training_set_and_small_classes_come_with_notices():
     (split,), (notice,) = splits_of(classes([20, 3]), Validation(Method.TRAINING))
     assert len(split.test) == len(split.train(23)) == 23 and "optimistic" in notice
-    assert "class 'b'" in splits_of(classes([20, 3]), Validation())[1][0]
+    cohort = cohort_of(open_table(pd.DataFrame({"x": range(23), "outcome": ["a"] * 20 + ["b"] * 3}), inputs=["x"]))
+    assert "class 'b'" in Plan.of(cohort, Validation(), seed=1).notices[0]
 
 
 def test_a_single_group_is_refused():

@@ -16,7 +16,7 @@ from pypdf import PdfReader
 from workbench import api
 from workbench.cli.main import main
 from workbench.display.table import Table
-from workbench.document.blocks import Grid
+from workbench.document.blocks import PrintedTable
 from workbench.document.pdf_tables import fitted_tables
 from workbench.system.bundled import resource
 
@@ -170,7 +170,7 @@ def test_many_runs_share_their_table_and_methods(page):
 def test_a_wide_table_fits_the_page_and_loses_nothing(tmp_path):
     frame = pd.DataFrame({"Name": ["long" * 500, "b"]} | {f"model{n}": [n + 0.125, 0.5] for n in range(30)})
     table = Table("Wide", frame)
-    assert all(part.wrap(480, 700)[0] <= 480.01 for part in fitted_tables(Grid.of(table, ""), 480))
+    assert all(part.wrap(480, 700)[0] <= 480.01 for part in fitted_tables(PrintedTable.of(table, ""), 480))
     api.write_report([], tmp_path / "a.pdf", preface=[table])
     assert set(pdf_text(tmp_path / "a.pdf").split()) >= {f"{n}.125" for n in range(30)}
 

@@ -9,7 +9,7 @@ from workbench.registry import Configured, ModelSpec
 
 
 def as_run(models: Sequence[ModelSpec], ran: Sequence[Configured]) -> tuple[ModelSpec, ...]:
-    """Returns the models under their own names, with each setting spelled out that is no longer the default."""
+    """Return the models under their own names, with each setting spelled out that is no longer the default."""
     return tuple(
         _spelled_out(model, configured, is_version_1=not configured.learns_correction)
         for model, configured in zip(models, ran, strict=True)

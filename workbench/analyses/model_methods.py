@@ -69,7 +69,10 @@ def step_sentences(models: Sequence[Configured], references: References, how: st
 
 
 def encoding_sentences(tables: Sequence[Dataset], models: Sequence[Configured], rows: str) -> Iterator[str]:
-    """Yield how inputs were encoded. `rows` is the word, after a space, for the rows that the encoding was learned from; or nothing."""
+    """Yield how inputs were encoded.
+
+    `rows` is the word, after a space, for the rows that the encoding was learned from. It may be empty.
+    """
     needs = [part.plugin.takes for part in with_parts(models)]
     has_steps = any(part.steps for part in with_parts(models))
     kinds = {column.kind for data in tables for column in data.schema.inputs}

@@ -82,7 +82,7 @@ def _run(command: ModuleType, arguments: argparse.Namespace) -> None:
 
 
 def _made(output: "Output", as_json: bool) -> "Output":
-    """Returns it with nothing left to work out, as that may run a plugin's code too."""
+    """Return the output with nothing left to work out, as that may run a plugin's code too."""
     if as_json:
         record = output.record()
         return replace(output, record=lambda: record)
@@ -91,7 +91,7 @@ def _made(output: "Output", as_json: bool) -> "Output":
 
 
 def _tell(message: str, cause: BaseException) -> None:
-    """Says why the command ended, and what was kept on the way out."""
+    """Say why the command ended, and what was kept on the way out."""
     with suppress(OSError):  # the terminal may be gone
         print(message, *getattr(cause, "__notes__", ()), sep="\n", file=sys.stderr)
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any
 
 from workbench.analyses.question import answers_in_words, needs_asking
@@ -23,7 +23,7 @@ SKIP = Integer("skip", None, "Lines above the table.", 0)
 
 
 def add_parameter(parser: Any, parameter: Parameter, flag: str = "", **overrides: Any) -> None:
-    """An option that is checked and explained by its declaration."""
+    """Add an option that is checked and explained by its declaration."""
     text = f"{parameter.help} Default: {parameter.write(parameter.default)}.".replace("%", "%%")
     settings = {"type": _checked(parameter), "default": parameter.default, "help": text, "metavar": "N"}
     parser.add_argument(flag or f"--{parameter.name}", **settings | overrides)
@@ -44,15 +44,14 @@ def add_model_options(parser: ArgumentParser) -> None:
         "--tune", action="store_true", help="Search each model's default grid, inside every fold."
     )
     group.add_argument("--search", choices=["grid", "random"], help="The kind of search; implies --tune.")
-    for option in (*TUNING, *DECIDING, INNER_FOLDS):
+    tune_by, draws = TUNING
+    scores = Choice(tune_by.name, tune_by.default, tune_by.help, (tune_by.default, *ALL_METRICS))
+    for option in (scores, draws, *DECIDING, INNER_FOLDS):
         flag = f"--{option.name.replace('_', '-')}"
         if isinstance(option, Flag):
             group.add_argument(flag, action="store_true", default=None, help=option.help)
         else:
             names = "|".join(option.choices) if isinstance(option, Choice) else "N"
-            if option.name == "tune_by":
-                option = replace(option, help=f"{option.help} One of {', '.join(ALL_METRICS)}.")
-                names = "SCORE"
             add_parameter(group, option, flag, default=None, metavar=names)
 
 
@@ -88,7 +87,7 @@ def chosen_engine(arguments: Namespace) -> Engine:
 
 
 def add_validation_options(parser: ArgumentParser) -> Any:
-    """Returns the group of methods, of which one may be named."""
+    """Add the options, and return the group of methods, of which one may be named."""
     group = parser.add_argument_group("validation (stratified k-fold unless another is named)")
     for parameter in (FOLDS, REPEATS, SEED):
         add_parameter(group, parameter)
@@ -112,7 +111,9 @@ def chosen_validation(arguments: Namespace) -> Validation:
 
 
 def unused_options(arguments: Namespace, validation: Validation) -> list[str]:
-    given = [f"--{own.name}" for own in (FOLDS, REPEATS) if getattr(arguments, own.name) != own.default]
+    given = [
+        f"--{option.name}" for option in (FOLDS, REPEATS) if getattr(arguments, option.name) != option.default
+    ]
     return [f"{flag} has no bearing on {validation}." for flag in given if flag not in validation.arguments()]
 
 

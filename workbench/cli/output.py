@@ -38,7 +38,7 @@ class Output:
 
 
 def refuse_if_all_failed(models: Sequence[Any]) -> None:
-    """With nothing to print but failures, status 0 would mislead a script."""
+    """Refuse a run with nothing but failures, for which status 0 would mislead a script."""
     if all(model.error for model in models):
         raise Refusal(" ".join(notice for model in models for notice in model.notices))
 
@@ -62,7 +62,7 @@ def print_output(output: Output, as_json: bool) -> None:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Control]:
-    """A bar on standard error, if that is a terminal."""
+    """Show a bar on standard error, if that is a terminal."""
     if not sys.stderr.isatty():
         yield Control()
         return
@@ -93,14 +93,8 @@ def _print_table(console: Console, table: Table) -> None:
     roomy = sum(len(str(name)) + 4 for name in table.frame.columns) + 24 < console.width
     for position, name in enumerate(table.frame.columns):
         if table.is_numeric(position):  # text may wrap, but a number is never cut
-            width = max(
-                len(word)
-                for word in [
-                    *([str(name)] if roomy else str(name).split()),
-                    *(row[position] for row in rows),
-                    "",
-                ]
-            )
+            header = [str(name)] if roomy else str(name).split()
+            width = max(map(len, [*header, *(row[position] for row in rows)]), default=0)
             grid.add_column(_text(str(name)), justify="right", width=width, min_width=width)
         else:
             grid.add_column(_text(str(name)), overflow="fold", min_width=8)
@@ -114,7 +108,7 @@ def _print_table(console: Console, table: Table) -> None:
 
 
 def _text(text: str, style: str = "") -> Text:
-    """Users' text can hold neither markup nor terminal commands."""
+    """Return users' text so that it can hold neither markup nor terminal commands."""
     return Text(_CONTROL_CODES.sub(" ", text), style)
 
 

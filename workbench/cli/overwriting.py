@@ -22,7 +22,7 @@ def refuse_overwriting(arguments: Namespace) -> None:
 
 
 def _files(arguments: Namespace, options: tuple[str, ...]) -> Iterator[Path]:
-    """The existing files that these options name, or hold in a folder."""
+    """Yield the existing files that these options name, or hold in a folder."""
     for option in options:
         given = getattr(arguments, option, None) or []
         if option == "table":  # a file with options of its own

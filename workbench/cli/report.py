@@ -27,7 +27,7 @@ def report_if_asked(
 
 
 def _checked(path: str) -> str:
-    """A slip in the path should not wait for the run."""
+    """Return the path if a report can go there. A slip in it should not wait for the run."""
     from workbench.document import report_format
 
     try:

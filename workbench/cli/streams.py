@@ -6,12 +6,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 
-OUTPUT, ERROR = 1, 2
+OUTPUT = 1
+ERROR = 2
 
 
 @contextmanager
 def printing_to_stderr() -> Iterator[None]:
-    """Meanwhile, whatever Python, a compiled library or a child process prints goes to standard error."""
+    """Send whatever Python, a compiled library or a child process prints to standard error."""
     if sys.__stdout__ is None or sys.__stderr__ is None:  # a program that was started without them
         yield
         return
@@ -28,7 +29,7 @@ def printing_to_stderr() -> Iterator[None]:
 
 
 def _flush() -> None:
-    """Text that waits in a buffer would come out wherever the stream points later."""
+    """Empty the buffers, whose text would otherwise come out wherever the stream points later."""
     if sys.__stdout__:
         sys.__stdout__.flush()
     c_library = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)

@@ -49,7 +49,7 @@ class Chart:
             return np.array(canvas.buffer_rgba())
 
     def encoded(self, format: str, inches: tuple[float, float] = (7.0, 4.5)) -> bytes:
-        """The figure for print: always light, and 300 dpi where it has pixels."""
+        """Return the figure for print: always light, and 300 dpi where it has pixels."""
         stream = BytesIO()
         with self._figure(inches, LIGHT, min(300, 9000 / max(inches))) as figure:
             figure.savefig(stream, format=format)
@@ -78,7 +78,7 @@ class Chart:
 
 
 def short(text: str, most: int = 24) -> str:
-    """A user's name for something, on one line and short enough for a label."""
+    """Return a user's name for something, on one line and short enough for a label."""
     text = " ".join(text.split())
     return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most // 2 - 1) :]}"
 
@@ -123,14 +123,14 @@ def heat_map(
     digits: int = 3,
     **scale: Any,
 ) -> Axes:
-    """A grid of colours, with the numbers too if they fit. `scale` goes to `imshow`."""
+    """Draw a grid of colours, with the numbers too if they fit. `scale` goes to `imshow`."""
     axes = figure.add_subplot()
     scale.setdefault("cmap", "Blues")
     image = axes.imshow(values, aspect="auto", **scale)
     size = min(9, max(5, 42 * figure.get_figheight() / len(rows)))
-    slant: Any = (
-        {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if sum(map(len, columns)) > 50 else {}
-    )
+    slant: dict[str, Any] = {}
+    if sum(map(len, columns)) > 50:
+        slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(range(len(columns)), columns, size=size, **slant)
     axes.set_yticks(range(len(rows)), rows, size=size)
     if max(values.shape) <= 14:

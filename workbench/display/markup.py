@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-if TYPE_CHECKING:
-    from workbench.display.table import Table
+import numpy as np
+import pandas as pd
 
 _MARKDOWN = str.maketrans(
     {mark: f"\\{mark}" for mark in "\\`*_[]|$~^#@"} | {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
@@ -30,7 +30,27 @@ _LATEX = str.maketrans(
 )
 
 
-def markdown(table: "Table") -> str:
+class Shown(Protocol):
+    """What markup needs of a `Table`, which saves itself by these functions."""
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def note(self) -> str: ...
+
+    @property
+    def frame(self) -> pd.DataFrame: ...
+
+    @property
+    def bold(self) -> np.ndarray | None: ...
+
+    def text(self, value: object, column: int) -> str: ...
+
+    def is_numeric(self, column: int) -> bool: ...
+
+
+def markdown(table: Shown) -> str:
     header, *body = _cells(table, _markdown_text, "**{}**")
     rule = ["---:" if table.is_numeric(column) else ":---" for column in range(len(header))]
     grid = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *body))
@@ -39,7 +59,7 @@ def markdown(table: "Table") -> str:
     return "\n\n".join(filter(None, [title, grid, note])) + "\n"
 
 
-def latex(table: "Table") -> str:
+def latex(table: Shown) -> str:
     header, *body = (" & ".join(row) + r" \\" for row in _cells(table, _latex_text, r"\textbf{{{}}}"))
     sides = "".join("r" if table.is_numeric(column) else "l" for column in range(table.frame.shape[1]))
     note = [rf"\par\smallskip{{\footnotesize {_latex_text(table.note)}\par}}"] if table.note else []
@@ -61,12 +81,12 @@ def latex(table: "Table") -> str:
     return "\n".join(lines) + "\n"
 
 
-def _cells(table: "Table", escape: Callable[[str], str], bold: str) -> list[list[str]]:
-    """The header and then the rows, as they are shown."""
+def _cells(table: Shown, escape: Callable[[str], str], bold: str) -> list[list[str]]:
+    """Return the header and then the rows, as they are shown."""
     rows = [[escape(str(name)) for name in table.frame.columns]]
-    for at, values in enumerate(table.frame.itertuples(index=False, name=None)):
+    for position, values in enumerate(table.frame.itertuples(index=False, name=None)):
         texts = [escape(table.text(value, column)) for column, value in enumerate(values)]
-        marks = [False] * len(texts) if table.bold is None else table.bold[at]
+        marks = [False] * len(texts) if table.bold is None else table.bold[position]
         rows.append(
             [bold.format(text) if text and mark else text for text, mark in zip(texts, marks, strict=True)]
         )

@@ -18,20 +18,20 @@ def default_text(parameter: Parameter) -> str:
 def parameter_table(plugin: Plugin) -> Table:
     rows = [
         (
-            own.name,
-            default_text(own),
-            own.expects,
-            ", ".join(value_text(own.write(value)) for value in own.grid),
-            own.help,
+            parameter.name,
+            default_text(parameter),
+            parameter.expects,
+            ", ".join(value_text(parameter.write(value)) for value in parameter.grid),
+            parameter.help,
         )
-        for own in plugin.parameters
+        for parameter in plugin.parameters
     ]
     frame = pd.DataFrame(rows, columns=["Parameter", "Default", "Takes", "Tuned over", "Meaning"])
     return Table(f"{plugin.title}. {plugin.help}", frame, plugin.citation)
 
 
 def reference_page(registry: Registry) -> str:
-    """The manual's page of algorithms, in Markdown."""
+    """Return the manual's page of algorithms, in Markdown."""
     lines = ["# Algorithms", "", "This page is made by `workbench plugins --manual docs/algorithms.md`."]
     for kind in KINDS:
         lines += ["", f"## {kind.capitalize()}s"]

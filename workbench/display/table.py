@@ -37,7 +37,7 @@ class Table:
         return cls(view.title, pd.DataFrame(dict(view.columns)), view.note, number_format=".5g")
 
     def text(self, value: object, column: int) -> str:
-        """A cell as it is shown."""
+        """Return a cell as it is shown."""
         if pd.isna(value):
             return self.gap
         if isinstance(value, float):
@@ -60,7 +60,7 @@ class Table:
         return {"tables": {self.title: self.records()}}
 
     def delimited(self, separator: str = ",") -> str:
-        """The cells at full precision. Text stays text when a spreadsheet opens it."""
+        """Return the cells at full precision. Text stays text when a spreadsheet opens it."""
         frame = self.frame.copy(deep=False)
         for position in range(frame.shape[1]):
             if not self.is_numeric(position):
@@ -72,7 +72,7 @@ class Table:
         return frame.to_csv(sep=separator, index=False, header=header, lineterminator="\n")
 
     def save(self, path: str | Path) -> None:
-        """As Markdown or LaTeX if `path` ends in .md or .tex, and otherwise as CSV."""
+        """Save it as Markdown or LaTeX if `path` ends in .md or .tex, and otherwise as CSV."""
         markup = _MARKUP.get(Path(path).suffix.lower())
         with atomic_write(path) as stream:
             # Excel needs the mark to read UTF-8.
@@ -109,7 +109,7 @@ def data_table(data: Dataset) -> Table:
 
 
 def labelled(first: str, labels: object, columns: pd.DataFrame) -> pd.DataFrame:
-    """`columns` behind a first column of labels, even if users' text gives one of them the same name."""
+    """Return `columns` behind a first column of labels, even if users' text gives one of them the same name."""
     frame = columns.reset_index(drop=True)
     frame.insert(0, first, labels, allow_duplicates=True)
     return frame

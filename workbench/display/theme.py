@@ -73,7 +73,7 @@ DARK = Theme(
 
 
 def class_colours(classes: list[str], positive: str | None) -> list[str]:
-    """The positive class has the same colour in every table."""
+    """Return a colour for each class. The positive class has the same colour in every table."""
     others = [label for label in classes if label != positive]
     colours = {label: CLASS_COLOURS[n % len(CLASS_COLOURS)] for n, label in enumerate(others)}
     return [colours.get(label, POSITIVE_COLOUR) for label in classes]

@@ -46,7 +46,7 @@ class Plot:
 
 
 @dataclass(frozen=True)
-class Grid:
+class PrintedTable:
     """A table as it is shown."""
 
     label: str
@@ -58,7 +58,7 @@ class Grid:
     numeric: list[bool]
 
     @classmethod
-    def of(cls, table: Table, label: str) -> "Grid":
+    def of(cls, table: Table, label: str) -> "PrintedTable":
         body = [
             [printable(table.text(value, column)) for column, value in enumerate(row)]
             for row in table.frame.itertuples(index=False, name=None)
@@ -67,14 +67,14 @@ class Grid:
         bold = np.zeros(table.frame.shape, bool) if table.bold is None else table.bold
         # A number with its interval or share is set like a number.
         numeric = [
-            table.is_numeric(at) or (at > 0 and all(_NUMBER.fullmatch(row[at]) for row in body))
-            for at in range(len(header))
+            table.is_numeric(column) or (column > 0 and all(_NUMBER.fullmatch(row[column]) for row in body))
+            for column in range(len(header))
         ]
         bold = np.pad(bold, [(1, 0), (0, 0)], constant_values=True)
         return cls(label, table.title, table.note, [header, *body], bold, numeric)
 
 
-Block = Heading | Text | Grid | Plot
+Block = Heading | Text | PrintedTable | Plot
 Part = Heading | Text | Table | Plot | Chart | str
 """What sections yield, before tables and figures have their numbers."""
 
@@ -88,7 +88,7 @@ def numbered(parts: Iterable[Part]) -> Iterator[Block]:
 
     for part in parts:
         if isinstance(part, Table):
-            yield Grid.of(part, label("Table"))
+            yield PrintedTable.of(part, label("Table"))
         elif isinstance(part, Plot | Chart):
             yield replace(part if isinstance(part, Plot) else Plot(part, part.height), label=label("Figure"))
         else:

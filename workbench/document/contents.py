@@ -64,8 +64,10 @@ def _data(results: Sequence[Result], *, is_private: bool) -> Iterator[Part]:
         if edits := [edit_words(data, edit, is_private=is_private) for edit in data.edits]:
             yield Text(f"{'; '.join(edits)}.", lead=f"Edits to {name}, in order.")
         if name in described:
-            yield patients.flow_table(name, data, not is_private, identity(data) in used_whole)
-            yield patients.characteristics_table(name, data, not is_private)
+            yield patients.flow_table(
+                name, data, is_private=is_private, is_used_whole=identity(data) in used_whole
+            )
+            yield patients.characteristics_table(name, data, is_private=is_private)
 
 
 def _identity(data: Dataset) -> tuple[object, ...]:

@@ -57,7 +57,8 @@ def _view_parts(placed: Placed) -> Iterator[Part]:
     # The numbers behind a figure are given too if they are few enough for the terminal to print.
     if not isinstance(chart, Chart) or view.is_printed(subject):
         content = view.content(subject)
-        if isinstance(content, str) or view.reported is Reported.ALWAYS and not view.shows_rows:
+        is_main_result = view.reported is Reported.ALWAYS and not view.shows_rows
+        if isinstance(content, str) or is_main_result:
             yield content
         else:
             yield capped(content, MOST_PATIENTS if view.shows_rows else MOST_LINES)

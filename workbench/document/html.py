@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from string import Template
 
-from workbench.document.blocks import Block, Grid, Heading, Plot, Text, printable
+from workbench.document.blocks import Block, Heading, Plot, PrintedTable, Text, printable
 from workbench.system.bundled import resource
 
 
@@ -25,17 +25,20 @@ def _block(block: Block) -> str:
             source = f"data:image/svg+xml;base64,{b64encode(block.encoded('svg')).decode()}"
             caption = f"<figcaption>{_led(label, chart.title)}{_note(chart.note)}</figcaption>"
             return f'<figure><img alt="{_text(chart.title)}" src="{source}">{caption}</figure>'
-    head, *body = (_row(block, at) for at in range(len(block.cells)))
+    head, *body = (_row(block, position) for position in range(len(block.cells)))
     table = f"<table><thead>{head}</thead><tbody>{''.join(body)}</tbody></table>"
     caption = f"<figcaption>{_led(block.label, block.title)}</figcaption>"
     return f'<figure>{caption}<div class="wide">{table}</div>{_note(block.note)}</figure>'
 
 
-def _row(grid: Grid, at: int) -> str:
-    tag, cells = "td" if at else "th", []
-    for text, numeric, bold in zip(grid.cells[at], grid.numeric, grid.bold[at], strict=True):
+def _row(grid: PrintedTable, position: int) -> str:
+    is_header = position == 0
+    tag = "th" if is_header else "td"
+    cells = []
+    for text, numeric, bold in zip(grid.cells[position], grid.numeric, grid.bold[position], strict=True):
         opening = f'{tag} class="number"' if numeric else tag
-        cells.append(f"<{opening}>{f'<b>{_text(text)}</b>' if bold and at else _text(text)}</{tag}>")
+        content = f"<b>{_text(text)}</b>" if bold and not is_header else _text(text)
+        cells.append(f"<{opening}>{content}</{tag}>")
     return f"<tr>{''.join(cells)}</tr>\n"
 
 

@@ -22,10 +22,9 @@ from reportlab.platypus import (
 
 from workbench.display.chart import short
 from workbench.display.theme import LIGHT
-from workbench.document.blocks import WIDTH, Block, Grid, Heading, Plot, Text, printable
-from workbench.document.pdf_tables import BOLD, MONO, SANS, fitted_tables
+from workbench.document.blocks import WIDTH, Block, Heading, Plot, PrintedTable, Text, printable
+from workbench.document.pdf_tables import BOLD, MONO, SANS, fitted_tables, register_fonts
 
-rl_config.useA85 = 0  # that coding of images is slow, and makes them larger
 FRAME_PADDING = 6
 SHORT_TABLE = 22
 """Up to this many lines, a table stays on one page."""
@@ -57,7 +56,10 @@ STYLES = {
 
 
 def render(title: str, blocks: Sequence[Block]) -> bytes:
-    stream, margin = BytesIO(), (A4[0] - WIDTH * inch) / 2 - FRAME_PADDING
+    rl_config.useA85 = 0  # that coding of images is slow, and makes them larger
+    register_fonts()
+    stream = BytesIO()
+    margin = (A4[0] - WIDTH * inch) / 2 - FRAME_PADDING
     margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), margin)
     story = [_paragraph(title, "title")]
     for before, block in zip([None, *blocks], blocks, strict=False):
@@ -80,7 +82,7 @@ def _flowables(block: Block, after_heading: bool) -> Iterator[Flowable]:
             image = Image(BytesIO(block.encoded("png")), WIDTH * inch, height * inch, mask=None)
             caption = _paragraph(chart.title, "caption", label)
             yield KeepTogether([Spacer(0, 6), image, caption, _paragraph(chart.note, "note"), Spacer(0, 8)])
-        case Grid():
+        case PrintedTable():
             tables = list(fitted_tables(block, WIDTH * inch))
             for table in tables:
                 title = block.title if table is tables[0] else f"{block.title} (further columns)"

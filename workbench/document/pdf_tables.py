@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import matplotlib
@@ -12,26 +13,37 @@ from reportlab.platypus import LongTable
 
 from workbench.display.chart import short
 from workbench.display.theme import LIGHT
-from workbench.document.blocks import INDENT, Grid
+from workbench.document.blocks import INDENT, PrintedTable
 
-SANS, BOLD, MONO = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSansMono"
-for _font in (SANS, BOLD, MONO):
-    registerFont(TTFont(_font, Path(matplotlib.get_data_path(), "fonts", "ttf", f"{_font}.ttf")))
+SANS = "DejaVuSans"
+BOLD = "DejaVuSans-Bold"
+MONO = "DejaVuSansMono"
 
-SIZE, PADDING = 7.2, 4.5
+# These are in points.
+SIZE = 7.2
+PADDING = 4.5
 WIDEST_WORD = 110
 MOST_SLACK = 45
 WIDEST_UNWRAPPED = 85
-"""In points. A column is never squeezed below this, or its longest cell."""
+"""A column is never squeezed below this, or its longest cell."""
 MOST_LETTERS = 400
 """In a cell, so that a row fits a page."""
 _BREAK = re.compile(r" |(?<=_)")
 
 
-def fitted_tables(grid: Grid, room: float) -> Iterator[LongTable]:
+@cache
+def register_fonts() -> None:
+    """Tell reportlab of the fonts that come with matplotlib, which cover far more scripts than its own."""
+    for font in (SANS, BOLD, MONO):
+        registerFont(TTFont(font, Path(matplotlib.get_data_path(), "fonts", "ttf", f"{font}.ttf")))
+
+
+def fitted_tables(grid: PrintedTable, room: float) -> Iterator[LongTable]:
+    register_fonts()
     least, most = np.transpose([_needs(grid, column) for column in range(len(grid.numeric))]) + 2 * PADDING
     for columns in _runs(least, room, naming=2 if grid.numeric[1:2] == [False] else 1):
-        low, high = least[columns], most[columns]
+        low = least[columns]
+        high = most[columns]
         if high.sum() > room:
             widths = low + (high - low) * (room - low.sum()) / (high - low).sum()
         else:
@@ -39,8 +51,8 @@ def fitted_tables(grid: Grid, room: float) -> Iterator[LongTable]:
         yield _table(grid, columns, widths)
 
 
-def _needs(grid: Grid, column: int) -> tuple[float, float]:
-    """The least width that is readable, and the width at which nothing wraps."""
+def _needs(grid: PrintedTable, column: int) -> tuple[float, float]:
+    """Return the least width that is readable, and the width at which nothing wraps."""
     header, *cells = (row[column] for row in grid.cells)
     font = BOLD if grid.bold[1:, column].any() else SANS
     longest = max((stringWidth(cell, font, SIZE) for cell in set(cells)), default=0)
@@ -52,7 +64,7 @@ def _needs(grid: Grid, column: int) -> tuple[float, float]:
 
 
 def _runs(widths: np.ndarray, room: float, naming: int) -> list[list[int]]:
-    """The fewest even runs of columns that fit, each behind the first columns, which name the row."""
+    """Return the fewest even runs of columns that fit, each behind the first columns, which name the row."""
     first, rest = np.split(np.arange(len(widths)), [naming])
     for parts in range(1, max(len(rest), 1) + 1):
         runs = [np.append(first, run).tolist() for run in np.array_split(rest, parts)]
@@ -61,8 +73,9 @@ def _runs(widths: np.ndarray, room: float, naming: int) -> list[list[int]]:
     return runs
 
 
-def _table(grid: Grid, columns: list[int], widths: np.ndarray) -> LongTable:
-    bold, rooms = grid.bold[:, columns], widths - 2 * PADDING
+def _table(grid: PrintedTable, columns: list[int], widths: np.ndarray) -> LongTable:
+    bold = grid.bold[:, columns]
+    rooms = widths - 2 * PADDING
     cells = [
         [
             _wrapped(row[column], BOLD if is_bold else SANS, room)
@@ -70,7 +83,8 @@ def _table(grid: Grid, columns: list[int], widths: np.ndarray) -> LongTable:
         ]
         for row, marks in zip(grid.cells, bold, strict=True)
     ]
-    everywhere, header = ((0, 0), (-1, -1)), ((0, 0), (-1, 0))
+    everywhere = ((0, 0), (-1, -1))
+    header = ((0, 0), (-1, 0))
     style = [
         ("FONT", *everywhere, SANS, SIZE, SIZE * 1.25),
         ("TEXTCOLOR", *everywhere, LIGHT.text),
@@ -91,13 +105,19 @@ def _table(grid: Grid, columns: list[int], widths: np.ndarray) -> LongTable:
 
 
 def _wrapped(text: str, font: str, room: float) -> str:
-    """Cells are plain strings, which hold no markup and are far quicker to set than paragraphs."""
-    text, lines = short(text, MOST_LETTERS) if len(text) > MOST_LETTERS else text, []
+    """Return the text in lines that fit.
+
+    Cells are plain strings, which hold no markup and are far quicker to set than paragraphs.
+    """
+    if len(text) > MOST_LETTERS:
+        text = short(text, MOST_LETTERS)
+    lines = []
     while len(text) > 1 and stringWidth(text, font, SIZE) > room:
         ends = np.cumsum([stringWidth(letter, font, SIZE) for letter in text])
         fitting = max(1, int(np.searchsorted(ends, room, "right")))
-        space, underscore = text.rfind(" ", 1, fitting + 1), text.rfind("_", 1, fitting)
-        cut = space if space > 0 else underscore + 1 or fitting
+        at_space = text.rfind(" ", 1, fitting + 1)
+        after_underscore = text.rfind("_", 1, fitting) + 1
+        cut = at_space if at_space > 0 else after_underscore or fitting
         lines.append(text[:cut])
         text = text[cut:].lstrip(" ")
     return "\n".join([*lines, text])

@@ -35,7 +35,8 @@ class PatientForm(QWidget):
         self.fields: dict[str, QLineEdit | QComboBox] = {}
         self._form = QFormLayout(verticalSpacing=4, horizontalSpacing=10)
         self._form.setContentsMargins(0, 0, 6, 0)
-        self.verdict, self.caution = OneLine(style="heading"), label(style="error", wrap=True)
+        self.verdict = OneLine(style="heading")
+        self.caution = label(style="error", wrap=True)
         self.answer = TablePanel()
         self.why = ContentPanel()
         footer = row((OneLine("A blank field is a gap.", "faint"), 1), button("Clear", self.clear, "quiet"))
@@ -49,31 +50,35 @@ class PatientForm(QWidget):
         self._say("")
 
     def set_predictor(self, predictor: Predictor | None) -> None:
-        """What is typed stays, so that several models can be asked about one patient."""
-        typed, self._predictor, self.fields = self._typed(), predictor, {}
+        """Show this model's fields. What is typed stays, so that several models can be asked about one patient."""
+        typed = self._typed()
+        self._predictor = predictor
+        self.fields = {}
         while self._form.rowCount():
             self._form.removeRow(0)
         if predictor and len(predictor.trained.inputs) <= MOST_FIELDS:
-            for own, (low, high) in zip(predictor.trained.inputs, predictor.ranges, strict=True):
-                field = self.fields[own.name] = self._field(own, typed.get(own.name, ""), low, high)
-                self._form.addRow(with_properties(label(own.name, wrap=True), maximumWidth=150), field)
+            for variable, (low, high) in zip(predictor.trained.inputs, predictor.ranges, strict=True):
+                field = self.fields[variable.name] = self._field(
+                    variable, typed.get(variable.name, ""), low, high
+                )
+                self._form.addRow(with_properties(label(variable.name, wrap=True), maximumWidth=150), field)
         self._ask()
 
     def clear(self) -> None:
         self.fields = {}
         self.set_predictor(self._predictor)
 
-    def _field(self, own: Column, text: str, low: float, high: float) -> QLineEdit | QComboBox:
-        if own.kind is Kind.NOMINAL or own.yes_no:
-            box = combo(own.name, 6)
-            values = ("0", "1") if own.yes_no else own.labels
-            for shown, value in zip(["", *(own.labels or yes_no.LABELS)], ["", *values], strict=True):
+    def _field(self, variable: Column, text: str, low: float, high: float) -> QLineEdit | QComboBox:
+        if variable.kind is Kind.NOMINAL or variable.yes_no:
+            box = combo(variable.name, 6)
+            values = ("0", "1") if variable.yes_no else variable.labels
+            for shown, value in zip(["", *(variable.labels or yes_no.LABELS)], ["", *values], strict=True):
                 box.addItem(shown, value)
             box.setCurrentIndex(max(box.findData(text), 0))
             box.currentIndexChanged.connect(self._ask)
             return box
         line = with_properties(
-            QLineEdit(text, placeholderText=range_text(own, low, high)), accessibleName=own.name
+            QLineEdit(text, placeholderText=range_text(variable, low, high)), accessibleName=variable.name
         )
         line.textChanged.connect(self._ask)
         return line

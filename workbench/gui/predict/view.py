@@ -54,13 +54,17 @@ class PredictView(ViewWidget):
             pages.addWidget(panel)
         self.chooser.currentChanged.connect(pages.setCurrentIndex)
 
-        self.about, self.errors, self.notices = OneLine(style="faint"), ErrorBar(), Notices()
+        self.about = OneLine(style="faint")
+        self.errors = ErrorBar()
+        self.notices = Notices()
         self.save_button = button("Save model…", self.save, tip="Keep the model of all rows for later.")
         self.file_button = button("Predict a file…", self.browse, "primary", "A table of new patients.")
         top = row(self.chooser, (self.about, 1), self.save_button, self.file_button)
         column(top, self.errors, self.notices, (pages, 1), on=self, gap=6)
 
-        self._opening, self._predicting, self._saving = Job(self), Job(self), Job(self, writes=True)
+        self._opening = Job(self)
+        self._predicting = Job(self)
+        self._saving = Job(self, writes=True)
         self._opening.finished.connect(self._opened)
         self._predicting.finished.connect(self._predicted)
         self._saving.finished.connect(self.notices.set)
@@ -113,7 +117,9 @@ class PredictView(ViewWidget):
 
     def _reset(self, open: Callable[[], Opened] | None) -> None:
         self._opening.stop()
-        self._open, self.predictor, self._model_notices = open, None, []
+        self._open = open
+        self.predictor = None
+        self._model_notices = []
         self._forget_file()
         self.about.setText("")
         self._enable(False)

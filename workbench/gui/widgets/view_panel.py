@@ -106,7 +106,7 @@ class OptionControl:
                 for label in labels:
                     self.widget.addTab(caption(label))
             self.widget.setCurrentIndex(current)
-        self.widget.setVisible(len(labels) > 1 or self.option.is_cumulative and bool(labels))
+        self.widget.setVisible(len(labels) > 1)
 
     def picks(self) -> dict[str, Any]:
         """Return the option's id with its value, or nothing if none is on offer."""

@@ -112,7 +112,10 @@ class PatientBootstrap:
         return self.draws @ np.bincount(self.bundle, amounts, self.bundles)
 
     def _imagined_classes(self) -> tuple[np.ndarray, np.ndarray]:
-        """The classes that get an imagined patient, and how much of one. A wrong one is taken for the class before."""
+        """Return the classes that get an imagined patient, and how much of one.
+
+        One who is got wrong is taken for the class before.
+        """
         labels = np.flatnonzero(self.scores.confusion.any(axis=1))
         if self.positive is not None:
             labels = np.union1d(labels, [self.positive])
@@ -124,7 +127,7 @@ class PatientBootstrap:
 
 
 def _fraction(classes: int) -> float:
-    """Of an imagined patient in each class: a whole one with two, and less with more, lest they swamp the real."""
+    """Return how much of an imagined patient each class gets. With many, whole ones would swamp the real."""
     return (2 / classes) ** 0.5
 
 

@@ -14,13 +14,15 @@ from workbench.stats.logistic import fit_logistic
 
 LEAST_RISK = 1e-6
 """Risks of 0 and 1 have no log-odds, so they are moved in by this much."""
-FEWEST_BINS, MOST_BINS, ROWS_PER_BIN = 3, 10, 15
+FEWEST_BINS = 3
+MOST_BINS = 10
+ROWS_PER_BIN = 15
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
     slope: float
-    """Of the outcome on the risks' log-odds. NaN if the risks are constant or separate the classes."""
+    """That of the outcome on the risks' log-odds. It is NaN if the risks are constant or separate the classes."""
     intercept: float
     """Calibration in the large: the shift in log-odds that makes the mean risk equal the share of events."""
     brier: float
@@ -51,7 +53,10 @@ def calibration(scores: ClassScores, label: int) -> Calibration:
 
 
 def net_benefit(scores: ClassScores, label: int, thresholds: np.ndarray) -> np.ndarray:
-    """Of treating everyone whose risk reaches each threshold (Vickers and Elkin, 2006)."""
+    """Return the net benefit of treating everyone whose risk reaches each threshold t.
+
+    It is (true positives − false positives × t / (1 − t)) / patients (Vickers and Elkin, 2006).
+    """
     is_event, risks, weights = _outcomes(scores, label)
     order = np.argsort(-risks)
     treated = np.searchsorted(-risks[order], -thresholds, side="right")

@@ -23,23 +23,23 @@ class Margins(NamedTuple):
 def confusion_matrix(
     truth: np.ndarray, predicted: np.ndarray, classes: int, weights: np.ndarray | None = None
 ) -> np.ndarray:
-    """Counts, or summed weights, with a row for each true class and a column for each predicted one."""
+    """Return counts, or summed weights, with a row for each true class and a column for each predicted one."""
     return np.bincount(truth * classes + predicted, weights, classes**2).reshape(classes, classes)
 
 
 def class_scores(confusion: np.ndarray) -> dict[str, np.ndarray]:
-    """The scores of each class against all the others."""
+    """Return the scores of each class against all the others."""
     return _class_scores(Margins.of(confusion))
 
 
 def macro(scores: np.ndarray, actual: np.ndarray) -> np.ndarray:
-    """The mean over the classes that have `actual` rows. A class that is never predicted counts with a PPV of 0."""
+    """Return the mean over the classes that have `actual` rows. One that is never predicted has a PPV of 0."""
     present = actual > 0
     return ratio((np.nan_to_num(scores) * present).sum(axis=-1), present.sum(axis=-1))
 
 
 def overall_scores(confusion: np.ndarray, positive: int | None) -> dict[str, np.ndarray]:
-    """The scores of the decisions. Those that concern one class are the positive class's, or else the mean."""
+    """Return the scores of the decisions. Those of one class are the positive class's, or else the mean."""
     return margin_scores(Margins.of(confusion), positive)
 
 

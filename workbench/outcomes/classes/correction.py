@@ -17,7 +17,7 @@ SLIGHT_CHANGE = 0.1
 
 
 def needs_correction(model: Configured, table: Matrix) -> bool:
-    """Whether the risks of a model that learns from `table` would be wrong as they come."""
+    """Return whether the risks of a model that learns from `table` would be wrong as they come."""
     if not model.gives_risks:
         return False
     if model.balances:
@@ -26,7 +26,7 @@ def needs_correction(model: Configured, table: Matrix) -> bool:
 
 
 def follows_weights(plugin: Plugin) -> bool:
-    """Whether fitting with row weights gives the risks of the weighted population."""
+    """Return whether fitting with row weights gives the risks of the weighted population."""
     return isinstance(plugin, Classifier) and plugin.follows_shares and plugin.takes.weights
 
 
@@ -37,5 +37,5 @@ def weights_move_shares(table: Matrix) -> bool:
 
 
 def row_shares(table: Matrix) -> np.ndarray:
-    """Each class's share of the rows, whatever they weigh."""
+    """Return each class's share of the rows, whatever they weigh."""
     return replace(table, weights=None).class_shares()

@@ -21,7 +21,7 @@ METHODS_HELP = (
 
 
 def intervals(scores: ClassScores, positive: int | None) -> dict[str, tuple[float, float]]:
-    """The low and high end for each metric; NaN where the metric is undefined."""
+    """Return the low and the high end for each metric, which are NaN where the metric is undefined."""
     found = dict.fromkeys(METRICS, (np.nan, np.nan))
     tested = scores.tested
     if not len(tested.scored):
@@ -51,7 +51,7 @@ def _bootstrapped(bootstrap: PatientBootstrap, metrics: Collection[str]) -> dict
 
 
 def proportions(scores: ClassScores, positive: int | None) -> dict[str, tuple[int, int]]:
-    """Successes and trials of the metrics that count each patient once. These get Wilson's interval."""
+    """Return the successes and trials of the metrics that count each patient once. These get Wilson's interval."""
     if not ClassPatients.of(scores.tested).count_once:
         return {}
     confusion = scores.confusion
@@ -59,11 +59,9 @@ def proportions(scores: ClassScores, positive: int | None) -> dict[str, tuple[in
     counts = {"accuracy": (confusion.trace(), total)}
     if positive is None:
         return counts
-    hits, actual, said = (
-        confusion[positive, positive],
-        confusion[positive].sum(),
-        confusion[:, positive].sum(),
-    )
+    hits = confusion[positive, positive]
+    actual = confusion[positive].sum()
+    said = confusion[:, positive].sum()
     cleared = total - actual - said + hits
     return counts | {
         "sensitivity": (hits, actual),
@@ -74,16 +72,17 @@ def proportions(scores: ClassScores, positive: int | None) -> dict[str, tuple[in
 
 
 def wilson(successes: int, trials: int, corrected: bool = False) -> tuple[float, float]:
-    """The shares that a score test would not reject (Wilson, 1927).
+    """Return the shares that a score test would not reject (Wilson, 1927).
 
     The continuity correction is for pooled folds: they come from different models, and the plain interval then
     covers too seldom on small tables.
     """
 
     def low(hits: float) -> float:
-        hits = max(hits - corrected / 2, 0)
-        return max(
-            (hits + Z**2 / 2 - Z * (hits * (1 - hits / trials) + Z**2 / 4) ** 0.5) / (trials + Z**2), 0
-        )
+        if corrected:
+            hits = max(hits - 0.5, 0)
+        centre = hits + Z**2 / 2
+        reach = Z * (hits * (1 - hits / trials) + Z**2 / 4) ** 0.5
+        return max((centre - reach) / (trials + Z**2), 0)
 
     return low(successes), 1 - low(trials - successes)

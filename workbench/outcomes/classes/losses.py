@@ -7,14 +7,14 @@ LEAST_PROBABILITY = float(np.finfo(float).eps)
 
 
 def squared_errors(truth: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
-    """Each row's Brier score: half its squared errors summed over the classes, so (risk - outcome)² with two."""
+    """Return each row's Brier score: half its squared errors summed over the classes, or (risk − outcome)²."""
     errors = probabilities.astype(float)
     errors[np.arange(len(truth)), truth] -= 1
     return np.einsum("ij,ij->i", errors, errors) / 2
 
 
 def log_losses(truth: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
-    """Each row's -ln(the probability given to its true class)."""
+    """Return each row's -ln(the probability given to its true class)."""
     of_truth = probabilities[np.arange(len(truth)), truth].astype(float)
     return -np.log(np.clip(of_truth, LEAST_PROBABILITY, 1))
 

@@ -50,11 +50,11 @@ class Policy:
         return ClassPrediction((scores if self.favour is None else risks * self.favour).argmax(axis=1), risks)
 
     def favouring(self, wanted: np.ndarray, real: np.ndarray) -> "Policy":
-        """This policy, deciding as if the classes had the `wanted` shares. The risks stay as they are."""
+        """Return this policy, deciding as if the classes had the `wanted` shares. The risks stay as they are."""
         return replace(self, favour=np.divide(wanted, real, out=np.zeros(len(real)), where=real > 0))
 
     def reaching(self, sensitivity: float, scores: np.ndarray, table: Matrix) -> "Policy":
-        """This policy with the highest threshold that finds that share of the events' weight.
+        """Return this policy with the highest threshold that finds that share of the events' weight.
 
         `scores` are out of fold. A new event falls below the k-th lowest of n with a chance of k / (n + 1).
         """
@@ -73,7 +73,7 @@ class Policy:
 
 
 def recalibrated(scores: np.ndarray, table: Matrix) -> Policy:
-    """The policy whose slope and offsets fit the out-of-fold `scores` best, by weighted maximum likelihood.
+    """Return the policy whose slope and offsets fit the out-of-fold `scores` with the most likelihood.
 
     For two classes this is Platt's scaling. Each class's mean risk on these rows equals its share.
     """
@@ -105,7 +105,7 @@ def recalibrated(scores: np.ndarray, table: Matrix) -> Policy:
 
 
 def _softened(outcomes: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """The 0/1 outcomes, moved a little towards the class shares. That keeps the slope finite without overlap.
+    """Return the 0/1 outcomes, moved a little towards the class shares, so that the slope stays finite.
 
     For two even classes of n rows each, these are Platt's targets (n + 1) / (n + 2) and 1 / (n + 2). For
     uneven or weighted classes his would raise the rare class's mean risk, and these do not.

@@ -1,7 +1,5 @@
 """95% intervals for the scores of a predicted number, and for a new patient's value."""
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.special import stdtrit
 
