@@ -63,7 +63,9 @@ def test_folds_follow_the_seed_and_not_the_order_of_labels():
 def test_training_set_and_small_classes_come_with_notices():
     (split,), (notice,) = splits_of(classes([20, 3]), Validation(Method.TRAINING))
     assert len(split.test) == len(split.train(23)) == 23 and "optimistic" in notice
-    cohort = cohort_of(open_table(pd.DataFrame({"x": range(23), "outcome": ["a"] * 20 + ["b"] * 3}), inputs=["x"]))
+    cohort = cohort_of(
+        open_table(pd.DataFrame({"x": range(23), "outcome": ["a"] * 20 + ["b"] * 3}), inputs=["x"])
+    )
     assert "class 'b'" in Plan.of(cohort, Validation(), seed=1).notices[0]
 
 

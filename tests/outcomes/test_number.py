@@ -76,7 +76,9 @@ def test_bands_keep_the_order_and_never_part_equal_values(values):
 def test_cross_validation_gives_scikit_learns_predictions():
     result = classify(table(NUMERIC), PLAIN)
     tested = result.tested
-    folds = [(Split(tested.rows[entries]).train(len(NUMERIC)), tested.rows[entries]) for entries in tested.folds]
+    folds = [
+        (Split(tested.rows[entries]).train(len(NUMERIC)), tested.rows[entries]) for entries in tested.folds
+    ]
     expected = cross_val_predict(LinearRegression(), NUMERIC[["dose", "age"]], NUMERIC.outcome, cv=folds)
     np.testing.assert_allclose(result.models[0].scores.prediction.values, expected[tested.rows])
     for name, score in THEIRS.items():
@@ -90,7 +92,9 @@ def test_tuning_goes_by_rmse_on_inner_folds():
     tests = stratified_folds(banded(Matrix(X, (), y, ())).y, None, 5, np.random.default_rng(1))
     folds = [(Split(test).train(len(y)), test) for test in tests]
     expected = [
-        root_mean_squared_error(y, cross_val_predict(make_pipeline(StandardScaler(), KNeighborsRegressor(k)), X, y, cv=folds))
+        root_mean_squared_error(
+            y, cross_val_predict(make_pipeline(StandardScaler(), KNeighborsRegressor(k)), X, y, cv=folds)
+        )
         for k in (1, 9, 60)
     ]
     np.testing.assert_allclose(result.models[0].search.scores, expected)
@@ -125,7 +129,9 @@ def test_importance_is_scikit_learns(tmp_path):
     result = on_test_file(NUMERIC, test, PLAIN, tmp_path)
     result = replace(result.analysis, importance=True).run(Registry.discover(), result.data)
     fitted = LinearRegression().fit(NUMERIC[["dose", "age"]], NUMERIC.outcome)
-    expected = permutation_importance(fitted, test[["dose", "age"]], test.outcome, n_repeats=30, random_state=0)
+    expected = permutation_importance(
+        fitted, test[["dose", "age"]], test.outcome, n_repeats=30, random_state=0
+    )
     found = importance_table(result, result.models[0]).frame.set_index("Attribute")["Drop in R²"]
     np.testing.assert_allclose(found[["dose", "age"]], expected.importances_mean, atol=0.05)
 
@@ -148,7 +154,9 @@ def test_a_prediction_interval_holds_new_patients_even_if_the_model_memorises(me
     assert 0.92 < np.mean((low <= new.outcome) & (new.outcome <= high)) < 0.98
 
 
-@pytest.mark.parametrize("study", [Study(100), Study(40, visits=3), Study(80, signal=0, learner=three_nearest)])
+@pytest.mark.parametrize(
+    "study", [Study(100), Study(40, visits=3), Study(80, signal=0, learner=three_nearest)]
+)
 def test_intervals_cover_and_equal_models_seldom_differ(study):
     found = shares(study, 150)
     assert min(share for name, share in found.items() if "covered" in name) >= 0.9
@@ -189,7 +197,9 @@ def test_the_commands_give_the_documented_keys(capsys, tmp_path):
 
     new = measurements(30, seed=1)
     predicted = answer(capsys, "predict", model, saved(new, tmp_path / "new.csv"))
-    assert predicted["metrics"]["mae"]["value"] == pytest.approx(mean_absolute_error(new.outcome, predicted["predictions"]))
+    assert predicted["metrics"]["mae"]["value"] == pytest.approx(
+        mean_absolute_error(new.outcome, predicted["predictions"])
+    )
     blind = answer(capsys, "predict", model, saved(new.drop(columns="outcome"), tmp_path / "new.csv"))
     assert (blind["predictions"], blind["metrics"]) == (predicted["predictions"], None)
 

@@ -58,7 +58,10 @@ def subgroup_table(result: ClassifyResult, scores: Any, column: str) -> Table:
         "Events": "Those of them with the event.",
         **{title: "The 95% interval." for title in frame if title.endswith("95% CI")},
     }
-    note = ("One model, trained on all subgroups together. Small subgroups differ by chance alone, so mind the " "intervals.")
+    note = (
+        "One model, trained on all subgroups together. Small subgroups differ by chance alone, so mind the "
+        "intervals."
+    )
     frame = labelled(column, [labels[code] for code in present], frame)
     return Table(f"Subgroups by {column}", frame, note, help)
 

@@ -1,5 +1,7 @@
 """95% intervals for the scores of a predicted number, and for a new patient's value."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import stdtrit
 
@@ -32,9 +34,10 @@ def intervals(scores: NumberScores) -> dict[str, Interval]:
     found = {}
     for name in METRICS:
         score = errors.influence(name)
-        if (
-            name == "r2"
-        ):  # what it leaves unexplained is a ratio of positive means, as the others are positive
+        if len(tested.folds) > 1:
+            score = replace(score, parts=score.parts * np.sqrt(POOLED_FOLDS[name]))
+        if name == "r2":
+            # R² may be negative, but what it leaves unexplained is positive, as the other scores are.
             unexplained = _on_log_scale(Influence(1 - score.value, -score.parts), jackknives)
             found[name] = Interval(1 - unexplained.high, 1 - unexplained.low)
         else:
