@@ -22,6 +22,7 @@ from workbench.display.references import References
 from workbench.display.table import Table
 from workbench.display.view import Medium, Subject, View
 from workbench.engine import Control, Engine
+from workbench.evaluation.records import ModelResult
 from workbench.registry import Registry
 
 T = TypeVar("T")
@@ -127,6 +128,10 @@ class Result(ABC):
     def viewed_models(self) -> Sequence[Any]:
         """The models that have views of their own."""
         return ()
+
+    def tested_models(self) -> Iterator[tuple[Dataset, ModelResult]]:
+        """Yield the result of each model that was to predict an outcome, with the table that it learned from."""
+        yield from ()
 
     @property
     def views(self) -> Sequence[View[Any]]:

@@ -31,6 +31,11 @@ class Model(ABC):
         """The estimator's method that its answers come from."""
         return LABELS
 
+    @property
+    def can_give_risks(self) -> bool:
+        """Whether its predictions hold probabilities that could be meant as risks."""
+        return False
+
     def predict(self, X: np.ndarray) -> Prediction:
         return self.conclude(self.answers(self.prepare(X)))
 

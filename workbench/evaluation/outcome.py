@@ -22,7 +22,7 @@ from workbench.evaluation.records import HeldOut, ModelResult, Trial
 from workbench.evaluation.scores import Prediction
 from workbench.evaluation.tested import TestedRows
 from workbench.evaluation.validation import Validation
-from workbench.registry import Configured, Supervised
+from workbench.registry import Configured, Plugin, Supervised
 
 
 class Interval(NamedTuple):
@@ -167,6 +167,20 @@ class Outcome(ABC):
     @abstractmethod
     def check_scores(self, scores: Any) -> None:
         """Raise `ValueError` if predictions do not fit their rows, as those of a damaged file may not."""
+
+    # Saved files
+
+    @abstractmethod
+    def check_prediction(self, prediction: Prediction, rows: int) -> None:
+        """Raise `ValueError` unless this is a prediction of this outcome for so many rows."""
+
+    def earlier_model_fault(self, model: Any, plugins: Sequence[Plugin], *, is_weighted: bool) -> str | None:
+        """Return what an earlier release got wrong in a fitted model, if anything, as a clause."""
+        return None
+
+    def earlier_result_fault(self, result: ModelResult, data: Dataset) -> str | None:
+        """Return what an earlier release got wrong in a model's result on this table, if anything, as a clause."""
+        return None
 
     # What is shown
 

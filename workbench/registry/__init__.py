@@ -16,6 +16,7 @@ from workbench.registry.plugin import (
     Supervised,
     Takes,
 )
+from workbench.registry.records import Record, Retired, Substitute
 from workbench.registry.registry import Registry
 from workbench.registry.views import CurveView, DendrogramView, TableView, TextView, TreeNode, TreeView, View
 
@@ -36,11 +37,14 @@ __all__ = [
     "Plugin",
     "PluginSpec",
     "Ranker",
+    "Record",
     "Refusal",
     "Registry",
     "Regressor",
+    "Retired",
     "Settings",
     "Step",
+    "Substitute",
     "Supervised",
     "TableView",
     "Takes",

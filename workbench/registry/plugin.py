@@ -13,6 +13,7 @@ from workbench.engine import StopFlag
 from workbench.engine.parcels import Installed
 from workbench.notation.parameters import Parameter, Settings
 from workbench.registry.model_spec import INNER_FOLDS, OPTIONS, TUNE, TUNING
+from workbench.registry.records import SavedType
 from workbench.registry.views import TableView, View
 from workbench.wording import how_to_install
 
@@ -78,8 +79,8 @@ class Plugin(Installed):
     details: Callable[[Any, Context], Mapping[str, Any]] = lambda fitted, context: {}
     """A few JSON-able facts about a fitted estimator."""
     notices: Callable[[Any, Context], Sequence[str]] = lambda fitted, context: ()
-    saved_types: tuple[str, ...] = ()
-    """Full names of the classes that a fitted estimator is made of."""
+    saved_types: tuple[SavedType, ...] = ()
+    """The classes that a fitted estimator is made of: each by its full name, or as a `Record`."""
     holds_rows: bool = False
     """Whether a fitted estimator contains training rows."""
     compiled: bool = False

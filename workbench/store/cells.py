@@ -6,14 +6,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from workbench.errors import Refusal
-from workbench.evaluation.records import Search, Trial
-from workbench.outcomes.classes.policy import ClassPrediction
+from workbench.evaluation.records import Trial
+from workbench.store import records, serialiser
+from workbench.store.catalogue import Catalogue
 from workbench.store.container import Container, damage_refused
-from workbench.store.serialiser import Serialiser, full_name
 from workbench.system.folders import user_folder
 
 CELL = Container("cell", 1, "wbcell")
-_SERIALISER = Serialiser(map(full_name, (Trial, ClassPrediction, Search)))
+_CATALOGUE = Catalogue(records.TRIALS)
 
 
 class CellFolder(MutableMapping[str, list[Trial]]):
@@ -31,7 +31,8 @@ class CellFolder(MutableMapping[str, list[Trial]]):
     def __getitem__(self, key: str) -> list[Trial]:
         try:
             with damage_refused(self._path(key)):
-                trials = _SERIALISER.load(CELL.read(self._path(key))[1])
+                _, parts = CELL.read(self._path(key))
+                trials = serialiser.load(parts, _CATALOGUE)
         except Refusal:  # a cell that is absent or damaged is simply run again
             raise KeyError(key) from None
         self.recalled.add(key)
@@ -39,7 +40,7 @@ class CellFolder(MutableMapping[str, list[Trial]]):
 
     def __setitem__(self, key: str, trials: list[Trial]) -> None:
         self.make()
-        CELL.write(self._path(key), {}, _SERIALISER.dump(trials))
+        CELL.write(self._path(key), {}, serialiser.dump(trials, _CATALOGUE))
 
     def __delitem__(self, key: str) -> None:
         self._path(key).unlink()

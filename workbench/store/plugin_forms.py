@@ -1,25 +1,22 @@
-"""How a project saves what came from plugins. None of it may cost the project, whatever a plugin does."""
+"""How a project saves its plugins and their fitted models. None of them may cost the project."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, ClassVar, NoReturn, get_args
+from typing import Any, NoReturn
 
-import numpy as np
-
-from workbench.analyses.cluster.request import Clusters
 from workbench.errors import Refusal, explain
 from workbench.evaluation.model import Model
 from workbench.evaluation.records import ModelResult
 from workbench.evaluation.warm_up import with_parts
-from workbench.registry import Classifier, Clusterer, Configured, Plugin, Ranker, Registry, Step, View
-from workbench.registry.views import TreeNode
+from workbench.registry import Configured, Plugin, Registry
+from workbench.registry.records import Record, State, full_name
+from workbench.store import records, serialiser
 from workbench.store.container import Size
-from workbench.store.model_file import dump_fitted, fitted_serialiser
-from workbench.store.serialiser import Form, State, from_state, take_state
+from workbench.store.model_file import dump_fitted, installed_plugin, model_catalogue
+from workbench.store.objects import make_checked, whole_state
+from workbench.store.plugin_values import plain
 
-KINDS: tuple[type[Plugin], ...] = (Classifier, Clusterer, Step, Ranker)
-VIEWS: tuple[type, ...] = (*get_args(View), TreeNode)
 PREDICTIONS_KEPT = "Its results are kept. Run it again to predict new patients."
 
 
@@ -29,30 +26,38 @@ class UnopenedResult(ModelResult):
 
     unopened: Mapping[str, bytes] = field(default_factory=dict, repr=False)
 
-    stored_as: ClassVar[type] = ModelResult
-
 
 class PluginForms:
-    """Serves one saving or one opening. Each fitted model has a folder of its own among `parts`."""
+    """It serves one saving or one opening. Each fitted model has a folder of its own among the file's parts."""
 
     def __init__(self, registry: Registry, parts: Mapping[str, bytes]) -> None:
+        self.notices: list[str] = []
         self._registry = registry
         self._folders: dict[str, dict[str, bytes]] = {}
         self._model_names: dict[str, str] = {}
         """Whose fitted model each folder holds, when saving."""
-        self.notices: list[str] = []
         for path, part in parts.items():
             folder, _, name = path.partition("/")
             self._folders.setdefault(folder, {})[name] = part
 
     @property
     def parts(self) -> dict[str, bytes]:
+        """The parts of all the folders, under their paths."""
         return {
-            f"{folder}/{name}": part for folder, own in self._folders.items() for name, part in own.items()
+            f"{folder}/{name}": part
+            for folder, folder_parts in self._folders.items()
+            for name, part in folder_parts.items()
         }
 
+    def bound_records(self) -> list[Record]:
+        """Return the records of plugins and of models' results, which work with this registry and these folders."""
+        plugins = [replace(record, take=whole_state, make=self._make_plugin) for record in records.PLUGINS]
+        result = replace(records.MODEL_RESULT, take=self._take_result, make=self._make_result)
+        unopened = replace(result, class_name=full_name(UnopenedResult))
+        return [*plugins, unopened, result]  # a tag opens as the last record that has it
+
     def make_room(self, taken: Size) -> None:
-        """Leaves out fitted models, the largest first, until the rest fit beside what is `taken`."""
+        """Leave out fitted models, the largest first, until the rest fit beside what is `taken`."""
         sizes = {folder: Size.of(parts) for folder, parts in self._folders.items() if parts}
         for measure, limit in enumerate(Size.limit()):
             amounts = {folder: size[measure] for folder, size in sizes.items()}
@@ -64,27 +69,15 @@ class PluginForms:
                 del sizes[folder]
                 self._leave_out(folder, "the project would be too large with it")
 
-    def form_of(self, cls: type) -> Form | None:
-        if issubclass(cls, Plugin):
-            return Form(_take_plugin, self._make_plugin)
-        forms: dict[type, Form] = {
-            Configured: Form(take_state, _make_configured),
-            ModelResult: Form(self._take_result, self._make_result),
-            Clusters: Form(lambda found: take_state(found) | {"views": _plain(found.views)}, from_state),
-        }
-        return forms.get(cls)
-
     def _take_result(self, result: ModelResult) -> State:
-        state = take_state(result)
-        state.pop("unopened", None)
-        return state | {
+        return whole_state(result) | {
             "model": self._fill_folder(result),
-            "details": _plain(result.details),
-            "views": _plain(result.views),
+            "details": plain(result.details),
+            "views": plain(result.views),
         }
 
     def _fill_folder(self, result: ModelResult) -> str | None:
-        """Returns the name of the folder for the result's fitted model, if it has one."""
+        """Return the name of a new folder that holds the result's fitted model, if it has one."""
         if result.model is None and not isinstance(result, UnopenedResult):
             return None
         folder = f"model-{len(self._folders)}"
@@ -93,7 +86,7 @@ class PluginForms:
             if isinstance(result, UnopenedResult):
                 self._folders[folder] = dict(result.unopened)
             else:
-                self._folders[folder] = dump_fitted(result.name, result.model, _plugins(result.configured))
+                self._folders[folder] = dump_fitted(result.name, result.model, _plugins_of(result.configured))
         except Exception as error:
             self._leave_out(folder, _reason(error))
         return folder
@@ -104,78 +97,55 @@ class PluginForms:
         self.notices.append(f"The fitted {name} was left out: {reason}. {PREDICTIONS_KEPT}")
 
     def _make_result(self, cls: type, state: State) -> ModelResult:
-        result = from_state(cls, state | {"model": None})
-        if not state["model"]:
+        result = make_checked(cls, state | {"model": None})
+        folder = state["model"]
+        if not folder:
             return result
         absent = f"The fitted {result.name} is not at hand"
-        parts = self._folders.pop(state["model"], None)
+        parts = self._folders.pop(folder, None)
         if parts is None:
             self.notices.append(f"{absent}: it could not be saved. {PREDICTIONS_KEPT}")
             return result
         try:
-            return from_state(cls, state | {"model": self._fitted(parts, result.configured)})
+            return make_checked(cls, state | {"model": self._open_fitted(parts, result.configured)})
         except Exception as error:
             self.notices.append(
                 f"{absent}: {_reason(error)}. It stays in the project, and so do its results."
             )
-            return UnopenedResult(**take_state(result), unopened=parts)
+            return UnopenedResult(**whole_state(result), unopened=parts)
 
-    def _fitted(self, parts: Mapping[str, bytes], configured: Configured) -> Model:
-        plugins = _plugins(configured)
-        if not all(self._installed(plugin.kind, plugin.id) and not plugin.unavailable for plugin in plugins):
-            raise Refusal("a plugin of it is not installed")
-        return fitted_serialiser(plugins).load(parts)
+    def _open_fitted(self, parts: Mapping[str, bytes], configured: Configured) -> Model:
+        plugins = _plugins_of(configured)
+        for plugin in plugins:
+            if plugin.unavailable or not installed_plugin(self._registry, plugin.kind, plugin.id):
+                raise Refusal("a plugin of it is not installed")
+        return serialiser.load(parts, model_catalogue(plugins))
 
     def _make_plugin(self, cls: Any, state: State) -> Plugin:
-        id, version = state["id"], state["version"]
-        if (plugin := self._installed(cls.kind, id)) is None:
-            lack = f"The {cls.kind} plugin '{id}' is not installed"
+        """Return the installed plugin under the saved version, or else one that only describes its runs."""
+        plugin_id = state["id"]
+        saved_version = state["version"]
+        plugin = installed_plugin(self._registry, cls.kind, plugin_id)
+        if plugin is None:
+            lack = f"The {cls.kind} plugin '{plugin_id}' is not installed"
             self.notices.append(f"{lack}. Its runs can be viewed, but not repeated.")
             return cls(**state, help="", make=partial(_refuse, f"{lack}."))
-        if plugin.version == version:
+        if plugin.version == saved_version:
             return plugin
         self.notices.append(
-            f"Some runs used version {version} of the plugin '{id}' (now {plugin.version}). "
+            f"Some runs used version {saved_version} of the plugin '{plugin_id}' (now {plugin.version}). "
             "Repeating them may give other numbers."
         )
-        return replace(plugin, version=version)
-
-    def _installed(self, kind: str, id: str) -> Plugin | None:
-        return next((plugin for plugin in self._registry.of_kind(kind) if plugin.id == id), None)
+        return replace(plugin, version=saved_version)
 
 
-def _take_plugin(plugin: Plugin) -> State:
-    """Enough to describe its runs where it is not installed."""
-    names = ("id", "version", "title", "citation", "gives_risks")
-    return {name: getattr(plugin, name) for name in names if hasattr(plugin, name)}
-
-
-def _make_configured(cls: type, state: State) -> Configured:
-    defaults = {parameter.name: parameter.default for parameter in state["plugin"].parameters}
-    return Configured(**state | {"settings": defaults | state["settings"]})  # a plugin may gain parameters
-
-
-def _plugins(configured: Configured) -> list[Plugin]:
+def _plugins_of(configured: Configured) -> list[Plugin]:
     return [part.plugin for part in with_parts([configured, *configured.cells])]
 
 
-def _plain(value: Any) -> Any:
-    """A plugin may fill its views with any kind of sequence or value."""
-    if value is None or type(value) in (bool, int, float, str):
-        return value
-    if isinstance(value, np.generic):
-        return _plain(value.item())
-    if view := next((view for view in VIEWS if isinstance(value, view)), None):
-        return view(**{name: _plain(getattr(value, name)) for name in view.__annotations__})
-    if isinstance(value, Mapping):
-        return {_plain(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        return (tuple if isinstance(value, tuple) else list)(map(_plain, value))
-    return str(value)
-
-
 def _reason(error: Exception) -> str:
-    return (str(error) if isinstance(error, Refusal) else explain(error)).rstrip(".")
+    sentence = str(error) if isinstance(error, Refusal) else explain(error)
+    return sentence.rstrip(".")
 
 
 def _refuse(reason: str, *ignored: Any) -> NoReturn:

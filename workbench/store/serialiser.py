@@ -3,183 +3,156 @@
 import io
 import json
 import math
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
-from enum import Enum
+from collections.abc import Iterable, Mapping
 from hashlib import blake2b
-from importlib import import_module
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 import numpy as np
 
-from workbench.system.field_types import check_fields
+from workbench.registry.records import full_name
+from workbench.store.catalogue import Catalogue, Stored
+from workbench.store.objects import whole_state
 
 CONTENT = "content.json"
-State: TypeAlias = dict[str, Any]
-
-
-class Form(NamedTuple):
-    """How an object becomes named values, and how its class and those values become an object again."""
-
-    take: Callable[[Any], State]
-    make: Callable[[Any, State], Any]
 
 
 class Unlisted(Exception):
+    """A value cannot be saved, because it holds classes that the catalogue lacks."""
+
     def __init__(self, names: Iterable[str]) -> None:
         self.names = sorted(names)
 
 
-def full_name(cls: type) -> str:
-    return f"{cls.__module__}.{cls.__qualname__}"
+def dump(value: Any, catalogue: Catalogue, shared_types: tuple[type, ...] = ()) -> dict[str, bytes]:
+    """Return the parts of a container, or raise `Unlisted` with all the classes that are in the way.
 
-
-def short_name(name: str) -> str:
-    """The package and the class, which is all that a file says of a type. So a class may move between modules."""
-    return f"{name.partition('.')[0]}.{name.rpartition('.')[2]}"
-
-
-def take_state(value: Any) -> State:
-    if isinstance(value, Enum):
-        return {"value": value.value}
-    if isinstance(value, tuple):
-        return value._asdict()  # type: ignore[attr-defined]
-    if is_dataclass(value):
-        return {own.name: getattr(value, own.name) for own in fields(value)}
-    return dict(value.__getstate__() or {})
-
-
-def from_state(cls: Any, state: State) -> Any:
-    restores = hasattr(cls, "__setstate__")
-    if issubclass(cls, Enum | tuple) or (is_dataclass(cls) and not restores):
-        made = cls(**state)  # a field that came after the file gets its default
-        if is_dataclass(made) and _is_core(cls):
-            check_fields(made)
-        return made
-    if any(name.startswith("__") or callable(getattr(cls, name, None)) for name in state):
-        raise ValueError(f"it would replace a method of {cls.__name__}")
-    made = object.__new__(cls)
-    made.__setstate__(state) if restores else vars(made).update(state)
-    return made
-
-
-def _is_core(cls: type) -> bool:
-    """What plugins fill in may bend its types, and must open all the same."""
-    return cls.__module__.startswith("workbench.") and not cls.__module__.startswith(
-        "workbench.registry.views"
-    )
-
-
-@dataclass
-class _Written:
-    parts: dict[str, bytes] = field(default_factory=dict)
-    unlisted: set[str] = field(default_factory=set)
-    shared: dict[object, tuple[int, Any]] = field(default_factory=dict)
-    """The number of each, and the value itself, lest another object get its id."""
-
-
-class Serialiser:
-    """`types` are the full names of the allowed classes. `form_of` gives each one's form.
-
-    An object of a `shared` class is written once however often it occurs, and so are equal arrays. A
-    class with a `stored_as` is written as that class.
+    An object of one of the `shared_types` is written once, however often it occurs. Equal arrays count as one.
     """
+    writer = _Writer(catalogue, shared_types)
+    content = writer.encode(value)
+    if writer.unlisted:
+        raise Unlisted(writer.unlisted)
+    text = json.dumps(content, allow_nan=False, separators=(",", ":"))
+    return {CONTENT: text.encode(), **writer.arrays}
 
-    def __init__(
-        self,
-        types: Iterable[str],
-        form_of: Callable[[type], Form] = lambda cls: Form(take_state, from_state),
-        shared: tuple[type, ...] = (),
-    ) -> None:
-        self._types, self._form_of = {short_name(name): name for name in types}, form_of
-        self._shared = shared
 
-    def dump(self, value: Any) -> dict[str, bytes]:
-        """The parts of a container. `Unlisted` names all the types that are in the way."""
-        content = self._encode(value, written := _Written())
-        if written.unlisted:
-            raise Unlisted(written.unlisted)
-        return {
-            CONTENT: json.dumps(content, allow_nan=False, separators=(",", ":")).encode(),
-            **written.parts,
-        }
+def load(parts: Mapping[str, bytes], catalogue: Catalogue) -> Any:
+    """Return the value that `dump` made these parts of."""
+    return _Reader(catalogue, parts).decode(json.loads(parts[CONTENT]))
 
-    def load(self, parts: Mapping[str, bytes]) -> Any:
-        return self._decode(json.loads(parts[CONTENT]), dict(parts), {})
 
-    def _encode(self, value: Any, written: _Written) -> Any:
-        if not isinstance(value, self._shared):
-            return self._record(value, written)
-        if (key := _identity(value)) in written.shared:
-            return {"shared": written.shared[key][0]}
-        written.shared[key] = (number := len(written.shared)), value
-        return {"shared": number, "value": self._record(value, written)}
+def load_content(parts: Mapping[str, bytes], catalogue: Catalogue, tag: str) -> Any:
+    """Return the record that is the whole content of a file. Version 1 stored its fields without the tag."""
+    content = load(parts, catalogue)
+    if isinstance(content, dict):
+        return catalogue.restore(Stored(tag, 1, content))
+    return content
 
-    def _record(self, value: Any, written: _Written) -> Any:
-        def each(values: Iterable[Any]) -> list[Any]:
-            return [self._encode(item, written) for item in values]
 
+class _Writer:
+    def __init__(self, catalogue: Catalogue, shared_types: tuple[type, ...]) -> None:
+        self.arrays: dict[str, bytes] = {}
+        self.unlisted: set[str] = set()
+        self._catalogue = catalogue
+        self._shared_types = shared_types
+        self._shared_numbers: dict[object, int] = {}
+        self._shared_values: list[Any] = []
+        """They are kept alive, or another object could get the id of one."""
+
+    def encode(self, value: Any) -> Any:
+        if not isinstance(value, self._shared_types):
+            return self._encode_in_full(value)
+        identity = _identity(value)
+        if identity in self._shared_numbers:
+            return {"shared": self._shared_numbers[identity]}
+        number = len(self._shared_values)
+        self._shared_numbers[identity] = number
+        self._shared_values.append(value)
+        return {"shared": number, "value": self._encode_in_full(value)}
+
+    def _encode_each(self, values: Iterable[Any]) -> list[Any]:
+        return [self.encode(value) for value in values]
+
+    def _encode_in_full(self, value: Any) -> Any:
         cls = type(value)
         if isinstance(value, np.generic):
-            return self._encode(value.item(), written)
+            return self.encode(value.item())
         if cls is float and not math.isfinite(value):
             return {"float": str(value)}
         if value is None or cls in (bool, int, float, str):
             return value
         if cls is list:
-            return each(value)
+            return self._encode_each(value)
         if cls is tuple:
-            return {"tuple": each(value)}
+            return {"tuple": self._encode_each(value)}
         if cls is dict:
-            return {"keys": each(value), "values": each(value.values())}
-        if cls is np.ndarray and not value.dtype.hasobject:
-            np.save(stream := io.BytesIO(), value, allow_pickle=False)
-            written.parts[name := f"arrays/{len(written.parts)}.npy"] = stream.getvalue()
-            return {"array": name}
+            return {"keys": self._encode_each(value), "values": self._encode_each(value.values())}
+        if _is_plain_array(value):
+            return {"array": self._add_array(value)}
+        return self._encode_object(value)
 
-        cls = getattr(cls, "stored_as", cls)
-        if self._class(name := short_name(full_name(cls))) is not cls:
-            written.unlisted.add(full_name(cls))
-            if callable(value) or not hasattr(value, "__dict__"):
-                return None
-        state = self._form_of(cls).take(value)
-        return {"type": name, "state": dict(zip(state, each(state.values()), strict=True))}
+    def _add_array(self, array: np.ndarray) -> str:
+        """Return the name of a new part that holds the array."""
+        stream = io.BytesIO()
+        np.save(stream, array, allow_pickle=False)
+        name = f"arrays/{len(self.arrays)}.npy"
+        self.arrays[name] = stream.getvalue()
+        return name
 
-    def _decode(self, record: Any, parts: dict[str, bytes], shared: dict[int, Any]) -> Any:
-        def each(records: Iterable[Any]) -> list[Any]:
-            return [self._decode(item, parts, shared) for item in records]
+    def _encode_object(self, value: Any) -> Any:
+        stored = self._catalogue.store(value)
+        if stored is None:
+            self.unlisted.add(full_name(type(value)))
+            if hasattr(value, "__dict__") and not callable(value):
+                self._encode_each(whole_state(value).values())  # its parts may be unlisted too
+            return None
+        state = {name: self.encode(part) for name, part in stored.state.items()}
+        if stored.version == 1:
+            return {"type": stored.tag, "state": state}
+        return {"type": stored.tag, "version": stored.version, "state": state}
 
-        match record:
+
+class _Reader:
+    def __init__(self, catalogue: Catalogue, parts: Mapping[str, bytes]) -> None:
+        self._catalogue = catalogue
+        self._unread_parts = dict(parts)
+        self._shared: dict[int, Any] = {}
+
+    def decode(self, encoded: Any) -> Any:
+        match encoded:
             case list():
-                return each(record)
+                return self._decode_each(encoded)
             case {"shared": number, "value": value}:
-                return shared.setdefault(number, self._decode(value, parts, shared))
+                return self._shared.setdefault(number, self.decode(value))
             case {"shared": number}:
-                return shared[number]
+                return self._shared[number]
             case {"float": text}:
                 return float(text)
             case {"tuple": items}:
-                return tuple(each(items))
+                return tuple(self._decode_each(items))
             case {"keys": keys, "values": values}:
-                return dict(zip(each(keys), each(values), strict=True))
-            case {"array": name}:  # a part serves once, or a small file could fill the memory
-                return np.lib.format.read_array(io.BytesIO(parts.pop(name)), allow_pickle=False)
-            case {"type": name, "state": state}:
-                if (cls := self._class(name)) is None:
-                    raise ValueError(f"it holds a '{name}', which is not an allowed type")
-                return self._form_of(cls).make(cls, dict(zip(state, each(state.values()), strict=True)))
+                return dict(zip(self._decode_each(keys), self._decode_each(values), strict=True))
+            case {"array": name}:
+                # A part serves once, or a small file could fill the memory.
+                stream = io.BytesIO(self._unread_parts.pop(name))
+                return np.lib.format.read_array(stream, allow_pickle=False)
+            case {"type": tag, "state": state}:
+                decoded = {name: self.decode(part) for name, part in state.items()}
+                return self._catalogue.restore(Stored(tag, encoded.get("version", 1), decoded))
             case dict():
                 raise ValueError("it holds a value of no known form")
-        return record
+        return encoded
 
-    def _class(self, short: str) -> type | None:
-        if short not in self._types:
-            return None
-        module, _, name = self._types[short].rpartition(".")
-        return getattr(import_module(module), name)
+    def _decode_each(self, items: Iterable[Any]) -> list[Any]:
+        return [self.decode(item) for item in items]
+
+
+def _is_plain_array(value: Any) -> bool:
+    return type(value) is np.ndarray and not value.dtype.hasobject
 
 
 def _identity(value: Any) -> object:
-    if type(value) is np.ndarray and not value.dtype.hasobject:
-        return value.dtype, value.shape, blake2b(np.ravel(value).view(np.uint8).data).digest()
+    if _is_plain_array(value):
+        digest = blake2b(np.ravel(value).view(np.uint8).data).digest()
+        return value.dtype, value.shape, digest
     return id(value)

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from itertools import combinations, pairwise
+from typing import Any, Self
 
 import numpy as np
+from numpy.lib.recfunctions import repack_fields
 from scipy.special import expit, softmax
-from sklearn.metrics.pairwise import pairwise_kernels
+
+from workbench.errors import Refusal
 
 ROWS_AT_ONCE = 1000
+BOOSTED_FIELDS = ["is_leaf", "feature_idx", "num_threshold", "missing_go_to_left", "left", "right", "value"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +27,13 @@ class BoostedTrees:
         for nodes in self.trees:
             inner = np.flatnonzero(nodes["is_leaf"] == 0)
             check_children(inner, nodes["left"][inner], nodes["right"][inner], len(nodes))
+
+    @classmethod
+    def of(cls, fitted: Any) -> Self:
+        if fitted.is_categorical_ is not None:
+            raise Refusal("Gradient boosting with categorical features cannot be saved.")
+        trees = [repack_fields(tree.nodes[BOOSTED_FIELDS]) for trees in fitted._predictors for tree in trees]
+        return cls(fitted.classes_, fitted._baseline_prediction.ravel(), trees)
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         sums = np.tile(self.baseline, (len(X), 1))
@@ -54,11 +65,31 @@ class SupportVectors:
     degree: int
     coef0: float
 
+    @classmethod
+    def of(cls, fitted: Any) -> Self:
+        if hasattr(fitted, "predict_proba") or fitted.decision_function_shape != "ovr":
+            raise Refusal(
+                "An SVC with probabilities of its own, or with one-against-one scores, cannot be saved."
+            )
+        return cls(
+            fitted.classes_,
+            fitted.support_vectors_,
+            fitted.n_support_,
+            fitted.dual_coef_,
+            fitted.intercept_,
+            fitted.kernel,
+            fitted._gamma,
+            fitted.degree,
+            fitted.coef0,
+        )
+
     def decision_function(self, X: np.ndarray) -> np.ndarray:
         starts = range(0, len(X), ROWS_AT_ONCE)
         return np.concatenate([self._margins(X[start : start + ROWS_AT_ONCE]) for start in starts])
 
     def _margins(self, X: np.ndarray) -> np.ndarray:
+        from sklearn.metrics.pairwise import pairwise_kernels
+
         shape = {"gamma": self.gamma, "degree": self.degree, "coef0": self.coef0}
         likeness = pairwise_kernels(X, self.vectors, self.kernel, filter_params=True, **shape)
         if len(self.sizes) == 2:

@@ -8,7 +8,8 @@ import pyarrow as pa
 
 from workbench.data.dataset import Dataset
 from workbench.data.values.conversion import column_of
-from workbench.store.serialiser import Form, State, take_state
+from workbench.registry.records import State
+from workbench.store.objects import whole_state
 from workbench.system.field_types import check_fields
 
 
@@ -34,7 +35,7 @@ def _make_values(state: State) -> Any:
     return pd.Series(texts, dtype="str").mask(state["gaps"]).array
 
 
-def _take_frame(frame: pd.DataFrame) -> State:
+def take_frame(frame: pd.DataFrame) -> State:
     return {
         "rows": _take_values(frame.index),
         "names": frame.columns.tolist(),
@@ -43,7 +44,7 @@ def _take_frame(frame: pd.DataFrame) -> State:
     }
 
 
-def _make_frame(cls: type, state: State) -> pd.DataFrame:
+def make_frame(cls: type, state: State) -> pd.DataFrame:
     columns = dict(enumerate(map(_make_values, state["columns"])))
     frame = pd.DataFrame(columns, _make_index(state["rows"]), copy=False).set_axis(state["names"], axis=1)
     frame.attrs = state["notes"]
@@ -55,24 +56,24 @@ def _make_index(state: State) -> pd.Index:
     return counting if index.equals(counting := pd.RangeIndex(len(index))) else index
 
 
-def _take_series(values: pd.Series) -> State:
+def take_series(values: pd.Series) -> State:
     return {"rows": _take_values(values.index), "values": _take_values(values), "name": values.name}
 
 
-def _make_series(cls: type, state: State) -> pd.Series:
+def make_series(cls: type, state: State) -> pd.Series:
     return pd.Series(_make_values(state["values"]), _make_index(state["rows"]), name=state["name"])
 
 
-def _take_table(data: Dataset) -> State:
+def take_table(data: Dataset) -> State:
     """An edited table keeps only the columns that differ from those as read, so no edit is ever made again."""
     frame = data.frame
     if data.unedited is not None:
         read = _rows(data.unedited.frame, frame.index)
         frame = frame[[name for name in frame if name not in read or not _same(frame[name], read[name])]]
-    return take_state(data) | {"frame": frame}
+    return whole_state(data) | {"frame": frame}
 
 
-def _make_table(cls: type, state: State) -> Dataset:
+def make_table(cls: type, state: State) -> Dataset:
     frame, names = state["frame"], state["schema"].names
     if state["unedited"] is not None:
         read = _rows(state["unedited"].frame, frame.index)
@@ -93,10 +94,3 @@ def _same(ours: pd.Series, theirs: pd.Series) -> bool:
     """To pandas, the order of the labels makes no difference."""
     labelled = isinstance(ours.dtype, pd.CategoricalDtype)
     return ours.equals(theirs) and (not labelled or ours.dtype.categories.equals(theirs.dtype.categories))
-
-
-TABLE_FORMS: dict[type, Form] = {
-    pd.DataFrame: Form(_take_frame, _make_frame),
-    pd.Series: Form(_take_series, _make_series),
-    Dataset: Form(_take_table, _make_table),
-}

@@ -1,6 +1,6 @@
 """What a run of Classify leaves behind: raw predictions, from which all scores are derived."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -51,6 +51,10 @@ class ClassifyResult(Result, Evaluation):
     @property
     def viewed_models(self) -> Sequence[ModelResult]:
         return self.models
+
+    def tested_models(self) -> Iterator[tuple[Dataset, ModelResult]]:
+        for model in self.models:
+            yield self.data, model
 
     @property
     def test(self) -> Dataset | None:

@@ -37,6 +37,10 @@ class ClassModel(Model):
         """Whether it orders the patients, and gives more than their classes."""
         return self.answers_by != LABELS
 
+    @property
+    def can_give_risks(self) -> bool:
+        return self.answers_by == PROBABILITIES or self.policy.is_recalibrated
+
     def conclude(self, answers: np.ndarray) -> ClassPrediction:
         return self.policy.apply(answers)
 

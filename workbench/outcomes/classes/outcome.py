@@ -16,6 +16,7 @@ from workbench.data.schema import Column, Kind, Schema
 from workbench.display.table import Table
 from workbench.display.view import View
 from workbench.errors import Refusal
+from workbench.evaluation.cohort import Cohort
 from workbench.evaluation.outcome import Interval, Outcome
 from workbench.evaluation.outputs import check_positions
 from workbench.evaluation.patient_test import Differences
@@ -24,7 +25,7 @@ from workbench.evaluation.records import HeldOut, ModelResult, Trial
 from workbench.evaluation.scores import joined_predictions
 from workbench.evaluation.tested import TestedRows
 from workbench.evaluation.validation import Validation
-from workbench.outcomes.classes import methods, tables
+from workbench.outcomes.classes import earlier_faults, methods, tables
 from workbench.outcomes.classes.correction import needs_correction
 from workbench.outcomes.classes.curves import auc
 from workbench.outcomes.classes.deciding import chosen_policy, remarks_on_options
@@ -36,7 +37,7 @@ from workbench.outcomes.classes.policy import ClassPrediction
 from workbench.outcomes.classes.pools import pair_counts
 from workbench.outcomes.classes.scores import ClassScores
 from workbench.outcomes.classes.views import VIEWS
-from workbench.registry import Classifier, Configured
+from workbench.registry import Classifier, Configured, Plugin
 from workbench.registry.plugin import ANSWERS
 from workbench.wording import quoted
 
@@ -218,9 +219,22 @@ class Classes(Outcome):
     def check_scores(self, scores: ClassScores) -> None:
         entries = len(scores.tested.rows)
         check_positions(scores.tested.truth, entries, len(self.labels))
-        check_positions(scores.prediction.classes, entries, len(self.labels))
-        if scores.prediction.probabilities.shape != (entries, len(self.labels)):
+        self.check_prediction(scores.prediction, entries)
+
+    def check_prediction(self, prediction: ClassPrediction, rows: int) -> None:
+        check_positions(prediction.classes, rows, len(self.labels))
+        if prediction.probabilities.shape != (rows, len(self.labels)):
             raise ValueError("a run does not fit its classes")
+
+    def earlier_model_fault(
+        self, model: ClassModel, plugins: Sequence[Plugin], *, is_weighted: bool
+    ) -> str | None:
+        return earlier_faults.model_fault(model, plugins, is_weighted=is_weighted)
+
+    def earlier_result_fault(self, result: ModelResult, data: Dataset) -> str | None:
+        if data.schema.weight is None:
+            return earlier_faults.result_fault(result, None)
+        return earlier_faults.result_fault(result, lambda: Cohort.of(data, self).matrix)
 
     @property
     def views(self) -> Sequence[View[Any]]:

@@ -160,9 +160,13 @@ class Number(Outcome):
         return np.array([errors.weights @ np.square(errors.deviations) for errors in folds])
 
     def check_scores(self, scores: NumberScores) -> None:
-        arrays = (scores.tested.truth, *scores.prediction)
-        if any(array.shape != scores.tested.rows.shape or array.dtype.kind != "f" for array in arrays):
-            raise ValueError("a run does not fit its table")
+        entries = len(scores.tested.rows)
+        _check_numbers(scores.tested.truth, entries)
+        self.check_prediction(scores.prediction, entries)
+
+    def check_prediction(self, prediction: NumberPrediction, rows: int) -> None:
+        for numbers in (prediction.values, prediction.low, prediction.high):
+            _check_numbers(numbers, rows)
 
     @property
     def views(self) -> Sequence[View[Any]]:
@@ -230,3 +234,8 @@ def _has_supervised_step(model: Configured) -> bool:
     return any(
         isinstance(step.plugin, Step) and step.plugin.uses_classes(step.settings) for step in model.steps
     )
+
+
+def _check_numbers(numbers: np.ndarray, rows: int) -> None:
+    if numbers.shape != (rows,) or numbers.dtype.kind != "f":
+        raise ValueError("a run does not fit its table")
