@@ -16,7 +16,7 @@ SCHEMAS = (
     Record(
         "workbench.Column",
         "workbench.data.schema.Column",
-        "name kind labels role was_numeric role_before reason chosen yes_no",
+        "name kind labels role was_numeric role_before reason chosen yes_no stays_numeric",
     ),
     Record("workbench.Kind", "workbench.data.schema.Kind", "value"),
     Record("workbench.Role", "workbench.data.schema.Role", "value"),
