@@ -6,7 +6,6 @@ import pytest
 from scipy.stats import friedmanchisquare
 
 from tables import answer, noise, patients, refusal, saved, table
-from workbench.analyses.compare import tables as compare_tables
 from workbench.analyses.compare.request import Compare
 from workbench.api import Registry, Validation, classify, compare, open_table
 from workbench.data.source import Source
@@ -99,7 +98,7 @@ def test_failures_are_named_and_the_rest_is_tested():
     )
     assert any("has no target" in notice for notice in result.notices)
     assert any("division by zero" in notice for notice in result.notices)
-    tests = compare_tables.tests_of(result, "accuracy")
+    tests = result.tests({"metric": "accuracy"})
     assert (tests.ranks.tables, list(tests.ranks.ranks)) == (4, MODELS)
     assert "faulty" in " ".join(tests.notices)
 

@@ -31,25 +31,32 @@ def tab(user, tmp_path, monkeypatch):
     return user.workspace.compare
 
 
+def opened(user, tab, id):
+    """Return the widget of a view, once it is in sight and made."""
+    widget = tab.results.views.show_view(id)
+    user.wait()
+    return widget
+
+
 def test_six_models_on_a_folder_with_friedman_and_holm(user, tab):
     user.tick(*SIX, picker=tab.picker)
     user.click(tab.run_bar.start)
     assert user.clicks + 2 <= 10  # the menu and its entry are two more
     results = tab.results
-    assert results.grid.content.frame.shape == (6, 7)
+    scores = results.grid.scores
+    assert scores.content.frame.shape == (6, 7)
     assert "Friedman" in results.verdict.text()
 
-    before = results.grid.content.frame.iloc[0, 1]
-    user.choose(results.score, "AUC")
-    assert results.grid.content.frame.iloc[0, 1] != before
+    before = scores.content.frame.iloc[0, 1]
+    user.choose(results.criterion.widget, "AUC")
+    assert scores.content.frame.iloc[0, 1] != before
     assert len(tab.history.runs) == 1
-    user.click_cell(results.grid.grid, 2, 1)
-    assert results.cell.content.frame.iloc[:, 1:].to_numpy().sum() == 52
-    for title, panel, rows in (("Against a control", results.against, 5), ("All pairs", results.pairs, 15)):
-        user.go_to(title, results.views)
-        assert len(panel.content.frame) == rows
-    user.go_to("Critical difference", results.views)
-    user.qtbot.waitUntil(lambda: results.diagram.canvas.image is not None, timeout=60_000)
+    user.click_cell(scores.grid, 2, 1)
+    assert results.grid.cell_table.content.frame.iloc[:, 1:].to_numpy().sum() == 52
+    for id, rows in (("control", 5), ("pairs", 15)):
+        assert len(opened(user, tab, id).panel.content.frame) == rows
+    diagram = opened(user, tab, "ranks").panel
+    user.qtbot.waitUntil(lambda: diagram.canvas.image is not None, timeout=60_000)
 
 
 def test_a_table_has_its_own_target_and_edits_and_the_other_cells_are_kept(user, tab):
@@ -73,8 +80,13 @@ def test_scores_from_elsewhere_are_tested(user, tab, monkeypatch):
     path = Path(__file__).parents[1] / "reference" / "stac-vs-standard.csv"
     monkeypatch.setattr("workbench.gui.compare.tab.ask_open_path", lambda *_: str(path))
     user.pick(tab.tables.menu, "Scores from elsewhere…")
-    user.go_to("Friedman", tab.results.views)
-    assert tab.results.ranks.grid.cells.text(0, 0) == "STAC"
+    ranks = opened(user, tab, "ranks")
+    user.click(ranks.numbers)
+    assert ranks.panel.grid.cells.text(0, 0) == "STAC"
+    user.choose(tab.results.criterion.widget, "Lower is better")
+    assert ranks.panel.content.frame["Model"].iloc[-1] == "STAC"
+    assert tab.history.current.choices.last_picks == {"higher_is_better": False}
+    assert not tab.results.learn.isVisible()
 
 
 def add_gated_model(registry, gate):

@@ -13,8 +13,8 @@ import pytest
 from projects import assert_same
 from workbench.analyses.classify.request import Classify
 from workbench.analyses.cluster.request import Cluster
+from workbench.analyses.compare.imported import ImportedScores
 from workbench.analyses.compare.request import Compare
-from workbench.analyses.compare.result import ImportedScores
 from workbench.analyses.recommend.request import Recommend
 from workbench.api import Method, Refusal, Registry, Validation, classify, open_table
 from workbench.data.edits import apply_edits

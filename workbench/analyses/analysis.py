@@ -146,6 +146,14 @@ class Result(ABC):
         assert isinstance(table, Table), "the first view is a table"
         return table
 
+    def headline(self, subject: Subject[Any]) -> str:
+        """Return the sentence that answers the question, if the result has such a view."""
+        return " ".join(str(view.content(subject)) for view in self.views if view.is_headline)
+
+    def notices_for(self, subject: Subject[Any]) -> Sequence[Notice]:
+        """Return the notices, with any that follow from the subject's picks."""
+        return self.notices
+
     def methods(self, subject: Subject[Any], references: References) -> str:
         return " ".join(self.analysis.methods(subject, references))
 

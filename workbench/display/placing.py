@@ -16,8 +16,8 @@ class Placed(NamedTuple):
 
 
 def placed_for_run(views: Sequence[View[Any]], subject: Subject[Any]) -> Iterator[Placed]:
-    """Yield the views of the run as a whole that apply."""
-    for view in views:
+    """Yield the views of the run as a whole that apply, the headline first."""
+    for view in sorted(views, key=lambda view: not view.is_headline):
         if not view.of_model:
             yield from _with_picks(view, subject)
 

@@ -124,6 +124,8 @@ class View(Generic[R]):
     """Whether it lists patients. A report has it only if the user asks for patients' rows."""
     leads_with_note: bool = False
     """Whether its note is its verdict, which the window puts on top."""
+    is_headline: bool = False
+    """Whether it is the sentence that answers the question. It stands above the other views, and has no sub-tab."""
 
     def is_printed(self, subject: Subject[R]) -> bool:
         return self.printed(subject) if callable(self.printed) else self.printed

@@ -103,7 +103,7 @@ def _results(runs: Sequence[Subject[Result]]) -> Iterator[Part]:
 
 def _notices(run: Subject[Result]) -> list[str]:
     """Return the run's notices, in a private report in the wording that quotes no cell."""
-    notices = dict.fromkeys(run.result.notices)
+    notices = dict.fromkeys(run.result.notices_for(replace(run, picks=run.choices.last_picks)))
     texts = [notice.shareable if run.is_private else str(notice) for notice in notices]
     shown = list(dict.fromkeys(filter(None, texts)))
     if withheld := texts.count(""):

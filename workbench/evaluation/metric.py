@@ -13,6 +13,8 @@ class Metric:
     higher_is_better: bool = True
     phrase: str = ""
     """Its name inside a sentence, if that is neither an abbreviation nor the title in small letters."""
+    has_units: bool = False
+    """Whether it is in the outcome's units, so that its size on one table says nothing of another."""
 
     @property
     def in_sentence(self) -> str:

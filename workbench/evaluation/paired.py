@@ -60,7 +60,7 @@ def paired_tests(
     return PairedTests(test, metric, tuple(Pair(*names, *found, p) for names, found, p in rows))
 
 
-def check_metric(outcome: Outcome, metric: str) -> None:
+def check_metric(outcome: Outcome | type[Outcome], metric: str) -> None:
     if metric not in outcome.metrics:
         raise Refusal(
             f"There is no metric '{metric}' for {outcome.noun}. {suggestion(metric, outcome.metrics)}"

@@ -37,8 +37,8 @@ def cohort_of(data: Dataset) -> Cohort:
     return Cohort.of(data, outcome_of(data))
 
 
-def class_cohort(data: Dataset, purpose: str) -> Cohort:
-    """Return the cohort for a `purpose` that only classes can serve, such as "Meta-learn"."""
+def require_classes(data: Dataset, purpose: str) -> None:
+    """Refuse a table whose outcome is not classes, for a `purpose` that only they serve, such as "Meta-learn"."""
     outcome = outcome_of(data)
     if not isinstance(outcome, Classes):
         assert data.schema.target is not None
@@ -46,4 +46,9 @@ def class_cohort(data: Dataset, purpose: str) -> Cohort:
             f"{purpose} needs classes, and '{data.schema.target.name}' is {outcome.noun}. "
             "Choose a target that holds labels."
         )
-    return Cohort.of(data, outcome)
+
+
+def class_cohort(data: Dataset, purpose: str) -> Cohort:
+    """Return the cohort for a `purpose` that only classes can serve."""
+    require_classes(data, purpose)
+    return cohort_of(data)

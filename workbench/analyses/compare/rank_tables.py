@@ -9,13 +9,16 @@ from workbench.stats.ranks import RankTests
 from workbench.wording import count, quoted
 
 MOST_NAMED = 3
-_P = "How often equally good models would differ this much by chance."
-_Z = "The gap between the mean ranks, in standard errors."
+"""The verdict names up to this many leading models, each with up to twice as many that it leads."""
+P_FORMAT = ".3g"
+P_HELP = "How often equally good models would differ this much by chance."
+Z_HELP = "The gap between the mean ranks, in standard errors."
 
 
 def verdict(tests: RankTests) -> str:
-    """One sentence. It rests on all pairs, as a control may have been picked for ranking first."""
-    opening, level = f"Across {count(tests.tables, 'table')}", level_text(tests)
+    """Return the finding in one sentence. It rests on all pairs, as a control may be picked for ranking first."""
+    opening = f"Across {count(tests.tables, 'table')}"
+    level = level_text(tests)
     friedman = f"Friedman p = {tests.p:.2g}"
     if tests.p > tests.alpha:
         return (
@@ -51,7 +54,8 @@ def rank_table(tests: RankTests) -> Table:
         "Behind": "How many models it ranks clearly behind, by the same test.",
     }
     clear = [pair for pair in tests.pairs if pair.rejected]
-    ahead, behind = [pair.first for pair in clear], [pair.second for pair in clear]
+    ahead = [pair.first for pair in clear]
+    behind = [pair.second for pair in clear]
     rows = [(model, tests.ranks[model], ahead.count(model), behind.count(model)) for model in tests.order]
     note = f"Over {count(tests.tables, 'table')}; lower is better. A rank ignores how large a lead is."
     return Table("Mean ranks", pd.DataFrame(rows, columns=list(help)), note, help)
@@ -62,18 +66,14 @@ def friedman_table(tests: RankTests) -> Table:
         "Test": "Three forms of one test. Papers mostly give the first, and SciPy and R the second.",
         "Statistic": "Chi-square for Friedman, F for Iman-Davenport. The larger, the more the ranks differ.",
         "Degrees of freedom": "Of the distribution that gives p.",
-        "p": _P,
+        "p": P_HELP,
     }
-    df = len(tests.ranks) - 1
+    freedom = len(tests.ranks) - 1
+    error_freedom = freedom * (tests.tables - 1)
     rows = [
-        ("Friedman", tests.statistic, f"{df}", tests.p),
-        ("Friedman, corrected for ties", tests.statistic_tie_corrected, f"{df}", tests.p_tie_corrected),
-        (
-            "Iman-Davenport",
-            tests.iman_davenport,
-            f"{df} and {df * (tests.tables - 1)}",
-            tests.p_iman_davenport,
-        ),
+        ("Friedman", tests.statistic, f"{freedom}", tests.p),
+        ("Friedman, corrected for ties", tests.statistic_tie_corrected, f"{freedom}", tests.p_tie_corrected),
+        ("Iman-Davenport", tests.iman_davenport, f"{freedom} and {error_freedom}", tests.p_iman_davenport),
     ]
     note = (
         f"Whether any of {len(tests.ranks)} models ranks differently over {count(tests.tables, 'table')}, "
@@ -81,14 +81,15 @@ def friedman_table(tests: RankTests) -> Table:
     )
     if len(tests.ranks) == 2:
         note += " With two models, its p is the exact one, of the sign test."
-    return Table("Friedman test", pd.DataFrame(rows, columns=list(help)), note, help, formats={3: ".3g"})
+    frame = pd.DataFrame(rows, columns=list(help))
+    return Table("Friedman test", frame, note, help, formats=_p_formats(frame))
 
 
 def control_table(tests: RankTests) -> Table:
     help = {
         "Model": f"Compared with '{tests.control}'.",
-        "z": f"{_Z} Above 0, the model ranks behind the control.",
-        "p": _P,
+        "z": f"{Z_HELP} Above 0, the model ranks behind the control.",
+        "p": P_HELP,
         "Adjusted p": "p after Holm's correction for the number of models. Judge by this one.",
         "Differs": f"Whether the difference is clear at {level_text(tests)}.",
     }
@@ -96,15 +97,16 @@ def control_table(tests: RankTests) -> Table:
     if tests.ranks[tests.control] == min(tests.ranks.values()):
         note += f" Picking '{tests.control}' because it ranked first flatters it: judge by all pairs instead."
     frame = _decisions(list(map(astuple, tests.against_control)), help)
-    return Table(f"Against {tests.control}", frame, note, help, formats={2: ".3g", 3: ".3g"})
+    return Table(f"Against {tests.control}", frame, note, help, formats=_p_formats(frame))
 
 
-def pairs_table(tests: RankTests) -> Table:
+def pairs_table(tests: RankTests, *, has_units: bool = False) -> Table:
+    """Return the tests of all pairs. `has_units` tells that each table's scores are in its outcome's units."""
     help = {
         "First": "The model of the pair with the better mean rank.",
         "Second": "The other.",
-        "z": _Z,
-        "p": _P,
+        "z": Z_HELP,
+        "p": P_HELP,
         "Adjusted p": "p after Holm's correction for the number of pairs. The verdict and diagram use this one.",
         "Differs": f"Whether the mean ranks differ clearly at {level_text(tests)}.",
         "Wilcoxon p": "The signed-rank test on these two models' scores. It weighs the size of each lead.",
@@ -117,10 +119,18 @@ def pairs_table(tests: RankTests) -> Table:
         "Mean ranks depend on which other models take part; Wilcoxon's test looks at the pair alone, so the two "
         "can disagree. Choose one before you look. An unclear difference does not show that two models are equal."
     )
+    if has_units:
+        note += " This score is in each outcome's own units, so Wilcoxon's test holds only if the tables share them."
     frame = _decisions(list(map(astuple, tests.pairs)), help)
-    return Table("All pairs", frame, note, help, formats=dict.fromkeys((3, 4, 6, 7), ".3g"))
+    return Table("All pairs", frame, note, help, formats=_p_formats(frame))
+
+
+def _p_formats(frame: pd.DataFrame) -> dict[int, str]:
+    """Return the format of each column of p-values, which are those whose heading ends in the word "p"."""
+    return {position: P_FORMAT for position, name in enumerate(frame.columns) if name.split()[-1] == "p"}
 
 
 def _decisions(rows: list[tuple], help: dict[str, str]) -> pd.DataFrame:
+    """Return the rows under the headings of `help`, with each decision in words."""
     frame = pd.DataFrame(rows, columns=list(help))
     return frame.assign(Differs=frame["Differs"].map({True: "Yes", False: "Not clear"}))

@@ -1,114 +1,204 @@
-"""A grid of tables by models. It may be unfinished, or hold only scores from elsewhere."""
+"""What a run of Compare leaves behind: each model's predictions on each table. It may be unfinished."""
 
-import shlex
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from workbench.analyses.classify.request import Classify
 from workbench.analyses.classify.result import ClassifyResult
+from workbench.analyses.compare.comparison import Absence, Comparison, Criterion
+from workbench.analyses.models import Validating
+from workbench.analyses.options import METRIC
 from workbench.data.dataset import Dataset
+from workbench.data.notices import Notice, Severity, gravest_first
 from workbench.data.source import Source
+from workbench.display.chart import Chart
+from workbench.display.table import Table
+from workbench.display.view import Medium, Option, Subject
+from workbench.errors import Refusal
+from workbench.evaluation.outcome import Outcome
+from workbench.evaluation.paired import check_metric
 from workbench.evaluation.records import ModelResult
 from workbench.evaluation.tested import TestedRows
+from workbench.outcomes.kinds import kind_of_outcome, outcome_of
 from workbench.registry import Configured
-from workbench.wording import distinct_names
+from workbench.wording import count, distinct_names
 
-if TYPE_CHECKING:
-    from workbench.analyses.compare.request import Compare
-
-DEFAULT_METRIC = "balanced_accuracy"
+UNREAD = "It could not be read or classified."
+"""Stands in a report for the reader's own reason, which may name a folder or quote a line of the file."""
 
 
 @dataclass(frozen=True, eq=False)
 class TableResult:
+    """One row of the grid."""
+
     name: str
     cells: tuple[ModelResult | None, ...]
-    """One for each model; `None` until it is finished."""
+    """Each model's result, which is `None` until it is finished."""
     data: Dataset | None = None
     tested: TestedRows | None = None
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
     error: str | None = None
-    """Why no model could run on it."""
+    """Why no model could run on it. Only as a `Notice` is it fit for a report."""
 
-    def score(self, place: int, metric: str) -> float:
-        cell, data = self.cells[place], self.data
-        if cell is None or cell.scores is None or data is None:
+    @cached_property
+    def outcome(self) -> Outcome:
+        """The outcome of a table that was not left out."""
+        assert self.data is not None
+        return outcome_of(self.data)
+
+    def score(self, column: int, metric: str) -> float:
+        """Return one model's score, or NaN if it has none."""
+        cell = self.cells[column]
+        if cell is None or cell.scores is None:
             return np.nan
-        return cell.scores.metric(
-            metric, None if data.positive is None else list(data.class_counts).index(data.positive)
-        )
+        return self.outcome.metric(cell.scores, metric)
+
+    def left_out_notice(self) -> Notice:
+        opening = f"{self.name} was left out."
+        shareable = self.error.shareable if isinstance(self.error, Notice) else UNREAD
+        return Notice(f"{opening} {self.error}", f"{opening} {shareable}", severity=Severity.FAILURE)
 
 
 @dataclass(frozen=True, eq=False)
-class CompareResult:
-    analysis: "Compare"
+class CompareResult(Comparison):
+    analysis: Validating
     names: tuple[str, ...]
-    """Of the models, by their SPECs."""
+    """The models' SPECs, made distinct."""
     models: tuple[Configured, ...]
     tables: tuple[TableResult, ...]
-    remarks: tuple[str, ...]
+    remarks: tuple[Notice, ...]
+    """The notices that concern the whole run."""
     seconds: float
+
+    @property
+    def outcome(self) -> type[Outcome]:
+        """The kind of outcome that its tables share. Each table has its own target."""
+        return kind_of_outcome(next(iter(self.datasets), None))
+
+    @property
+    def title(self) -> str:
+        datasets = self.datasets
+        return f"Comparison on {datasets[0].name if len(datasets) == 1 else count(len(datasets), 'table')}"
+
+    @property
+    def caption(self) -> str:
+        models = ", ".join(model.title for model in self.models)
+        return f"{count(len(self.tables), 'table')} · {self.analysis.validation} · {models}"
+
+    @property
+    def datasets(self) -> Sequence[Dataset]:
+        return [table.data for table in self.tables if table.data is not None]
+
+    @property
+    def table_count(self) -> int:
+        return len(self.tables)
 
     @property
     def waiting(self) -> int:
         return sum(cell is None for table in self.tables if not table.error for cell in table.cells)
 
     @property
-    def notices(self) -> list[str]:
-        """What concerns the whole run, then failures, then each table's own."""
-        failures = [f"{table.name} was left out. {table.error}" for table in self.tables if table.error]
-        cells = [(table.name, cell) for table in self.tables for cell in table.cells if cell]
-        failures += [f"{name}: {cell.notices[0]}" for name, cell in cells if cell.error]
-        own = [f"{table.name}: {notice}" for table in self.tables for notice in table.notices]
-        return [
-            *self.remarks,
-            *failures,
-            *own,
-            *(f"{name}: {each}" for name, cell in cells if not cell.error for each in cell.notices),
+    def notices(self) -> tuple[Notice, ...]:  # type: ignore[override]
+        left_out = [table.left_out_notice() for table in self.tables if table.error]
+        of_tables = [notice.about(table.name) for table in self.tables for notice in table.notices]
+        of_cells = [
+            notice.about(table.name)
+            for table in self.tables
+            for cell in filter(None, table.cells)
+            for notice in cell.notices
         ]
+        return gravest_first([*self.remarks, *left_out, *of_tables, *of_cells])
 
-    def scores(self, metric: str, titles: bool = False) -> pd.DataFrame:
-        """A row for each table and a column for each model, with NaN where there is no score."""
-        names = distinct_names([model.title for model in self.models]) if titles else list(self.names)
-        values = [[table.score(place, metric) for place in range(len(names))] for table in self.tables]
-        return pd.DataFrame(values, [table.name for table in self.tables], names)
+    def notices_for(self, subject: Subject[Any]) -> Sequence[Notice]:
+        notices = super().notices_for(subject)
+        if subject.medium is not Medium.REPORT:
+            return notices
+        # Even a report with patients' rows names none of the user's folders.
+        left_out = {table.left_out_notice() for table in self.tables if table.error}
+        return [_as_shared(notice) if notice in left_out else notice for notice in notices]
 
-    def classified(self, position: int) -> ClassifyResult | None:
-        """One table's finished cells as the Classify tab would have them, for its tables and paired tests."""
-        table, asked = self.tables[position], self.analysis
-        cells = tuple(cell for cell in table.cells if cell)
-        if table.data is None or table.tested is None or not cells:
-            return None
-        analysis = Classify(Source.of(table.data), asked.models, asked.steps, asked.seed, asked.validation)
-        no_baseline = replace(cells[0], scores=None)
-        return ClassifyResult(
-            analysis, table.data, table.data, table.tested, cells, no_baseline, table.notices, self.seconds
+    @property
+    def criterion_option(self) -> Option[Any]:
+        return METRIC
+
+    def criterion(self, picks: Mapping[str, Any]) -> Criterion:
+        outcome = self.outcome
+        picked = picks.get(METRIC.id)
+        name = str(picked) if picked in outcome.metrics else outcome.default_metric
+        metric = outcome.metrics[name]
+        return Criterion(
+            metric=name,
+            higher_is_better=metric.higher_is_better,
+            heading=f"The {metric.in_sentence}",
+            origin=f"{metric.title} by {self.analysis.validation}",
+            has_units=metric.has_units,
         )
 
+    def model_names(self, titles: bool = False) -> list[str]:
+        return distinct_names(model.title for model in self.models) if titles else list(self.names)
 
-@dataclass(frozen=True, eq=False)
-class ImportedScores:
-    """A grid of scores from elsewhere, which can only be tested."""
+    def scores(self, metric: str | None = None, titles: bool = False) -> pd.DataFrame:
+        metric = metric or self.outcome.default_metric
+        if self.datasets:
+            check_metric(self.outcome, metric)
+        names = self.model_names(titles)
+        values = [[table.score(column, metric) for column in range(len(names))] for table in self.tables]
+        return pd.DataFrame(values, index=[table.name for table in self.tables], columns=names)
 
-    path: str
-    frame: pd.DataFrame
-    seconds: float = 0.0
+    def absence(self, row: int, column: int) -> Absence | None:
+        table = self.tables[row]
+        cell = table.cells[column]
+        if table.error:
+            return Absence("left out", table.error)
+        if cell is None:
+            return Absence("…", "This cell is not finished.")
+        return Absence("failed", cell.error) if cell.error else None
 
-    kind = "scores"
+    def agreement(self, row: int, column: int) -> Table | Chart:
+        if absence := self.absence(row, column):
+            raise Refusal(absence.reason)
+        table = self.tables[row]
+        cell = table.cells[column]
+        assert cell is not None
+        shown = table.outcome.agreement_chart(cell.scores) or table.outcome.agreement_table(cell.scores)
+        return replace(shown, note=f"{cell.configured.title} on {table.name}. {shown.note}")
 
-    @property
-    def notices(self) -> list[str]:
-        return self.frame.attrs.get("notices", [])
+    def classified(self, row: int) -> ClassifyResult | None:
+        table = self.tables[row]
+        cells = tuple(filter(None, table.cells))
+        if table.data is None or table.tested is None or not cells:
+            return None
+        asked = self.analysis
+        return ClassifyResult(
+            analysis=Classify(Source.of(table.data), asked.models, asked.steps, asked.seed, asked.validation),
+            data=table.data,
+            tested_data=table.data,
+            tested=table.tested,
+            models=cells,
+            baseline=replace(cells[0], scores=None),  # a comparison runs no baseline of its own
+            notices=table.notices,
+            seconds=self.seconds,
+        )
 
-    @property
-    def analysis(self) -> "ImportedScores":
-        return self
+    def figures(self) -> pd.DataFrame:
+        grids = [self.scores(metric).add_suffix(f", {metric}") for metric in self.outcome.metrics]
+        return pd.concat(grids, axis=1)
 
-    def command(self) -> str:
-        return shlex.join(["workbench", "compare", "--scores", self.path])
+    def as_run(self) -> Self:
+        return replace(self, analysis=self.analysis.with_settings_of(self.models))
 
-    def scores(self, metric: str, titles: bool = False) -> pd.DataFrame:
-        return self.frame
+    def check_positions(self) -> None:
+        for row, table in enumerate(self.tables):
+            if len(table.cells) != len(self.models):
+                raise ValueError("a comparison does not fit its models")
+            if classified := self.classified(row):
+                classified.check_positions()
+
+
+def _as_shared(notice: Notice) -> Notice:
+    return Notice(notice.shareable, notice.shareable, severity=notice.severity)

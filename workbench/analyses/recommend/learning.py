@@ -1,5 +1,6 @@
 """Adding the user's own comparison to the recommender's knowledge."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
@@ -25,13 +26,20 @@ from workbench.engine import Control
 from workbench.errors import Refusal
 from workbench.evaluation.validation import Method, Validation
 from workbench.notation.spec import Spec
-from workbench.outcomes.kinds import cohort_of
+from workbench.outcomes.kinds import cohort_of, require_classes
 from workbench.registry import ModelSpec, Registry
 from workbench.wording import count
 
 
+def check_learnable(tables: Iterable[Dataset], purpose: str) -> None:
+    """Refuse tables whose scores the knowledge cannot hold."""
+    for data in tables:
+        require_classes(data, purpose)
+
+
 def add_comparison(result: CompareResult, registry: Registry, control: Control) -> str:
     """Returns what was done, after adding a run's tables and scores to the user's knowledge."""
+    check_learnable(result.datasets, "Add to knowledge")
     validation = result.analysis.validation
     if validation.method is Method.TRAINING:
         raise Refusal("Scores on the training set would mislead the recommender. Cross-validate instead.")

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.analyses.compare.request import Compare, Kept
+from workbench.analyses.compare.kept import Kept
+from workbench.analyses.compare.request import Compare
 from workbench.analyses.recommend import knowledge
 from workbench.analyses.recommend.character import character_of
 from workbench.analyses.recommend.families import edition_of

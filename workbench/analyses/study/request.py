@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from workbench.analyses.classify.request import Classify
 from workbench.analyses.cluster.request import Cluster
 from workbench.analyses.compare.request import Compare
-from workbench.analyses.compare.result import DEFAULT_METRIC
 from workbench.data.reading import limits
 from workbench.data.source import Source
 from workbench.errors import Refusal, explain
 from workbench.outcomes.classes.metrics import METRICS
+from workbench.outcomes.classes.outcome import Classes
 from workbench.system.bundled import resource
 from workbench.system.field_types import check_fields
 from workbench.wording import suggestion
@@ -153,7 +153,7 @@ class Study:
                 record["title"],
                 record.get("citation", ""),
                 record.get("about", ""),
-                record.get("metric", DEFAULT_METRIC),
+                record.get("metric", Classes.default_metric),
                 {name: StudyTable(**table) for name, table in record["tables"].items()},
                 tuple(map(Part.from_json, record["analyses"])),
                 tuple(map(Published.from_json, record.get("published", []))),

@@ -12,7 +12,8 @@ import pandas as pd
 from workbench.analyses.classify.result import ClassifyResult
 from workbench.analyses.cluster.further import Replication, replication
 from workbench.analyses.cluster.request import ClusterResult
-from workbench.analyses.compare.request import Compare, Kept
+from workbench.analyses.compare.kept import Kept
+from workbench.analyses.compare.request import Compare
 from workbench.analyses.compare.result import CompareResult
 from workbench.analyses.recommend.forecast import grades
 from workbench.analyses.recommend.study_trees import StudyTree

@@ -1,182 +1,112 @@
-"""The right side of Compare: the grid, one cell's confusion matrix, and the tests."""
+"""The right side of Compare: the verdict, the box for the score, and the views."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QFont
-from PySide6.QtWidgets import QCheckBox, QTableView, QWidget
+from PySide6.QtWidgets import QWidget
 
-from workbench.analyses.compare import rank_tables
-from workbench.analyses.compare.rank_charts import critical_difference_chart
-from workbench.analyses.compare.result import DEFAULT_METRIC, CompareResult
-from workbench.analyses.compare.tables import Comparison, Tests, score_table, tests_of
-from workbench.analyses.recommend.learning import add_comparison
-from workbench.display.table import Table
+from workbench.analyses.compare.comparison import Comparison
+from workbench.analyses.recommend.learning import add_comparison, check_learnable
+from workbench.display.view import Medium, Subject
 from workbench.errors import Refusal
+from workbench.gui.compare.scores import ScoresView
 from workbench.gui.jobs import Job
 from workbench.gui.meta.additions import AdditionsDialog
-from workbench.gui.style import current_theme
-from workbench.gui.widgets.basics import button, column, combo, fill, label, row, tooltip
-from workbench.gui.widgets.grid import DISPLAY, TIP, GridModel, Index, TableGrid
-from workbench.gui.widgets.heat import HeatGrid
-from workbench.gui.widgets.layout import pages
+from workbench.gui.widgets.basics import button, column, label, row, tooltip
 from workbench.gui.widgets.notices import Notices
-from workbench.gui.widgets.panels import ChartPanel, TablePanel
-from workbench.outcomes.classes.metrics import METRICS
-from workbench.outcomes.classes.tables import confusion_table
+from workbench.gui.widgets.view_pages import ViewPages
+from workbench.gui.widgets.view_panel import OptionControl
 from workbench.registry import Registry
 
-BEST_RANKED = "Control: the best ranked"
+LEARN_TIP = "Let Meta-learn use these tables' measures and scores."
 
 
 class Results(QWidget):
     seen = Signal(object, object)
+    """The user has seen this view, with these picks."""
 
     def __init__(self, registry: Registry) -> None:
         super().__init__()
-        self.result: Comparison | None = None
-        self.notices, self.verdict = Notices(), label(style="heading", wrap=True)
+        self._registry = registry
+        self.result: Any = None
+        self.notices = Notices()
+        self.verdict = label(style="heading", wrap=True)
         self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.score, self.control, self.lower_wins = (
-            combo("Score", 16),
-            combo("Control", 22),
-            QCheckBox("Lower is better"),
-        )
-        fill(self.score, [metric.title for metric in METRICS.values()], METRICS[DEFAULT_METRIC].title)
-        for changed in (self.score.activated, self.control.activated, self.lower_wins.toggled):
-            changed.connect(self._refresh)
-
-        self._registry, self._cells, self._learning = registry, ScoreCells(), Job(self, writes=True)
-        self.learn = button(
-            "Add to knowledge", self._learn, "quiet", "Let Meta-learn use these tables' measures and scores."
-        )
+        self.learn = button("Add to knowledge", self._learn, "quiet")
         self.added = button("What you added…", lambda: AdditionsDialog(self).open(), "quiet")
-        self.grid, self.cell = (
-            TablePanel(self.learn, self.added, grid=TableGrid(self._cells, sortable=False)),
-            TablePanel(grid=HeatGrid()).with_note_on_top(),
-        )
-        self.grid.grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
-        self.grid.grid.selectionModel().selectionChanged.connect(self._show_cell)
-        self.grid.presented.connect(self.cell.hide)
-        self.cell.setMinimumWidth(380)
-        scores = QWidget()
-        row((self.grid, 3), (self.cell, 2), on=scores, gap=16)
-        self.diagram, self.pairs, self.against = ChartPanel(), TablePanel(), TablePanel(self.control)
-        self.ranks, self.friedman, friedman = TablePanel(), TablePanel(), QWidget()
-        row(self.ranks, self.friedman, on=friedman, gap=16)
-        views = {"Scores": scores, "Critical difference": self.diagram, "Friedman": friedman}
-        self.views = pages({**views, "Against a control": self.against, "All pairs": self.pairs})
-        column(
-            self.notices, row((self.verdict, 1), self.score, self.lower_wins), (self.views, 1), on=self, gap=6
-        )
-        self._learning.finished.connect(self.grid.note.setText)
-        self._learning.failed.connect(self.grid.note.setText)
+        self.grid = ScoresView(self.learn, self.added)
+        self.views = ViewPages(special={"scores": self.grid})
+        self.views.seen.connect(self.seen)
+        self._criteria: dict[str, OptionControl] = {}
+        """The box for each option that settles a criterion. Only the shown result's is in sight."""
+        self._top = row((self.verdict, 1), gap=12)
+        column(self.notices, self._top, (self.views, 1), on=self, gap=6)
+
         self._testing = Job(self)
         self._testing.finished.connect(self._tested)
         self._testing.failed.connect(self.verdict.setText)
+        self._learning = Job(self, writes=True)
+        self._learning.finished.connect(self.grid.scores.note.setText)
+        self._learning.failed.connect(self.grid.scores.note.setText)
+
+    @property
+    def criterion(self) -> OptionControl:
+        """The box that settles the score for all the views."""
+        return self._criteria[self.result.criterion_option.id]
 
     def set_result(self, result: Comparison) -> None:
-        if result is not self.result:
-            self.result, measured = result, isinstance(result, CompareResult)
-            self.score.setVisible(measured)
-            self.learn.setVisible(measured)
-            self.added.setVisible(measured)
-            self.lower_wins.setVisible(not measured)
-            self._refresh()
+        if result is self.result:
+            return
+        self.result = result
+        self._offer_criterion()
+        self._offer_learning()
+        self._refresh()
+
+    def _subject(self) -> Subject[Comparison]:
+        return Subject(self.result, Medium.WINDOW, registry=self._registry)
+
+    def _offer_criterion(self) -> None:
+        option = self.result.criterion_option
+        if option.id not in self._criteria:
+            control = OptionControl(option)
+            control.changed.connect(self._refresh)
+            self._top.addWidget(control.widget)
+            self._criteria[option.id] = control
+        for control in self._criteria.values():
+            if control is not self.criterion:
+                control.widget.hide()
+        self.criterion.offer(self._subject())
+
+    def _offer_learning(self) -> None:
+        has_tables = bool(self.result.datasets)
+        self.learn.setVisible(has_tables)
+        self.added.setVisible(has_tables)
+        try:
+            check_learnable(self.result.datasets, "Add to knowledge")
+        except Refusal as refusal:
+            self.learn.setEnabled(False)
+            self.learn.setToolTip(tooltip(str(refusal)))
+        else:
+            self.learn.setEnabled(True)
+            self.learn.setToolTip(tooltip(LEARN_TIP))
 
     def _learn(self) -> None:
-        if isinstance(self.result, CompareResult):
-            self.grid.note.setText("Measuring the tables…")
-            self._learning.start(partial(add_comparison, self.result, self._registry))
+        self.grid.scores.note.setText("Measuring the tables…")
+        self._learning.start(partial(add_comparison, self.result, self._registry))
 
     def _refresh(self) -> None:
-        metric, higher = (
-            list(METRICS)[self.score.currentIndex()],
-            self.lower_wins.isHidden() or not self.lower_wins.isChecked(),
-        )
-        self._testing.call(_scored_and_tested, self.result, metric, self.control.currentText(), higher)
+        subject = replace(self._subject(), picks=self.criterion.picks())
+        self.views.place(self.result.views, subject)
+        self._testing.call(_verdict_and_notices, subject)
 
-    def _tested(self, outcome: tuple[Comparison, Table, Tests]) -> None:
-        self._cells.result, table, tests = outcome
-        scrolled = self.grid.grid.verticalScrollBar().value()
-        self.grid.set_content(table)
-        self.grid.grid.verticalScrollBar().setValue(scrolled)
-        fill(self.control, [BEST_RANKED, *table.frame.columns[1:]], self.control.currentText())
-        self.verdict.setText(tests.verdict)
-        self.notices.set([*tests.notices, *self._cells.result.notices])
-        makers: dict[Any, Callable[..., Any]] = {
-            self.diagram: critical_difference_chart,
-            self.ranks: rank_tables.rank_table,
-            self.friedman: rank_tables.friedman_table,
-            self.against: rank_tables.control_table,
-        }
-        for panel, make in makers.items():
-            panel.present(make, tests.ranks) if tests.ranks else panel.say(
-                "Ranks need two models finished on two tables."
-            )
-        self.pairs.set_content(tests.pairs) if tests.pairs else self.pairs.say(tests.verdict)
-
-    def _show_cell(self) -> None:
-        result = self._cells.result
-        for index in self.grid.grid.selectedIndexes():
-            if isinstance(result, CompareResult) and index.column() and index.row() < len(result.tables):
-                self.cell.show()
-                self.cell.present(_confusion, result, index.row(), index.column() - 1)
-                return
-        self.cell.hide()
+    def _tested(self, found: tuple[str, Sequence[str]]) -> None:
+        verdict, notices = found
+        self.verdict.setText(verdict)
+        self.notices.set(notices)
 
 
-class ScoreCells(GridModel):
-    """The best score of each table is marked. A cell without a score says whether it failed or is to come."""
-
-    result: Comparison
-
-    def data(self, index: Index, role: int = DISPLAY) -> Any:
-        at, bold = (index.row(), index.column()), self.table.bold
-        if (
-            role in (Qt.ItemDataRole.FontRole, Qt.ItemDataRole.ForegroundRole)
-            and bold is not None
-            and bold[at]
-        ):
-            font = QFont()
-            font.setBold(True)
-            return font if role == Qt.ItemDataRole.FontRole else QColor(current_theme().accent)
-        if role in (DISPLAY, TIP) and index.column() and (reason := _absence(self.result, at[0], at[1] - 1)):
-            return reason[0] if role == DISPLAY else tooltip(reason[1])
-        return super().data(index, role)
-
-
-def _absence(result: Comparison, position: int, place: int) -> tuple[str, str] | None:
-    """What stands in a cell that has no result, and why."""
-    if not isinstance(result, CompareResult) or position >= len(result.tables):
-        return None
-    table = result.tables[position]
-    cell = table.cells[place]
-    if error := table.error or (cell and cell.error):
-        return "failed", error
-    return None if cell else ("…", "This cell is not finished.")
-
-
-def _scored_and_tested(
-    result: Comparison, metric: str, control: str, higher: bool
-) -> tuple[Comparison, Table, Tests]:
-    table = score_table(result, metric, True, higher)
-    if isinstance(result, CompareResult):
-        table = replace(table, note=f"{table.note} Click a cell for its confusion matrix.")
-    return (
-        result,
-        table,
-        tests_of(result, metric, control if control in table.frame.columns[1:] else None, True, higher),
-    )
-
-
-def _confusion(result: CompareResult, position: int, place: int) -> Table:
-    table, classified = result.tables[position], result.classified(position)
-    cell = table.cells[place]
-    if classified is None or cell is None or cell.scores is None:
-        raise Refusal((_absence(result, position, place) or ("", ""))[1])
-    found = confusion_table(classified.classes, cell.scores)
-    return replace(found, note=f"{cell.configured.title} on {table.name}. {found.note}")
+def _verdict_and_notices(subject: Subject[Comparison]) -> tuple[str, Sequence[str]]:
+    return subject.result.headline(subject), subject.result.notices_for(subject)

@@ -1,17 +1,18 @@
+"""The left side of Compare, and its runs."""
+
 from collections import ChainMap
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 
-from workbench.analyses.compare.request import Compare
-from workbench.analyses.compare.result import CompareResult, ImportedScores
-from workbench.analyses.compare.tables import Comparison
-from workbench.data.scores.reading import read_scores
+from workbench.analyses.compare.comparison import Comparison
+from workbench.analyses.compare.imported import ImportScores
+from workbench.analyses.compare.request import Compare, commonest_outcome, other_outcome_reason
+from workbench.analyses.compare.result import CompareResult
 from workbench.data.source import Source
-from workbench.engine import Control
+from workbench.evaluation.outcome import Outcome
 from workbench.evaluation.records import Trial
 from workbench.evaluation.validation import Method
 from workbench.gui.compare.results import Results
@@ -24,37 +25,39 @@ from workbench.gui.widgets.run_tab import RunTab, Saveable
 from workbench.gui.widgets.runs import Run
 from workbench.gui.widgets.validation import ValidationBox
 from workbench.gui.workers import chosen_engine
+from workbench.outcomes.kinds import kind_of_outcome
 from workbench.registry import Classifier
 from workbench.wording import count
 
 INVITATION = (
-    "Add tables, tick classifiers and press Start.\nThe scores fill in as they come, and the tests follow."
+    "Add tables, tick models and press Start.\nThe scores fill in as they come, and the tests follow."
 )
+WATCH_MILLISECONDS = 150
 
 
 class CompareTab(RunTab):
     follows_the_table = False
     advanced = Signal()
-    """Its `unfinished_cells` may differ."""
+    """The run has moved on, so `unfinished_cells` may have changed."""
 
     def __init__(self, session: Session) -> None:
-        self.tables, self.picker = TableList(session), Picker(session.registry, Classifier.kind)
-        self.options, self.validation, self.results = (
-            OptionsBox(),
-            ValidationBox(without=Method.TEST_FILE),
-            Results(session.registry),
-        )
+        self.tables = TableList(session)
+        self.picker = Picker(session.registry, Classifier.kind)
+        self.options = OptionsBox()
+        self.validation = ValidationBox(without=Method.TEST_FILE)
+        self.results = Results(session.registry)
         settings: list[Item] = [(self.tables, 1), (self.picker, 3), self.options, self.validation]
         super().__init__(session, settings, self.results, INVITATION)
         self.kept: ChainMap[str, list[Trial]] = ChainMap({}, {})
         """The cells that no finished run holds yet, and then the others. New ones go to the first."""
         self._so_far: list[CompareResult] = []
         """The worker leaves its latest grid here."""
-        self._watching = QTimer(self, interval=150)
+        self._watching = QTimer(self, interval=WATCH_MILLISECONDS)
         self._watching.timeout.connect(self._show_so_far)
         self.run_bar.job.running_changed.connect(self._watch)
         self.tables.refused.connect(self.errors.set)
         self.tables.import_scores.triggered.connect(self._import_scores)
+        self.tables.changed.connect(self._offer_models)
         for changed in (self.picker.changed, self.tables.changed, self.tables.job.running_changed):
             changed.connect(self.check_readiness)
         self.check_readiness()
@@ -69,32 +72,44 @@ class CompareTab(RunTab):
         self.kept = ChainMap(dict(cells), dict(self.kept.maps[1]) | self.unfinished_cells)
 
     def add_run(self, run: Run) -> None:
-        if isinstance(run.result, CompareResult) and not self.run_bar.job.running:
+        # Imported scores have no tables, and finish no comparison.
+        if run.result.datasets and not self.run_bar.job.running:
             self.set_unfinished_cells({})
         super().add_run(run)
 
     def work(self) -> Callable[..., Any]:
-        tables, box, self._so_far = list(self.tables.tables), self.validation, []
-        models = self.options.applied(self.picker.models())
-        analysis = Compare(tuple(map(Source.of, tables)), models, (), box.seed, box.validation())
+        tables = list(self.tables.tables)
+        analysis = Compare(
+            sources=tuple(map(Source.of, tables)),
+            models=self.options.applied(self.picker.models()),
+            seed=self.validation.seed,
+            validation=self.validation.validation(),
+        )
+        self._so_far = []
         watch = partial(_keep_latest, self._so_far)
         return partial(
             analysis.run, self.session.registry, tables, chosen_engine(), kept=self.kept, watch=watch
         )
 
     def readiness(self) -> tuple[bool, str]:
-        tables, ticked = len(self.tables.tables), len(self.picker.list.ticked())
+        tables = self.tables.tables
         if self.tables.job.running:
             return False, "Reading the tables…"
-        if not (tables and ticked):
-            return False, "Tick a classifier to start." if tables else "Add a table to start."
-        return True, f"{count(ticked, 'classifier')} on {count(tables, 'table')}."
+        if not tables:
+            return False, "Add a table to start."
+        kind = self._kind_of_outcome()
+        ticked = len(self.picker.list.ticked())
+        if not ticked:
+            return False, f"Tick a {kind.model_noun} to start."
+        outcome = commonest_outcome(tables)
+        left_out = sum(bool(other_outcome_reason(data, outcome)) for data in tables)
+        status = f"{count(ticked, kind.model_noun)} on {count(len(tables) - left_out, 'table')}."
+        if left_out:
+            status += f" Left out, as not predicting {kind.noun}: {count(left_out, 'table')}."
+        return True, status
 
     def title(self, result: Comparison) -> str:
-        if isinstance(result, ImportedScores):
-            return f"Scores from {Path(result.path).name}"
-        models = ", ".join(model.title for model in result.models)
-        return f"{count(len(result.tables), 'table')} · {result.analysis.validation} · {models}"
+        return result.caption
 
     def show_run(self, run: Run, *remarks: str) -> None:
         self.results.set_result(run.result)
@@ -102,9 +117,10 @@ class CompareTab(RunTab):
     def controls(self) -> dict[str, Saveable]:
         return {"models": self.picker, "options": self.options, "validation": self.validation}
 
-    def set_analysis(self, analysis: Compare | ImportedScores) -> None:
-        if isinstance(analysis, Compare) and (run := self.history.current):
-            self.tables.set_tables([table.data for table in run.result.tables if table.data])
+    def set_analysis(self, analysis: Compare) -> None:
+        run = self.history.current
+        if run and run.result.datasets:  # imported scores have no settings
+            self.tables.set_tables(run.result.datasets)
             self.picker.set_models(self.options.set_from(analysis.models))
             self.validation.set(analysis.validation, analysis.seed)
 
@@ -113,8 +129,21 @@ class CompareTab(RunTab):
         self.tables.job.stop()
         super().clear()
 
+    def _kind_of_outcome(self) -> type[Outcome]:
+        outcome = commonest_outcome(self.tables.tables)
+        return type(outcome) if outcome else kind_of_outcome(None)
+
+    def _offer_models(self) -> None:
+        """Show only the models and the options that suit the tables' outcome."""
+        kind = self._kind_of_outcome()
+        self.picker.set_kind(kind.model_kind.kind, kind.model_noun)
+        self.options.set_outcome(kind)
+
     def _watch(self, running: bool) -> None:
-        self._watching.start() if running else self._watching.stop()
+        if running:
+            self._watching.start()
+        else:
+            self._watching.stop()
         self._show_so_far()
 
     def _show_so_far(self) -> None:
@@ -125,15 +154,10 @@ class CompareTab(RunTab):
             self.advanced.emit()
 
     def _import_scores(self) -> None:
-        if path := ask_open_path(
-            self, "Open a grid of scores: a row for each table, a column for each model"
-        ):
-            self.begin(partial(_imported, path))
+        path = ask_open_path(self, "Open a grid of scores: a row for each table, a column for each model")
+        if path:
+            self.begin(lambda control: ImportScores(path).run())
 
 
-def _keep_latest(box: list[CompareResult], result: CompareResult) -> None:
-    box[:] = [result]
-
-
-def _imported(path: str, control: Control) -> ImportedScores:
-    return ImportedScores(path, read_scores(path))
+def _keep_latest(latest: list[CompareResult], result: CompareResult) -> None:
+    latest[:] = [result]

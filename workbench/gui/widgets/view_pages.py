@@ -76,13 +76,14 @@ class ViewPages(QTabWidget):
         before = self._placed
         self._placed = {}
         for view in views:
-            if not view.applies(subject):
+            if view.is_headline or not view.applies(subject):
                 continue
             widget = self._widget_for(view)
             by_page.setdefault(view.page or view.title, {})[view.title] = widget
             self._placed[view.id] = (widget, subject)
             earlier, was_given = before.get(view.id, (None, subject))
-            if earlier is not widget or view.of_model or was_given.result is not subject.result:
+            is_same_run = was_given.result is subject.result and was_given.picks == subject.picks
+            if earlier is not widget or view.of_model or not is_same_run:
                 widget.set_subject(subject)
         for tool in self._tools.values():
             tool.set_subject(subject)

@@ -149,9 +149,13 @@ class ViewPanel(ViewWidget):
         return self.shown.current
 
     def set_subject(self, subject: Subject[Any]) -> None:
+        """Show the view of this subject. An option that it has a pick for is the tab's, and gets no box here."""
         self._subject = subject
-        for control in self.options.values():
-            control.offer(subject)
+        for id, control in self.options.items():
+            if id in subject.picks:
+                control.widget.hide()
+            else:
+                control.offer(subject)
         self._refresh()
 
     def say(self, message: str) -> None:
@@ -166,7 +170,8 @@ class ViewPanel(ViewWidget):
             self._refresh()
 
     def _picks(self) -> dict[str, Any]:
-        return {id: value for control in self.options.values() for id, value in control.picks().items()}
+        picks = {id: value for control in self.options.values() for id, value in control.picks().items()}
+        return picks | dict(self._subject.picks if self._subject else {})
 
     def _refresh(self) -> None:
         self._making.stop()
