@@ -111,7 +111,7 @@ def test_the_same_data_under_other_names_is_noticed():
         .replace({"east": "zzz"})
     )
     notices = compare([*TABLES, table(frame.iloc[:, ::-1])], ["lda"], validation=Validation(folds=2)).notices
-    assert [notice for notice in notices if "same data" in notice] == notices[:1]
+    assert [notice for notice in notices if "same data" in notice] == [notices[0]]
     assert notices[0].startswith("'table' and 'table (5)'")
 
 

@@ -14,7 +14,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.notices import Notice
 from workbench.data.options import ReadOptions
 from workbench.data.privacy import file_name
-from workbench.data.score_grid import read_scores
+from workbench.data.scores.reading import read_scores
 from workbench.display.choices import Choices
 from workbench.display.references import References
 from workbench.display.view import Option, Subject, View

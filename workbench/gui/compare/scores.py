@@ -13,7 +13,7 @@ from workbench.display.view import Subject
 from workbench.gui.jobs import Job
 from workbench.gui.style import current_theme
 from workbench.gui.widgets.basics import column, label, row, tooltip
-from workbench.gui.widgets.grid import DISPLAY, TIP, Grid, GridModel, Index
+from workbench.gui.widgets.grid import DISPLAY, TIP, GridModel, Index, TableGrid
 from workbench.gui.widgets.heat import HeatGrid
 from workbench.gui.widgets.panels import ChartPanel, TablePanel
 from workbench.gui.widgets.view_panel import ViewWidget
@@ -27,7 +27,7 @@ class ScoresView(ViewWidget):
         """`controls` go below the grid."""
         super().__init__()
         self._model = ScoresModel()
-        self.scores = TablePanel(*controls, grid=Grid(self._model, sortable=False))
+        self.scores = TablePanel(*controls, grid=TableGrid(self._model, sortable=False))
         self.scores.grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
         self.scores.grid.selectionModel().selectionChanged.connect(self._open_cell)
         self._hint = label("Click a cell to see how its predictions agree with the truth.", "faint")
