@@ -7,7 +7,8 @@ import pandas as pd
 from workbench.analyses.analysis import Result
 from workbench.analyses.classify.request import Classify
 from workbench.analyses.classify.result import ClassifyResult
-from workbench.analyses.cluster.request import Cluster, ClusterResult
+from workbench.analyses.cluster.request import Cluster
+from workbench.analyses.cluster.result import ClusterResult
 from workbench.analyses.compare.request import Compare
 from workbench.analyses.compare.result import CompareResult
 from workbench.analyses.profile.result import Profile, profile

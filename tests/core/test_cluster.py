@@ -9,12 +9,14 @@ from scipy.cluster.hierarchy import linkage
 from sklearn import metrics
 
 from tables import answer, noise, patients, refusal, saved, table
-from workbench.analyses.cluster import charts as cluster_charts
 from workbench.analyses.cluster import tables as cluster_tables
 from workbench.analyses.cluster.partition import Matching, Partition
+from workbench.analyses.cluster.projection import projection_chart
 from workbench.analyses.cluster.request import Cluster
+from workbench.analyses.cluster.sweep import sweep
 from workbench.analyses.cluster.tables import profile_table
-from workbench.api import Registry, cluster, open_table
+from workbench.api import Registry, cluster, open_table, write_report
+from workbench.engine import Control
 from workbench.registry import Clusterer
 
 REGISTRY = Registry.discover()
@@ -57,7 +59,7 @@ def test_every_clusterer_and_view_takes_an_awkward_table(frame):
         assert len(cluster_tables.assignment_table(result, model).frame) == len(frame)
         for make in ("profile", "matching", "matched_confusion", "dominating"):
             getattr(cluster_tables, f"{make}_table")(result, model).delimited()
-    cluster_charts.projection_chart(result, result.models[2]).encoded("svg")
+    projection_chart(result, result.models[2]).encoded("svg")
 
 
 def test_the_class_ids_and_groups_never_enter():
@@ -141,3 +143,59 @@ def test_a_profile_gives_the_share_of_a_column_of_0_and_1():
     result = cluster(table(patients().assign(diabetes=[1, 0, 0, 0] * 15)), "k-means")
     profiles = profile_table(result, result.models[0]).frame.set_index("Attribute")
     assert profiles.loc["diabetes", "All rows"] == "yes (25%)"
+
+
+def test_a_target_that_is_a_number_takes_no_part_and_is_described(tmp_path):
+    frame = blobs().drop(columns="outcome").assign(hba1c=lambda frame: 5 + frame.a / 4)
+    result = cluster(open_table(frame, target="hba1c"), "k-means:k=3")
+    without = cluster(open_table(frame.drop(columns="hba1c")), "k-means:k=3")
+    (model,) = result.models
+    assert (model.partition.labels == without.models[0].partition.labels).all()
+    assert result.matching(model) is None
+    assert "Accuracy" not in result.summary().frame
+
+    profile = profile_table(result, model).frame.set_index("Attribute")["Cluster 0"]
+    mean = frame.hba1c[model.partition.labels == 0].mean()
+    assert float(profile["hba1c (not used)"].split()[0]) == pytest.approx(mean, rel=1e-3)
+    write_report(result, tmp_path / "a.html", show=["all"])
+    report = (tmp_path / "a.html").read_text()
+    assert "only described within each cluster" in report
+    assert "Classes to clusters" not in report
+
+
+def test_the_command_gives_every_view_when_asked(capsys, tmp_path):
+    path = saved(blobs(60), tmp_path / "a.csv")
+    assert "views" not in answer(capsys, "cluster", path, "-m", "tlbo-km")
+    found = answer(capsys, "cluster", path, "-m", "tlbo-km", "--show", "all")
+    assert set(found["views"]) == {"profiles", "projection", "classes", "attributes", "model"}
+    assert set(found["tables"]) == {"Sweep over k", "Published procedure"}
+    assert [row["Cluster"] for row in found["views"]["projection"][0]["rows"]] == found["assignments"]
+
+
+@pytest.mark.parametrize(
+    ("model", "flag", "said"),
+    [("dbscan", "--sweep", "by itself"), ("k-means", "--replicate", "no published procedure")],
+)
+def test_a_slow_view_that_cannot_be_made_is_refused_before_any_file_is_written(
+    capsys, tmp_path, model, flag, said
+):
+    path = saved(blobs(60), tmp_path / "a.csv")
+    assert said in refusal(capsys, "cluster", path, "-m", model, flag, "-o", tmp_path / "out.csv")
+    assert not (tmp_path / "out.csv").exists()
+
+
+def test_slow_views_are_in_a_report_only_if_asked_for(tmp_path):
+    result = cluster(table(blobs(60)), "tlbo-km")
+    write_report(result, tmp_path / "plain.html")
+    write_report(result, tmp_path / "asked.html", show=["sweep", "published"])
+    for words in ("Sweep over k", "from 2 to 10", "no ability to predict", "--sweep 10 --replicate"):
+        assert words in (tmp_path / "asked.html").read_text()
+        assert words not in (tmp_path / "plain.html").read_text()
+
+
+def test_a_sweep_keeps_the_models_steps():
+    data = table(noise(60, 4))
+    result = cluster(data, "k-means:K=5,steps=pca", steps=["scale"])
+    swept = sweep(result, result.models[0], REGISTRY, Control(), 3)
+    alone = cluster(data, "k-means:k=3,steps=pca", steps=["scale"])
+    assert swept.scores["objective"][3] == alone.models[0].objective

@@ -12,7 +12,7 @@ from sklearn.datasets import make_blobs
 from sklearn.utils.estimator_checks import check_estimator
 
 from tables import answer, noise, table
-from workbench.analyses.cluster.further import sweep
+from workbench.analyses.cluster.sweep import sweep
 from workbench.analyses.cluster.tables import summary_table
 from workbench.api import Registry, classify, cluster, open_table
 from workbench.data.encoding import Encoder
@@ -126,8 +126,8 @@ def test_a_sweep_has_one_fuzziness_so_that_its_objectives_compare():
     result = cluster(data, "fcm")
     swept = sweep(result, result.models[0], Registry.discover(), Control(), 6)
     m = cluster(data, "fcm:k=6").models[0].chosen["m"]
-    assert swept.attrs["chosen"] == f"fuzziness {m:g}"
-    assert swept["objective"][2] == cluster(data, f"fcm:m={m}").models[0].objective
+    assert swept.chosen == f"fuzziness {m:g}"
+    assert swept.scores["objective"][2] == cluster(data, f"fcm:m={m}").models[0].objective
 
 
 def test_a_row_on_a_centre_belongs_to_it_wholly():

@@ -228,19 +228,19 @@ CLUSTER = (
     Record("workbench.Cluster", "workbench.analyses.cluster.request.Cluster", "source models steps seed"),
     Record(
         "workbench.ClusterResult",
-        "workbench.analyses.cluster.request.ClusterResult",
+        "workbench.analyses.cluster.result.ClusterResult",
         "analysis data models notices seconds",
         migrations=(migrations.word_run_notices,),
     ),
     Record(
         "workbench.Clusters",
-        "workbench.analyses.cluster.request.Clusters",
+        "workbench.analyses.cluster.result.Clusters",
         "name configured partition objective internal projection views seconds error notices chosen",
         migrations=(migrations.share_model_notices,),
         take=take_with_plain_views,
     ),
     Record("workbench.Partition", "workbench.analyses.cluster.partition.Partition", "labels memberships"),
-    Record("workbench.Projection", "workbench.analyses.cluster.request.Projection", "rows points shares"),
+    Record("workbench.Projection", "workbench.analyses.cluster.result.Projection", "rows points shares"),
 )
 
 COMPARE = (

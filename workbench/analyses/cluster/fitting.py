@@ -1,4 +1,4 @@
-"""Fitting one clusterer, as a task for an engine."""
+"""Fitting one clusterer."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -18,6 +18,8 @@ from workbench.wording import count
 
 @dataclass(frozen=True, eq=False)
 class Clustering:
+    """A fitted clusterer, and what it made of the rows."""
+
     partition: Partition
     space: np.ndarray
     """The rows as the clusterer saw them."""
@@ -26,37 +28,57 @@ class Clustering:
     notices: tuple[str, ...] = ()
 
 
-def unlabelled(matrix: Matrix) -> Matrix:
-    """Without the class and the groups, so that nothing can use them."""
-    return replace(matrix, y=np.zeros(len(matrix), np.intp), classes=("",), groups=None, positive=None)
+def blind_preparer(matrix: Matrix, seed: int, stop: StopFlag) -> Preparer:
+    """Return a preparer of all rows that has neither the outcome nor the groups, so that no step can use them."""
+    unlabelled = replace(matrix, y=np.zeros(len(matrix), np.intp), classes=("",), groups=None, positive=None)
+    return Preparer(unlabelled, matrix.X[:0], seed, stop)
+
+
+def prepared_for(model: Configured, preparer: Preparer) -> Matrix:
+    """Return the rows after the model's steps, in the form that its plugin takes."""
+    return preparer.suited(preparer.after(model.steps), model.plugin.takes).train
 
 
 @exit_refused()
 def find_clusters(matrix: Matrix, model: Configured, seed: int, stop: StopFlag) -> Clustering:
-    plugin, fold = model.plugin, Preparer(unlabelled(matrix), matrix.X[:0], seed, stop)
+    """Fit the clusterer. If it takes only so many rows, each of the others joins its nearest among those."""
+    plugin = model.plugin
     assert isinstance(plugin, Clusterer)
-    table = fitted_on = fold.suited(fold.after(model.steps), plugin.takes).train
-    if (wanted := model.settings.get(plugin.count or "", 1)) > len(table):
+    preparer = blind_preparer(matrix, seed, stop)
+    table = prepared_for(model, preparer)
+    wanted = model.settings.get(plugin.count or "", 1)
+    if wanted > len(table):
         raise Refusal(f"{count(len(table), 'row')} cannot make {wanted:,} clusters.")
-    notices: tuple[str, ...] = ()
-    if plugin.most_rows and len(table) > plugin.most_rows:
-        fitted_on = table.take(
-            np.sort(np.random.default_rng(seed).permutation(len(table))[: plugin.most_rows])
-        )
-        notices = (
-            f"it ran on a random sample of {plugin.most_rows:,} rows. Each other row joined its nearest in that.",
-        )
 
-    context = fold.context(fitted_on)
+    sample = _sample(table, plugin.most_rows, seed)
+    context = preparer.context(sample)
     estimator = model.make(context)
-    answer = estimator.fit_predict(fitted_on.X, **fold.fit_arguments(plugin.takes, fitted_on))
-    labels = checked_labels(answer, len(fitted_on), np.arange(NOISE, len(fitted_on) + 1), "fit_predict")
-    if fitted_on is not table:
-        labels = labels[pairwise_distances_argmin(table.X, fitted_on.X)]
-    memberships = None
-    if hasattr(estimator, "predict_proba"):
-        answer = estimator.predict_proba(table.X)
-        # A cluster may be no row's likeliest, so there may be more columns than the labels show.
-        columns = np.shape(answer)[1] if np.ndim(answer) == 2 else 0
-        memberships = checked_probabilities(answer, (len(table), max(columns, int(labels.max()) + 1)))
-    return Clustering(Partition.by_size(labels, memberships), table.X, estimator, context, notices)
+    answer = estimator.fit_predict(sample.X, **preparer.fit_arguments(plugin.takes, sample))
+    labels = checked_labels(answer, len(sample), np.arange(NOISE, len(sample) + 1), "fit_predict")
+
+    notices = []
+    if sample is not table:
+        labels = labels[pairwise_distances_argmin(table.X, sample.X)]
+        notices.append(
+            f"it ran on a random sample of {len(sample):,} rows. Each other row joined its nearest in that."
+        )
+    partition = Partition.by_size(labels, _memberships(estimator, table.X, labels))
+    return Clustering(partition, table.X, estimator, context, tuple(notices))
+
+
+def _sample(table: Matrix, most_rows: int | None, seed: int) -> Matrix:
+    """Return the table itself if it is small enough, and otherwise some of its rows, in their order."""
+    if not most_rows or len(table) <= most_rows:
+        return table
+    shuffled = np.random.default_rng(seed).permutation(len(table))
+    return table.take(np.sort(shuffled[:most_rows]))
+
+
+def _memberships(estimator: Any, X: np.ndarray, labels: np.ndarray) -> np.ndarray | None:
+    if not hasattr(estimator, "predict_proba"):
+        return None
+    answer = estimator.predict_proba(X)
+    # A cluster may be no row's likeliest, so there may be more columns than the labels show.
+    columns = np.shape(answer)[1] if np.ndim(answer) == 2 else 0
+    cluster_count = max(columns, int(labels.max()) + 1)
+    return checked_probabilities(answer, (len(X), cluster_count))

@@ -17,76 +17,99 @@ SILHOUETTE_ROWS = 5_000
 @dataclass(frozen=True, eq=False)
 class Partition:
     labels: np.ndarray
-    """Each row's cluster, numbered from the largest down; or `NOISE`."""
+    """Each row's cluster, or `NOISE`. The clusters are numbered from the largest down."""
     memberships: np.ndarray | None = None
+    """How much each row belongs to each cluster, if the clusterer tells."""
 
     @classmethod
     def by_size(cls, labels: np.ndarray, memberships: np.ndarray | None) -> "Partition":
-        sizes = np.bincount(
-            labels[labels != NOISE], minlength=0 if memberships is None else memberships.shape[1]
-        )
-        order = np.argsort(-sizes, kind="stable")
-        return cls(
-            np.append(np.argsort(order), NOISE)[labels],
-            None if memberships is None else memberships[:, order],
-        )
+        """Return a clusterer's answer with its clusters renumbered, so that the largest is 0."""
+        fewest_clusters = 0 if memberships is None else memberships.shape[1]
+        sizes = np.bincount(labels[labels != NOISE], minlength=fewest_clusters)
+        largest_first = np.argsort(-sizes, kind="stable")
+        new_numbers = np.append(np.argsort(largest_first), NOISE)  # `NOISE` picks the last entry
+        if memberships is not None:
+            memberships = memberships[:, largest_first]
+        return cls(new_numbers[labels], memberships)
 
     @cached_property
     def sizes(self) -> np.ndarray:
+        """The number of rows in each cluster."""
         return np.bincount(self.labels[self.labels != NOISE])
 
+    @property
+    def has_noise(self) -> bool:
+        return bool((self.labels == NOISE).any())
+
     def internal_scores(self, X: np.ndarray) -> dict[str, float]:
-        """Rows that are noise take no part."""
-        rows, scores = (
-            np.flatnonzero(self.labels != NOISE),
-            dict.fromkeys(("silhouette", "davies_bouldin"), np.nan),
-        )
-        sample = np.random.default_rng(0).permutation(rows)[:SILHOUETTE_ROWS]
+        """Return the scores that need no classes. Rows that are noise take no part.
+
+        The silhouette and the Davies-Bouldin index are scikit-learn's. The partition coefficient is Σ u² / n, over
+        the memberships u of n rows.
+        """
+        scores = dict.fromkeys(("silhouette", "davies_bouldin", "partition_coefficient"), np.nan)
+        clustered = np.flatnonzero(self.labels != NOISE)
+        sample = np.random.default_rng(0).permutation(clustered)[:SILHOUETTE_ROWS]
         if 1 < len(np.unique(self.labels[sample])) < len(sample):
             scores["silhouette"] = float(metrics.silhouette_score(X[sample], self.labels[sample]))
-            scores["davies_bouldin"] = float(metrics.davies_bouldin_score(X[rows], self.labels[rows]))
-        fuzzy = np.nan if self.memberships is None else float(np.square(self.memberships).sum() / len(X))
-        return scores | {"partition_coefficient": fuzzy}
+            scores["davies_bouldin"] = float(
+                metrics.davies_bouldin_score(X[clustered], self.labels[clustered])
+            )
+        if self.memberships is not None:
+            scores["partition_coefficient"] = float(np.square(self.memberships).sum() / len(X))
+        return scores
 
 
 @dataclass(frozen=True, eq=False)
 class Matching:
-    """Classes to clusters: each class gets the one cluster that makes the most rows right in all."""
+    """Gives each class a cluster of its own, so that the most rows are in their class's cluster."""
 
     partition: Partition
     y: np.ndarray
-    classes: int
+    """Each row's class, or -1 if that is not known."""
+    class_count: int
 
     @cached_property
     def counts(self) -> np.ndarray:
-        """A row for each class, and a column for each cluster and then for noise."""
-        columns, known = len(self.partition.sizes) + 1, self.y >= 0
-        cells = self.y[known] * columns + self.partition.labels[known] % columns
-        return np.bincount(cells, minlength=self.classes * columns).reshape(self.classes, columns)
+        """The rows of each class (down) in each cluster (across). The last column is that of noise."""
+        counts = np.zeros((self.class_count, len(self.partition.sizes) + 1), np.intp)
+        np.add.at(counts, self._known_classes_and_clusters, 1)
+        return counts
 
     @cached_property
     def class_of(self) -> np.ndarray:
-        """The class of each column of `counts`; `classes` where it has none."""
-        present, matched = (
-            np.flatnonzero(self.counts.any(axis=1)),
-            np.full(self.counts.shape[1], self.classes),
-        )
-        rows, clusters = linear_sum_assignment(self.counts[present, :-1], maximize=True)
-        matched[clusters] = present[rows]
-        return matched
+        """The class of each column of `counts`. It is `class_count` for a column that got none."""
+        present = np.flatnonzero(self.counts.any(axis=1))
+        classes, clusters = linear_sum_assignment(self.counts[present, :NOISE], maximize=True)
+        class_of = np.full(self.counts.shape[1], self.class_count)
+        class_of[clusters] = present[classes]
+        return class_of
 
-    @cached_property
+    @property
     def confusion(self) -> np.ndarray:
-        """It has one more row and column than there are classes, for the rows of unmatched clusters."""
-        known = self.y >= 0
-        return confusion_matrix(self.y[known], self.class_of[self.partition.labels[known]], self.classes + 1)
+        """The actual classes (down) against the matched ones. A last column has any rows of unmatched clusters."""
+        of_classes = self._square_confusion[:-1]
+        has_unmatched_rows = of_classes[:, -1].any()
+        return of_classes if has_unmatched_rows else of_classes[:, :-1]
 
     def scores(self, positive: int | None) -> dict[str, float]:
-        overall, known = overall_scores(self.confusion, positive), self.y >= 0
-        pair = self.y[known], self.partition.labels[known]
+        """Return how well the clusters agree with the classes. Rows of an unmatched cluster count as errors."""
+        overall = overall_scores(self._square_confusion, positive)
+        classes, clusters = self._known_classes_and_clusters
         return {
             "accuracy": float(overall["accuracy"]),
             "ppv": float(overall["ppv"]),
-            "ari": float(metrics.adjusted_rand_score(*pair)),
-            "nmi": float(metrics.normalized_mutual_info_score(*pair)),
+            "ari": float(metrics.adjusted_rand_score(classes, clusters)),
+            "nmi": float(metrics.normalized_mutual_info_score(classes, clusters)),
         }
+
+    @cached_property
+    def _known_classes_and_clusters(self) -> tuple[np.ndarray, np.ndarray]:
+        is_known = self.y >= 0
+        return self.y[is_known], self.partition.labels[is_known]
+
+    @cached_property
+    def _square_confusion(self) -> np.ndarray:
+        """The confusion matrix in which "unmatched" is one more class."""
+        classes, clusters = self._known_classes_and_clusters
+        return confusion_matrix(classes, self.class_of[clusters], self.class_count + 1)

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.classify.result import ClassifyResult
-from workbench.analyses.cluster.further import Replication, replication
-from workbench.analyses.cluster.request import ClusterResult
+from workbench.analyses.cluster.published import Replication, replication
+from workbench.analyses.cluster.result import ClusterResult
 from workbench.analyses.compare.kept import Kept
 from workbench.analyses.compare.request import Compare
 from workbench.analyses.compare.result import CompareResult

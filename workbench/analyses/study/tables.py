@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from workbench.analyses.cluster.tables import replication_table
+from workbench.analyses.cluster.published import replication_table
 from workbench.analyses.study.request import Place, Published, Study
 from workbench.analyses.study.running import StudyResult
 from workbench.display.table import UNDEFINED, Table, labelled

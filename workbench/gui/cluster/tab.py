@@ -1,15 +1,18 @@
+"""The left side of Cluster, and its runs."""
+
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QLineEdit
 
-from workbench.analyses.cluster.request import Cluster, ClusterResult
+from workbench.analyses.cluster.request import Cluster
+from workbench.analyses.cluster.result import ClusterResult
 from workbench.data.source import Source
 from workbench.evaluation.validation import SEED
 from workbench.gui.cluster.results import Results
 from workbench.gui.session import Session
-from workbench.gui.widgets.basics import Item, label, row, tooltip, with_properties
+from workbench.gui.widgets.basics import Item, label, row, tooltip
 from workbench.gui.widgets.picker import Picker
 from workbench.gui.widgets.run_tab import RunTab, Saveable
 from workbench.gui.widgets.runs import Run
@@ -18,11 +21,18 @@ from workbench.registry import Clusterer
 from workbench.wording import count
 
 INVITATION = (
-    "Tick a clusterer on the left and press Start.\nIt sees only the inputs: never the class, ids or groups."
+    "Tick a clusterer on the left and press Start.\nIt sees only the inputs: never the target, ids or groups."
 )
 
 
 class SeedLine(QLineEdit):
+    """The box for the random seed, whose text a project keeps."""
+
+    def __init__(self) -> None:
+        super().__init__(str(SEED.default))
+        self.setAccessibleName(SEED.label)
+        self.setToolTip(tooltip(SEED.help))
+
     def saved(self) -> dict[str, Any]:
         return {"text": self.text()}
 
@@ -32,10 +42,9 @@ class SeedLine(QLineEdit):
 
 class ClusterTab(RunTab):
     def __init__(self, session: Session) -> None:
-        self.picker, self.results = Picker(session.registry, Clusterer.kind), Results(session.registry)
-        self.seed = with_properties(
-            SeedLine(str(SEED.default)), accessibleName=SEED.label, toolTip=tooltip(SEED.help)
-        )
+        self.picker = Picker(session.registry, Clusterer.kind)
+        self.seed = SeedLine()
+        self.results = Results(session.registry)
         settings: list[Item] = [(self.picker, 1), row(label(SEED.label, "faint"), self.seed)]
         super().__init__(session, settings, self.results, INVITATION)
         self.picker.changed.connect(self.check_readiness)
@@ -43,20 +52,23 @@ class ClusterTab(RunTab):
     def work(self) -> Callable[..., Any]:
         state = self.session.state
         analysis = Cluster(
-            Source.of(state.data), tuple(self.picker.models()), state.steps, SEED.parse(self.seed.text())
+            source=Source.of(state.data),
+            models=tuple(self.picker.models()),
+            steps=state.steps,
+            seed=SEED.parse(self.seed.text()),
         )
         return partial(analysis.run, self.session.registry, state.data, chosen_engine())
 
     def readiness(self) -> tuple[bool, str]:
-        if not (ticked := len(self.picker.list.ticked())):
+        ticked = len(self.picker.list.ticked())
+        if not ticked:
             return False, "Tick a clusterer to start."
-        return (
-            True,
-            f"{count(ticked, 'clusterer')} on {count(len(self.session.state.data.schema.inputs), 'input')}.",
-        )
+        inputs = self.session.state.data.schema.inputs
+        return True, f"{count(ticked, 'clusterer')} on {count(len(inputs), 'input')}."
 
     def title(self, result: ClusterResult) -> str:
-        return f"{result.data.name} · {', '.join(model.configured.title for model in result.models)}"
+        models = ", ".join(model.configured.title for model in result.models)
+        return f"{result.data.name} · {models}"
 
     def show_run(self, run: Run, *remarks: str) -> None:
         self.results.set_result(run.result, *remarks)
