@@ -21,6 +21,10 @@ class Record:
     _: KW_ONLY
     renamed: Mapping[str, str] = field(default_factory=dict)
     """The attribute of each stored field whose attribute has another name."""
+    unstored: str = ""
+    """The attributes that are left out, with spaces between. So are those that start with an underscore."""
+    earlier_tags: tuple[str, ...] = ()
+    """Other tags under which earlier files hold the same fields."""
     migrations: tuple[Callable[[State], State], ...] = ()
     """The first turns the stored fields of version 1 into those of version 2, and so on."""
     take: Callable[[Any], State] | None = None

@@ -1,13 +1,12 @@
 """The types that one file may hold, and how each becomes stored fields and back."""
 
 from collections.abc import Iterable
-from dataclasses import fields, is_dataclass
 from typing import Any, NamedTuple
 
 from workbench.errors import Refusal
 from workbench.registry.records import Record, Retired, SavedType, State, Substitute, full_name
 from workbench.store import named_types
-from workbench.store.objects import class_named, make_checked
+from workbench.store.objects import class_named, make_checked, whole_state
 
 
 class Stored(NamedTuple):
@@ -22,17 +21,24 @@ class Catalogue:
     """A class that a plugin lists by name is kept whole, whatever other declarations say of it."""
 
     def __init__(self, saved_types: Iterable[SavedType]) -> None:
-        self._by_tag: dict[str, SavedType] = {}
+        self._by_tag: dict[str, Record | Retired] = {}
         self._by_class: dict[str, Record | Substitute] = {}
         self._named: dict[str, str] = {}
         for saved in saved_types:
             if isinstance(saved, str):
-                self._named[named_types.tag_of(saved)] = saved
-                continue
-            if not isinstance(saved, Substitute):
+                self._add_named(saved)
+            elif isinstance(saved, Retired):
                 self._by_tag[saved.tag] = saved
-            if not isinstance(saved, Retired):
+            elif isinstance(saved, Substitute):
                 self._by_class[saved.class_name] = saved
+            else:
+                self._by_class[saved.class_name] = saved
+                self._by_tag |= dict.fromkeys([saved.tag, *saved.earlier_tags], saved)
+
+    def _add_named(self, class_name: str) -> None:
+        tag = named_types.tag_of(class_name)
+        if tag not in named_types.NEVER_WHOLE:
+            self._named[tag] = class_name
 
     def store(self, value: Any) -> Stored | None:
         """Return the object as a file holds it, or `None` if its class is not listed."""
@@ -70,12 +76,12 @@ class Catalogue:
 
 def _stored_fields(record: Record, value: Any) -> State:
     attributes = record.attributes
-    if record.take:
-        taken = record.take(value)
-        return {name: taken[attribute] for name, attribute in attributes.items() if attribute in taken}
-    if is_dataclass(value) and (lost := {field.name for field in fields(value)} - set(attributes.values())):
-        raise TypeError(f"The record '{record.tag}' does not list the fields {sorted(lost)}.")
-    return {name: getattr(value, attribute) for name, attribute in attributes.items()}
+    take = record.take or whole_state
+    taken = take(value)
+    unlisted = taken.keys() - set(attributes.values()) - set(record.unstored.split())
+    if lost := sorted(name for name in unlisted if not name.startswith("_")):
+        raise TypeError(f"The record '{record.tag}' does not list the fields {lost}.")
+    return {name: taken[attribute] for name, attribute in attributes.items() if attribute in taken}
 
 
 def _made_by(record: Record, stored: Stored) -> Any:

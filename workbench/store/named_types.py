@@ -1,6 +1,6 @@
 """How a class is saved that a plugin lists by name alone: with whatever attributes it has.
 
-Where scikit-learn's compiled code would trust those, they are checked, rebuilt or replaced.
+Where scikit-learn's compiled code would trust those, they are checked or rebuilt.
 """
 
 from typing import Any
@@ -10,11 +10,16 @@ from numpy.lib.recfunctions import repack_fields
 
 from workbench.registry.records import State, full_name
 from workbench.store.objects import make_object, whole_state
-from workbench.store.stand_ins import BoostedTrees, SupportVectors, check_children
+from workbench.store.stand_ins import check_children, check_columns
 
 NEIGHBOURS = "sklearn.KNeighborsClassifier"
-BOOSTING = "sklearn.HistGradientBoostingClassifier"
-SVC = "sklearn.SVC"
+NEVER_WHOLE = (
+    "sklearn.SVC",
+    "sklearn.SVR",
+    "sklearn.HistGradientBoostingClassifier",
+    "sklearn.HistGradientBoostingRegressor",
+)
+"""The core's table has a stand-in for each of these, which serves even a plugin that lists the class by name."""
 NO_CHILD = -1
 
 
@@ -27,13 +32,8 @@ def tag_of(class_name: str) -> str:
 
 def take(fitted: Any) -> State:
     """Return the values that are stored for an object."""
-    tag = tag_of(full_name(type(fitted)))
-    if tag == NEIGHBOURS:
+    if tag_of(full_name(type(fitted))) == NEIGHBOURS:
         return {"settings": fitted.get_params(), "X": fitted._fit_X, "y": fitted.classes_[fitted._y]}
-    if tag == BOOSTING:
-        return whole_state(BoostedTrees.of(fitted))
-    if tag == SVC:
-        return whole_state(SupportVectors.of(fitted))
     state = whole_state(fitted)
     if _holds_tree(type(fitted), state):
         tree = state["tree_"].__getstate__()
@@ -43,14 +43,9 @@ def take(fitted: Any) -> State:
 
 
 def make(cls: Any, state: State) -> Any:
-    """Return the object that `take` gave these values for, or one that answers as it did."""
-    tag = tag_of(full_name(cls))
-    if tag == NEIGHBOURS:
+    """Return the object that `take` gave these values for."""
+    if tag_of(full_name(cls)) == NEIGHBOURS:
         return cls(**state["settings"]).fit(state["X"], state["y"])
-    if tag == BOOSTING:
-        return BoostedTrees(**state)
-    if tag == SVC:
-        return SupportVectors(**state)
     if _holds_tree(cls, state):
         columns = int(state["n_features_in_"])
         state = state | {"tree_": _checked_tree(state["tree_"], columns), "n_features_in_": columns}
@@ -79,9 +74,7 @@ def _checked_tree(stored: State, columns: int) -> Any:
         nodes[name] = stored["nodes"][name]
     splits = np.flatnonzero(nodes["left_child"] != NO_CHILD)
     check_children(splits, nodes["left_child"][splits], nodes["right_child"][splits], len(nodes))
-    tested_columns = nodes["feature"][splits]
-    if ((tested_columns < 0) | (tested_columns >= columns)).any():
-        raise ValueError("a tree asks for a column that there is not")
+    check_columns(nodes["feature"][splits], columns)
 
     values = np.ascontiguousarray(stored["values"], float)
     _, outputs, classes = values.shape

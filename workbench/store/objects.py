@@ -47,8 +47,3 @@ def make_checked(cls: Any, state: State) -> Any:
     if is_dataclass(made):
         check_fields(made)
     return made
-
-
-def take_learned(estimator: Any) -> State:
-    """Return what an estimator has learned, which is nothing if it is only a pattern for others."""
-    return {name: value for name, value in vars(estimator).items() if name.endswith("_")}

@@ -51,9 +51,12 @@ class PluginForms:
 
     def bound_records(self) -> list[Record]:
         """Return the records of plugins and of models' results, which work with this registry and these folders."""
-        plugins = [replace(record, take=whole_state, make=self._make_plugin) for record in records.PLUGINS]
+        plugins = [
+            replace(record, take=partial(_listed_fields, record), make=self._make_plugin)
+            for record in records.PLUGINS
+        ]
         result = replace(records.MODEL_RESULT, take=self._take_result, make=self._make_result)
-        unopened = replace(result, class_name=full_name(UnopenedResult))
+        unopened = replace(result, class_name=full_name(UnopenedResult), unstored="unopened")
         return [*plugins, unopened, result]  # a tag opens as the last record that has it
 
     def make_room(self, taken: Size) -> None:
@@ -137,6 +140,10 @@ class PluginForms:
             "Repeating them may give other numbers."
         )
         return replace(plugin, version=saved_version)
+
+
+def _listed_fields(record: Record, plugin: Plugin) -> State:
+    return {attribute: getattr(plugin, attribute) for attribute in record.attributes.values()}
 
 
 def _plugins_of(configured: Configured) -> list[Plugin]:

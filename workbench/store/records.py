@@ -6,9 +6,9 @@
 - For any other change, add a function to `migrations`.
 """
 
-from workbench.registry.records import Record
-from workbench.store import migrations, table_forms, text_forms
-from workbench.store.objects import make_object, take_learned, whole_state
+from workbench.registry.records import Record, Substitute
+from workbench.store import migrations, stand_ins, table_forms, text_forms
+from workbench.store.objects import make_object
 from workbench.store.plugin_values import make_configured, take_with_plain_views
 
 SCHEMAS = (
@@ -75,7 +75,10 @@ FITTED_MODELS = (
         "offsets slope floor favour label threshold",
     ),
     Record(
-        "workbench.Member", "workbench.outcomes.classes.member.Member", "classes_ model_", take=take_learned
+        "workbench.Member",
+        "workbench.outcomes.classes.member.Member",
+        "classes_ model_",
+        unstored="configured context",
     ),
     Record(
         "workbench.NumberModel",
@@ -89,11 +92,30 @@ FITTED_MODELS = (
         "workbench.data.encoding.Encoder",
         "features one_hot fill scaling source_ label_ fill_ centre_ scale_",
     ),
-    Record("workbench.BoostedTrees", "workbench.store.stand_ins.BoostedTrees", "classes_ baseline trees"),
+)
+
+STAND_INS = (
+    Substitute("sklearn.ensemble.HistGradientBoostingClassifier", stand_ins.boosted_trees_of),
+    Record(
+        "workbench.BoostedTrees",
+        "workbench.store.stand_ins.BoostedTrees",
+        "classes_ baseline trees",
+        earlier_tags=("sklearn.HistGradientBoostingClassifier",),
+    ),
+    Substitute("sklearn.ensemble.HistGradientBoostingRegressor", stand_ins.boosted_number_trees_of),
+    Record("workbench.BoostedNumberTrees", "workbench.store.stand_ins.BoostedNumberTrees", "baseline trees"),
+    Substitute("sklearn.svm.SVC", stand_ins.support_vectors_of),
     Record(
         "workbench.SupportVectors",
         "workbench.store.stand_ins.SupportVectors",
         "classes_ vectors sizes coefficients intercepts kernel gamma degree coef0",
+        earlier_tags=("sklearn.SVC",),
+    ),
+    Substitute("sklearn.svm.SVR", stand_ins.number_support_vectors_of),
+    Record(
+        "workbench.NumberSupportVectors",
+        "workbench.store.stand_ins.NumberSupportVectors",
+        "vectors coefficients intercepts kernel gamma degree coef0",
     ),
 )
 
@@ -289,7 +311,7 @@ PREDICTOR = Record(
     "workbench.analyses.predict.predictor.Predictor",
     "title table rows options as_read edits trained ranges model gives_risks units years",
     migrations=(migrations.read_percent_as_fraction,),
-    take=whole_state,
+    unstored="plugins",
 )
 """The content of a model file. Its plugins are named in the file's header."""
 
@@ -297,11 +319,11 @@ PROJECT = Record(
     "workbench.Project",
     "workbench.store.project.Project",
     "runs data steps compared settings cells",
-    take=whole_state,
+    unstored="notices",
 )
 """The content of a project file. Its notices are found anew on opening."""
 
-IN_MODELS = (PREDICTOR, *SCHEMAS, *FITTED_MODELS)
+IN_MODELS = (PREDICTOR, *SCHEMAS, *FITTED_MODELS, *STAND_INS)
 IN_PROJECTS = (
     PROJECT,
     *SCHEMAS,

@@ -1,6 +1,7 @@
 from typing import Any
 
 from workbench.registry import Classifier, Context, Integer, Number, Settings, Takes
+from workbench_plugins.saved import records
 from workbench_plugins.views import importances
 
 
@@ -36,7 +37,7 @@ PLUGINS = [
         help="Adds small trees one by one, each attending to the rows that the earlier ones got wrong.",
         citation="Zhu, Zou, Rosset and Hastie (2009), Multi-class AdaBoost, Statistics and Its Interface 2.",
         make=make_adaboost,
-        saved_types=("sklearn.ensemble.AdaBoostClassifier", "sklearn.tree.DecisionTreeClassifier"),
+        saved_types=records.ADABOOST,
         parameters=(
             Integer("trees", 50, "The number of trees.", 1, 10_000, grid=(25, 50, 100)),
             Integer("depth", None, "Each tree's depth; auto gives it a leaf for each class.", 1, 100),

@@ -1,6 +1,7 @@
 from typing import Any
 
 from workbench.registry import Classifier, Context, Flag, Number, Settings, Takes, View
+from workbench_plugins.saved import records
 
 PRUNED = ("pruning", (True,))
 
@@ -45,10 +46,7 @@ PLUGINS = [
         takes=Takes(nominal=True, missing=True, weights=True, stop=True),
         views=views,
         explain=explain,
-        saved_types=(
-            "workbench_plugins.estimators.trees.c45.C45",
-            "workbench_plugins.estimators.trees.flat.Trees",
-        ),
+        saved_types=records.C45,
         details=lambda fitted, context: {"leaves": fitted.leaves_, "size": fitted.size_},
         compiled=True,
     )

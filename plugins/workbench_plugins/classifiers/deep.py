@@ -2,6 +2,7 @@ from typing import Any
 
 from workbench.registry import Classifier, Context, Integer, Number, Settings, Takes, View
 from workbench_plugins.network_views import by_epoch, size_and_epochs
+from workbench_plugins.saved import records
 
 WIDTH = Integer("width", 3, "Neighbouring attributes that a filter sees at once.", high=25)
 PARAMETERS = (
@@ -38,7 +39,7 @@ def network(id: str, help: str, citation: str) -> Classifier:
         takes=Takes(scaling="standard", groups=True, stop=True),
         views=views,
         details=size_and_epochs,
-        saved_types=("workbench_plugins.estimators.deep.SequenceNetwork",),
+        saved_types=records.SEQUENCE_NETWORK,
         needs=("torch", 'pip install ".[deep]"'),
     )
 

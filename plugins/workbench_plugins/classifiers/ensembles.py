@@ -2,16 +2,12 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.registry import Choice, Classifier, Context, Integer, PluginSpec, Settings, Takes
+from workbench_plugins.saved import records
 
 THYROID_STUDY = (
     "Ji (2024), SSC: the novel self-stack ensemble model for thyroid disease prediction, PLoS ONE 19(1)."
 )
 TAKES = Takes(nominal=True, missing=True, groups=True, stop=True)
-VOTE, STACK = "workbench_plugins.estimators.ensembles.Vote", "workbench_plugins.estimators.ensembles.Stack"
-FOREST = (
-    "workbench_plugins.estimators.trees.forest.RandomForest",
-    "workbench_plugins.estimators.trees.flat.Trees",
-)
 
 MEMBERS = PluginSpec(
     "members", ("naive-bayes", "logistic", "random-forest"), "The classifiers to combine.", many=True
@@ -65,7 +61,7 @@ PLUGINS = [
         title="Vote",
         help="Lets any classifiers vote.",
         make=make_vote,
-        saved_types=(VOTE,),
+        saved_types=records.VOTE,
         parameters=(VOTING, MEMBERS),
         gives_risks_with=averages_risks,
         takes=TAKES,
@@ -76,7 +72,7 @@ PLUGINS = [
         help="Has a final classifier learn how far to trust each of the others.",
         citation="Wolpert (1992), Stacked generalization, Neural Networks 5(2).",
         make=make_stack,
-        saved_types=(STACK,),
+        saved_types=records.STACK,
         parameters=(
             PluginSpec("final", "logistic", "The classifier that combines the members."),
             FOLDS,
@@ -90,7 +86,7 @@ PLUGINS = [
         help="Stacks four different random forests under a fifth.",
         citation=THYROID_STUDY,
         make=make_ssc,
-        saved_types=(STACK, *FOREST),
+        saved_types=(*records.STACK, *records.RANDOM_FOREST),
         parameters=(TREES, FOLDS),
         takes=TAKES,
         compiled=True,
@@ -101,7 +97,7 @@ PLUGINS = [
         help="Lets three different random forests vote.",
         citation=THYROID_STUDY,
         make=make_svec,
-        saved_types=(VOTE, *FOREST),
+        saved_types=(*records.VOTE, *records.RANDOM_FOREST),
         parameters=(TREES, replace(VOTING, grid=("soft", "hard"))),
         gives_risks_with=averages_risks,
         takes=TAKES,

@@ -1,6 +1,7 @@
 from typing import Any
 
 from workbench.registry import Classifier, Context, Integer, Settings, Takes
+from workbench_plugins.saved import records
 from workbench_plugins.views import importances
 
 
@@ -22,7 +23,7 @@ PLUGINS = [
         help="Averages many trees whose cuts are drawn at random.",
         citation="Geurts, Ernst and Wehenkel (2006), Extremely randomized trees, Machine Learning 63.",
         make=make,
-        saved_types=("sklearn.ensemble.ExtraTreesClassifier", "sklearn.tree.ExtraTreeClassifier"),
+        saved_types=records.EXTRA_TREES,
         parameters=(
             Integer("trees", 100, "The number of trees.", 1, 10_000),
             Integer("depth", None, "The most questions on the way to a leaf; auto sets no limit.", 1, 1000),

@@ -1,6 +1,7 @@
 from typing import Any
 
 from workbench.registry import Choice, Classifier, Context, Integer, Settings, Takes
+from workbench_plugins.saved import records
 
 
 def make(settings: Settings, context: Context) -> Any:
@@ -26,7 +27,7 @@ PLUGINS = [
             Choice("distance", "euclidean", "How similarity is measured.", ("euclidean", "manhattan")),
         ),
         takes=Takes(scaling="standard"),
-        saved_types=("sklearn.neighbors.KNeighborsClassifier",),
+        saved_types=records.NEIGHBOURS,
         holds_rows=True,
     )
 ]

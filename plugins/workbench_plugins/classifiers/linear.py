@@ -2,6 +2,7 @@ from typing import Any
 
 from workbench.registry import Classifier, Context, Flag, Number, Settings, Takes
 from workbench_plugins.odds_ratios import fitted_odds_ratios, odds_ratio_intervals
+from workbench_plugins.saved import records
 from workbench_plugins.views import coefficients
 
 MOST_ITERATIONS = 1000
@@ -35,7 +36,7 @@ PLUGINS = [
         help="Adds up weighted attributes to give the log-odds of each class, with a ridge penalty.",
         citation="le Cessie and van Houwelingen (1992), Ridge estimators in logistic regression, Appl. Stat. 41(1).",
         make=make_logistic,
-        saved_types=("sklearn.linear_model.LogisticRegression",),
+        saved_types=records.LOGISTIC,
         parameters=(
             Number("C", 1, "Lower values shrink the weights more.", 1e-6, 1e9, grid=(0.01, 0.1, 1, 10, 100)),
             Flag("balanced", False, "Weigh the classes equally, however rare.", title="Balance classes"),
@@ -53,7 +54,7 @@ PLUGINS = [
         help="Models the classes as normal distributions with one shared covariance.",
         citation="Fisher (1936), The use of multiple measurements in taxonomic problems, Ann. Eugenics 7(2).",
         make=make_lda,
-        saved_types=("workbench_plugins.estimators.discriminant.LinearDiscriminant",),
+        saved_types=records.DISCRIMINANT,
         parameters=(
             Number(
                 "shrinkage",

@@ -1,6 +1,7 @@
 from typing import Any
 
 from workbench.registry import Classifier, Context, Settings, Takes
+from workbench_plugins.saved import records
 
 
 def make(settings: Settings, context: Context) -> Any:
@@ -15,7 +16,7 @@ PLUGINS = [
         title="Majority class",
         help="Always answers with the commonest class. A useful model has to beat it.",
         make=make,
-        saved_types=("sklearn.dummy.DummyClassifier",),
+        saved_types=records.MAJORITY,
         takes=Takes(nominal=True, missing=True, weights=True),
         baseline=True,
         follows_shares=True,

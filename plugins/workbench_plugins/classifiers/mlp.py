@@ -3,6 +3,7 @@ from typing import Any
 
 from workbench.registry import Choice, Classifier, Context, Flag, Integer, Number, Settings, Takes, View
 from workbench_plugins.network_views import by_epoch, size_and_epochs
+from workbench_plugins.saved import records
 
 
 def make(settings: Settings, context: Context) -> Any:
@@ -60,7 +61,7 @@ PLUGINS = [
         takes=Takes(scaling="standard", groups=True, stop=True),
         views=views,
         details=size_and_epochs,
-        saved_types=("workbench_plugins.estimators.mlp.MultilayerPerceptron",),
+        saved_types=records.PERCEPTRON,
         compiled=True,
     )
 ]

@@ -2,6 +2,7 @@ from math import exp, sqrt
 from typing import Any
 
 from workbench.registry import Classifier, Context, Number, Settings, TableView, Takes, View
+from workbench_plugins.saved import records
 
 
 def make(settings: Settings, context: Context) -> Any:
@@ -40,6 +41,6 @@ PLUGINS = [
         takes=Takes(nominal=True, missing=True, weights=True),
         views=views,
         follows_shares=True,
-        saved_types=("workbench_plugins.estimators.naive_bayes.NaiveBayes",),
+        saved_types=records.NAIVE_BAYES,
     )
 ]

@@ -1,6 +1,7 @@
 from typing import Any
 
 from workbench.registry import Choice, Classifier, Context, Flag, Integer, Settings, Takes
+from workbench_plugins.saved import records
 from workbench_plugins.views import importances
 
 
@@ -33,10 +34,7 @@ PLUGINS = [
         ),
         takes=Takes(nominal=True, missing=True, weights=True, stop=True),
         views=importances,
-        saved_types=(
-            "workbench_plugins.estimators.trees.forest.RandomForest",
-            "workbench_plugins.estimators.trees.flat.Trees",
-        ),
+        saved_types=records.RANDOM_FOREST,
         evens_classes=lambda settings: settings["balanced"],
         compiled=True,
     )

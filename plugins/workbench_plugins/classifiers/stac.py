@@ -6,6 +6,7 @@ import numpy as np
 from workbench.data.matrix import Feature
 from workbench.registry import Choice, Classifier, Context, Integer, Number, Settings, TableView, Takes, View
 from workbench.wording import count, quoted
+from workbench_plugins.saved import records
 
 MOST_OF_THE_BITS = 0.95
 
@@ -140,7 +141,7 @@ STAC = Classifier(
     explain=explain,
     details=stac_details,
     notices=notices,
-    saved_types=("workbench_plugins.estimators.stac.Stac",),
+    saved_types=records.STAC,
     holds_rows=True,
     compiled=True,
     gives_risks=False,
@@ -156,7 +157,7 @@ LERNMATRIX = replace(
     takes=Takes(nominal=True, missing=True),
     explain=None,
     details=coding_details,
-    saved_types=("workbench_plugins.estimators.memories.Lernmatrix",),
+    saved_types=records.LERNMATRIX,
     compiled=False,
 )
 
@@ -180,7 +181,7 @@ PLUGINS = [
         "as chance.",
         citation="Willshaw, Buneman and Longuet-Higgins (1969), Non-holographic associative memory, Nature 222.",
         make=make_correlograph,
-        saved_types=("workbench_plugins.estimators.memories.Correlograph",),
+        saved_types=records.CORRELOGRAPH,
         holds_rows=False,
     ),
 ]

@@ -3,6 +3,7 @@ from functools import partial
 from typing import Any
 
 from workbench.registry import Classifier, Context, Settings
+from workbench_plugins.saved import records
 from workbench_plugins.tlbo_settings import (
     CITATION,
     FUZZINESS,
@@ -29,7 +30,7 @@ tlbo = partial(
     views=convergence,
     details=lambda fitted, context: {"centres": len(fitted.centres_), **fuzziness_details(fitted, context)},
     notices=fuzziness_notices,
-    saved_types=("workbench_plugins.estimators.centres.classifier.TlboClassifier",),
+    saved_types=records.TLBO,
     gives_risks=False,
     compiled=True,
 )

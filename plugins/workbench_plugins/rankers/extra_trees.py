@@ -15,7 +15,6 @@ PLUGINS = [
         title="Extra trees",
         help="Each attribute's share of the impurity removed by randomised trees, which see attributes together.",
         make=make,
-        saved_types=("sklearn.ensemble.ExtraTreesClassifier", "sklearn.tree.ExtraTreeClassifier"),
         parameters=(Integer("trees", 100, "The number of trees.", 1, 10_000),),
     )
 ]

@@ -15,6 +15,5 @@ PLUGINS = [
         title="Information gain",
         help="The bits that each attribute, taken alone, tells about the class.",
         make=make,
-        saved_types=("workbench_plugins.estimators.entropy.InformationGain",),
     )
 ]

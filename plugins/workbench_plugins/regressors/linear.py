@@ -3,6 +3,7 @@
 from typing import Any
 
 from workbench.registry import Choice, Context, Number, Regressor, Settings, Takes
+from workbench_plugins.saved import records
 
 
 def make(settings: Settings, context: Context) -> Any:
@@ -34,6 +35,6 @@ PLUGINS = [
         ),
         takes=Takes(scaling="standard", weights=True, groups=True, stop=True),
         details=lambda fitted, context: {"penalty": fitted.penalty_},
-        saved_types=("workbench_plugins.estimators.linear.LinearRegression",),
+        saved_types=records.LINEAR,
     )
 ]

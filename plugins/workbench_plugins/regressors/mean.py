@@ -3,6 +3,7 @@
 from typing import Any
 
 from workbench.registry import Context, Regressor, Settings, Takes
+from workbench_plugins.saved import records
 
 
 def make(settings: Settings, context: Context) -> Any:
@@ -17,7 +18,7 @@ PLUGINS = [
         title="Mean",
         help="Always answers with the mean of the training rows. A useful model has to beat it.",
         make=make,
-        saved_types=("workbench_plugins.estimators.regression.Mean",),
+        saved_types=records.MEAN,
         takes=Takes(nominal=True, missing=True, weights=True),
         baseline=True,
     )

@@ -2,6 +2,7 @@ from itertools import pairwise
 from typing import Any
 
 from workbench.registry import Choice, Context, Feature, Integer, Settings, Step, Takes
+from workbench_plugins.saved import records
 
 
 def make(settings: Settings, context: Context) -> Any:
@@ -33,7 +34,7 @@ PLUGINS = [
         help="Cuts each numeric column into ranges.",
         citation="Fayyad and Irani (1993), Multi-interval discretization of continuous-valued attributes, IJCAI.",
         make=make,
-        saved_types=("workbench_plugins.estimators.discretizer.Discretizer",),
+        saved_types=records.DISCRETIZE,
         outputs=outputs,
         parameters=(
             Choice(

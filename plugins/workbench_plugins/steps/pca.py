@@ -1,6 +1,7 @@
 from typing import Any
 
 from workbench.registry import Context, Feature, Integer, Number, Settings, Step, Takes
+from workbench_plugins.saved import records
 
 
 def make(settings: Settings, context: Context) -> Any:
@@ -17,7 +18,7 @@ PLUGINS = [
         title="Principal components",
         help="Replaces the inputs with a few uncorrelated combinations of them, after scaling.",
         make=make,
-        saved_types=("sklearn.decomposition.PCA",),
+        saved_types=records.PCA,
         outputs=lambda fitted, context: [Feature(f"PC{n + 1}") for n in range(fitted.n_components_)],
         parameters=(
             Integer("k", None, "How many components to keep; auto goes by the variance.", title="Components"),

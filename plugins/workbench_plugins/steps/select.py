@@ -1,6 +1,7 @@
 from typing import Any
 
 from workbench.registry import Context, Integer, PluginSpec, Settings, Step, Takes
+from workbench_plugins.saved import records
 
 
 def make(settings: Settings, context: Context) -> Any:
@@ -15,7 +16,7 @@ PLUGINS = [
         title="Select attributes",
         help="Keeps the attributes that rank best. The ranking is made anew on each training part.",
         make=make,
-        saved_types=("workbench_plugins.estimators.top_columns.TopColumns",),
+        saved_types=records.SELECT,
         parameters=(
             Integer("k", 10, "How many attributes to keep.", title="Keep"),
             PluginSpec("by", "information-gain", "How attributes are ranked.", "ranker", title="Rank by"),

@@ -1,0 +1,1 @@
+"""How the built-in plugins' fitted estimators are kept in files."""
