@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.analyses.outside import outside_notices, training_ranges
+from workbench.analyses.outside import outcome_unit_notices, outside_notices, training_ranges
 from workbench.data.dataset import Dataset
 from workbench.data.guessing.template import units_of
 from workbench.data.new_rows import Recipe, middle_years, options_for_new_file
@@ -29,7 +29,8 @@ def read_test_file(data: Dataset, path: str, sheet: str | None) -> Dataset:
     )
     rows = recipe.read_file(path, ReadOptions(sheet=sheet))
     inputs = data.schema.inputs
-    return rows.data.with_notices(*outside_notices(rows, inputs, training_ranges(data, inputs)))
+    notices = outside_notices(rows, inputs, training_ranges(data, inputs))
+    return rows.data.with_notices(*notices, *outcome_unit_notices(data, rows.data))
 
 
 def outcome_notices(test: Dataset, tested: TestedRows) -> list[Notice]:

@@ -1,6 +1,6 @@
 """Which new rows are unlike the training cohort. They are flagged, and scored all the same."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -8,11 +8,12 @@ import numpy as np
 from workbench.data.dataset import Dataset
 from workbench.data.edits import describe_edit, resolve
 from workbench.data.edits.columns import as_kind
+from workbench.data.edits.edit import holds
 from workbench.data.edits.rows import ORDERINGS, keep
 from workbench.data.matrix import numbers, to_matrix
 from workbench.data.new_rows import NewRows
-from workbench.data.notices import Notice, Severity
-from workbench.data.schema import Column, Kind
+from workbench.data.notices import Notice, Severity, note
+from workbench.data.schema import Column, Kind, Role
 from workbench.errors import Refusal
 from workbench.wording import count, quoted
 
@@ -34,25 +35,40 @@ def outside_cohort(rows: NewRows, inputs: list[Column], ranges: np.ndarray) -> F
 
 def outside_notices(rows: NewRows, inputs: list[Column], ranges: np.ndarray) -> list[Notice]:
     """Return a notice for each input that seems to be in other units, and one that counts the unlike rows."""
-    notices = []
+    notices = _unit_notices(rows.data, inputs, ranges, "the predictions")
+    flags = outside_cohort(rows, inputs, ranges)
+    if not flags:
+        return notices
     names = [name for name, is_new in rows.new_labels.items() if is_new.any()]
-    for column, is_outside, bounds in _out_of_range(rows.data, inputs, ranges):
-        names.append(column.name)
-        cells = rows.data.frame[column.name].dropna()
+    names += [column.name for column, _, _ in _out_of_range(rows.data, inputs, ranges)]
+    is_unlike = np.any(list(flags.values()), axis=0)
+    unlike = count(int(is_unlike.sum()), "row")
+    where = f" (in {quoted(names)})" if names else ""
+    text = f"The training cohort does not cover {unlike}{where}. Each is predicted, but trust it less."
+    return [*notices, note(text)]
+
+
+def outcome_unit_notices(data: Dataset, test: Dataset) -> list[Notice]:
+    """Return a notice if a test table's outcomes are numbers that seem to be in other units."""
+    targets = test.schema.columns_with_role(Role.TARGET)
+    return _unit_notices(test, targets, training_ranges(data, targets), "the scores")
+
+
+def _unit_notices(data: Dataset, columns: list[Column], ranges: np.ndarray, at_stake: str) -> list[Notice]:
+    """Return a notice for each numeric column that lies mostly outside its training range."""
+    notices = []
+    for column, is_outside, bounds in _out_of_range(data, columns, ranges):
+        cells = data.frame[column.name].dropna()
         outside = int(is_outside.sum())
-        if column.kind is Kind.NUMERIC and outside >= max(_LEAST_FOR_UNITS, len(cells) / 2):
-            finding = (
-                f"In '{column.name}', {outside:,} of {len(cells):,} new values lie outside the training range"
-            )
-            advice = "They may be in other units, which would make the predictions wrong."
-            found = range_text(column, cells.min(), cells.max())
-            text = f"{finding}: {found} against {bounds}. {advice}"
-            notices.append(Notice(text, f"{finding}. {advice}", severity=Severity.DOUBT))
-    if flags := outside_cohort(rows, inputs, ranges):
-        unlike = count(int(np.any(list(flags.values()), axis=0).sum()), "row")
-        where = f" (in {quoted(names)})" if names else ""
-        text = f"The training cohort does not cover {unlike}{where}. Each is predicted, but trust it less."
-        notices.append(Notice(text, text))
+        if column.kind is not Kind.NUMERIC or outside < max(_LEAST_FOR_UNITS, len(cells) / 2):
+            continue
+        finding = (
+            f"In '{column.name}', {outside:,} of {len(cells):,} new values lie outside the training range"
+        )
+        advice = f"They may be in other units, which would make {at_stake} wrong."
+        new_bounds = range_text(column, cells.min(), cells.max())
+        text = f"{finding}: {new_bounds} against {bounds}. {advice}"
+        notices.append(Notice(text, f"{finding}. {advice}", severity=Severity.DOUBT))
     return notices
 
 
@@ -64,24 +80,33 @@ def training_ranges(data: Dataset, inputs: list[Column]) -> np.ndarray:
 
 
 def _unselected(data: Dataset, text: str) -> Flags:
-    """The rows that this edit would have left out of the study, as far as their known values tell."""
+    """Return the rows that this edit would have left out of the study, as far as their known values tell."""
     edit, settings = resolve(text)
-    if edit.id != "keep" or (column := data.schema.find(settings["column"])) is None:
+    if edit.id != "keep":
         return {}
-    if settings["test"] in ORDERINGS:  # a column of codes may have been read as the target's labels
+    column = data.schema.find(settings["column"])
+    if column is None:
+        return {}
+    test = settings["test"]
+    if test in ORDERINGS:  # a column of codes may have been read as the target's labels
         data = as_kind(data, column.name, Kind.DATE if column.kind is Kind.DATE else Kind.NUMERIC)
-    if settings["test"] in ("is", "is-not"):
-        # One at a time, because the new file need not hold every label that the edit names.
-        meets = np.zeros(len(data), bool)
-        for value in settings["values"]:
-            with suppress(Refusal):
-                meets |= data.frame.index.isin(keep(data, column.name, "is", [value]).frame.index)
-        meets ^= settings["test"] == "is-not"
+    if test == "is":
+        meets = _has_one_of(data, column, settings["values"])
+    elif test == "is-not":
+        meets = ~_has_one_of(data, column, settings["values"])
     else:
         meets = data.frame.index.isin(keep(data, **settings).frame.index)
-    return {
-        f"fails the selection '{describe_edit(text)}'": ~meets & data.frame[column.name].notna().to_numpy()
-    }
+    is_known = data.frame[column.name].notna().to_numpy()
+    return {f"fails the selection '{describe_edit(text)}'": is_known & ~meets}
+
+
+def _has_one_of(data: Dataset, column: Column, values: Sequence[str]) -> np.ndarray:
+    # One at a time, because the new file need not hold every label that the edit names.
+    found = np.zeros(len(data), bool)
+    for value in values:
+        with suppress(Refusal):
+            found |= holds(data, column, [value]).to_numpy()
+    return found
 
 
 def _out_of_range(

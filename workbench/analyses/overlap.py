@@ -13,7 +13,7 @@ from workbench.data.copies import copied_rows
 from workbench.data.dataset import Dataset
 from workbench.data.guessing.association import correlation
 from workbench.data.guessing.sample import Sample
-from workbench.data.matrix import Matrix, to_matrix
+from workbench.data.matrix import Matrix, numbers, to_matrix
 from workbench.data.schema import Kind
 from workbench.data.values.conversion import distinct_texts
 
@@ -31,20 +31,30 @@ def rows_of_known_patients(data: Dataset, test: Dataset, name: str) -> int:
     """
     first_rows = _first_rows(data.frame[name])
     codes, ids = distinct_texts(test.frame[test.schema[name].name])
-    namesakes = np.array([*(first_rows.get(text.casefold(), -1) for text in ids), -1])[codes]
+    training_row_of_id = [first_rows.get(text.casefold(), -1) for text in ids]
+    namesakes = np.array([*training_row_of_id, -1])[codes]  # the last entry is for a gap
     matched = int(np.count_nonzero(namesakes >= 0))
     if not matched or _match_beyond_chance(ids, set(first_rows)):
         return matched
-    return matched if _are_alike(to_matrix(data), to_matrix(test, data.schema.inputs), namesakes) else 0
+    are_the_same_people = _are_alike(to_matrix(data), to_matrix(test, data.schema.inputs), namesakes)
+    return matched if are_the_same_people else 0
 
 
 def copies_of_training_rows(data: Dataset, test: Dataset) -> int:
-    """Return how many test rows equal a training row, if they are too many to be chance."""
+    """Return how many test rows equal a training row, outcome and all, if they are too many to be chance."""
     train = to_matrix(data)
     new = to_matrix(test, data.schema.inputs)
-    both = Matrix(np.vstack([train.X, new.X]), train.features, np.append(train.y, new.y), train.classes)
-    patterns = copied_rows(both)
-    return 0 if patterns is None else int(np.isin(patterns[len(train) :], patterns[: len(train)]).sum())
+    outcomes = np.append(_outcomes(data), _outcomes(test))
+    both = Matrix(np.vstack([train.X, new.X]), train.features, outcomes, classes=())
+    patterns = copied_rows(both, strata=np.append(train.y, new.y))
+    if patterns is None:
+        return 0
+    return int(np.isin(patterns[len(train) :], patterns[: len(train)]).sum())
+
+
+def _outcomes(data: Dataset) -> np.ndarray:
+    target = data.schema.target
+    return np.full(len(data), np.nan) if target is None else numbers(data, target)
 
 
 def _first_rows(values: pd.Series) -> dict[str, int]:
@@ -106,7 +116,9 @@ def _are_alike(train: Matrix, new: Matrix, namesakes: np.ndarray) -> bool:
         distances = np.nan_to_num(both.distances(others, np.array([len(train) + row])), nan=0.5).sum(axis=1)
         chances.append(np.mean(distances <= distances[0]))
     # A few true patients among many namesakes are very close, which the sum alone could miss.
-    nearest = np.count_nonzero(np.array(chances) <= 2 / len(others))
-    expected = 2 * len(rows) / len(others)
-    stand_out = nearest > expected + 4 * np.sqrt(expected) + 1
-    return bool(stand_out or chdtrc(2 * len(rows), -2 * np.log(chances).sum()) < 0.001)
+    chance_of_closest_two = 2 / (len(strangers) + 1)
+    very_close = np.count_nonzero(np.array(chances) <= chance_of_closest_two)
+    expected = chance_of_closest_two * len(rows)
+    some_stand_out = very_close > expected + 4 * np.sqrt(expected) + 1
+    combined_chance = chdtrc(2 * len(rows), -2 * np.log(chances).sum())
+    return bool(some_stand_out or combined_chance < 0.001)

@@ -50,15 +50,16 @@ class Dataset:
 
     @property
     def as_read(self) -> "Dataset":
+        """The table before any edit."""
         return self if self.unedited is None else self.unedited
 
     def codes(self, name: str) -> np.ndarray:
-        """A nominal column as positions in its labels, with -1 for a gap."""
+        """Return a nominal column as positions in its labels, with -1 for a gap."""
         return self.frame[name].array.codes
 
     @cached_property
     def class_counts(self) -> dict[str, int]:
-        """Rows of each declared class; empty without a target that has labels."""
+        """The number of rows in each declared class. It is empty unless the target has labels."""
         target = self.schema.target
         if target is None or not target.labels:
             return {}
@@ -81,7 +82,7 @@ class Dataset:
         object.__setattr__(self, "notices", notices)
 
     def with_column(self, name: str, column: Column, values: pd.Series | None = None) -> "Dataset":
-        """This table with the column `name` replaced."""
+        """Return this table with the column `name` described by `column`, and holding `values` if given."""
         frame = self.frame.copy(deep=False)
         if values is not None:
             frame[name] = values
@@ -101,5 +102,9 @@ class Dataset:
 
         return replace(self, schema=replace(self.schema, columns=tuple(map(changed, self.schema.columns))))
 
-    def with_notices(self, *notices: str) -> "Dataset":
-        return replace(self, notices=(*self.notices, *notices))  # type: ignore[arg-type]
+    def with_positive(self, label: str | None) -> "Dataset":
+        """Return this table with another positive class. With `None` it is guessed from the labels."""
+        return replace(self, schema=replace(self.schema, positive=label))
+
+    def with_notices(self, *notices: Notice) -> "Dataset":
+        return replace(self, notices=(*self.notices, *notices))

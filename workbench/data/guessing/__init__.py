@@ -1,1 +1,1 @@
-"""The evidence for what each column is for. The values decide, and a name is only a hint."""
+"""From cells to kinds and roles: what each column holds, and what it is for. Values decide, and names are hints."""

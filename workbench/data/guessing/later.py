@@ -1,7 +1,5 @@
 """The guesses that depend on the outcome. They are made anew whenever the outcome or the follow-up time changes."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from workbench.data.dataset import Dataset
@@ -9,9 +7,13 @@ from workbench.data.guessing.afterwards import other_outcomes, restatements
 from workbench.data.guessing.event import event_is_plain, likeliest_event
 from workbench.data.guessing.follow_up import Ending, Time, find_time, known_with_time
 from workbench.data.guessing.names import STATUS, SURVIVAL, names_death, names_later_event, said_in
+from workbench.data.guessing.restated_number import restatements_of_number
 from workbench.data.guessing.sample import Sample, sample_size
 from workbench.data.positive import DEATH, EVENTS
-from workbench.data.schema import Column, Role
+from workbench.data.schema import Column, Kind, Role
+
+MOST_STATES = 4
+"""A status has few values. An outcome with more classes ends no follow-up."""
 
 
 def guess_what_came_later(data: Dataset) -> Dataset:
@@ -21,42 +23,67 @@ def guess_what_came_later(data: Dataset) -> Dataset:
     """
     data = _without_earlier_guesses(data)
     target = data.schema.target
-    if target is None or sum(map(bool, data.class_counts.values())) < 2:
+    if target is None:
         return data
-    columns = data.schema.columns_with_role(Role.INPUT, Role.TIME)
-    codes = data.codes(target.name)
-    known = np.flatnonzero(codes >= 0)
-    rows = np.random.default_rng(0).choice(known, min(len(known), sample_size(len(columns))), replace=False)
-    sample = Sample.of_table(data, columns, rows)
-    present, y = np.unique(codes[rows], return_inverse=True)
+    if target.kind is Kind.NUMERIC:
+        sample, rows = _sample_with_outcomes(data, target)
+        y = data.frame[target.name].to_numpy()[rows]
+        return _with_findings(data, restatements_of_number(sample, y), time=None)
+    if sum(map(bool, data.class_counts.values())) < 2:
+        return data
+    return _guess_for_classes(data, target)
+
+
+def _guess_for_classes(data: Dataset, target: Column) -> Dataset:
+    sample, rows = _sample_with_outcomes(data, target)
+    present, y = np.unique(data.codes(target.name)[rows], return_inverse=True)
     classes = {target.labels[code]: y == position for position, code in enumerate(present)}
 
-    chosen = {column.name for column in columns if column.chosen}
     if data.schema.time:
-        found: Time | None = Time(data.schema.time.name, is_likely=True)
+        time: Time | None = Time(data.schema.time.name, is_likely=True)
     else:
-        found = find_time(sample, _ending(data, target, y, classes))
-    time = found.name if found and found.is_likely else None
+        time = find_time(sample, _ending(data, target, y, classes))
+    likely_time = time.name if time and time.is_likely else None
+
     if len(classes) == 2 and data.schema.positive is None and not _event_is_plain(data, target):
-        event = likeliest_event(classes, target.name, sample[time] if time else None)
+        event = likeliest_event(classes, target.name, sample[likely_time] if likely_time else None)
         if event != data.positive:
-            data = replace(data, schema=replace(data.schema, positive=event))
+            data = data.with_positive(event)
 
     is_death = names_death(target.name) or bool(_words_of(target) & DEATH)
-    reasons = restatements(sample, y) | other_outcomes(sample, y, is_death)
-    roles = dict.fromkeys(reasons, Role.IGNORED)
-    if time:
+    known_afterwards = restatements(sample, y) | other_outcomes(sample, y, is_death)
+    if likely_time:
         events = classes.get(data.positive or "", np.zeros(len(y), bool))
-        reasons |= known_with_time(sample, time, events)
-        roles = dict.fromkeys(reasons, Role.IGNORED) | {time: Role.TIME}
-        reasons[time] = "looks like the time of follow-up, which the event cuts short"
-    elif found and found.name not in chosen:
+        known_afterwards |= known_with_time(sample, likely_time, events)
+    return _with_findings(data, known_afterwards, time)
+
+
+def _sample_with_outcomes(data: Dataset, target: Column) -> tuple[Sample, np.ndarray]:
+    """Return a sample of the rows that have an outcome, in random order, and their positions in the table."""
+    columns = data.schema.columns_with_role(Role.INPUT, Role.TIME)
+    known = np.flatnonzero(data.frame[target.name].notna())
+    size = min(len(known), sample_size(len(columns)))
+    rows = np.random.default_rng(0).choice(known, size, replace=False)
+    return Sample.of_table(data, columns, rows), rows
+
+
+def _with_findings(data: Dataset, known_afterwards: dict[str, str], time: Time | None) -> Dataset:
+    """Return the table with its time marked and the columns `known_afterwards` ignored, each for its reason."""
+    chosen = {column.name for column in data.schema.columns if column.chosen}
+    reasons = dict(known_afterwards)
+    roles = dict.fromkeys(known_afterwards, Role.IGNORED)
+    if time and time.is_likely:
+        roles[time.name] = Role.TIME
+        reasons[time.name] = "looks like the time of follow-up, which the event cuts short"
+    elif time and time.name not in chosen:
         reasons.setdefault(
-            found.name, "could be the time of follow-up, as it is lower for those with the event"
+            time.name, "could be the time of follow-up, as it is lower for those with the event"
         )
+
     roles = {name: role for name, role in roles.items() if name not in chosen}
-    if len(roles) >= len(data.schema.inputs) and not time:
-        return data  # nothing would be left to learn from
+    leaves_no_input = len(roles) >= len(data.schema.inputs)
+    if leaves_no_input and not (time and time.is_likely):
+        return data
     return data.with_roles_changed(roles, reasons)
 
 
@@ -70,12 +97,13 @@ def _without_earlier_guesses(data: Dataset) -> Dataset:
 
 
 def _ending(data: Dataset, target: Column, y: np.ndarray, classes: dict[str, np.ndarray]) -> Ending:
+    """Return what the search for the time of follow-up needs to know of the outcome."""
     happenings = EVENTS | STATUS | SURVIVAL | {"outcome"}
     sounds_timed = bool(_words_of(target) & happenings) or names_later_event(target.name)
     if data.positive in classes and (data.schema.positive or _event_is_plain(data, target)):
         return Ending(target.name, y, [classes[data.positive]], sounds_timed)
-    if len(classes) > 4:  # a status has few values
-        return Ending(target.name, y, [np.zeros(len(y), bool)], False)
+    if len(classes) > MOST_STATES:
+        return Ending(target.name, y, [np.zeros(len(y), bool)], sounds_timed=False)
     return Ending(target.name, y, list(classes.values()), sounds_timed)
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from workbench.data.guessing.association import correlation
 from workbench.data.guessing.sample import MOST_ROWS, Sample
 from workbench.data.schema import Kind
 from workbench.data.values.conversion import is_whole, kind_of
@@ -120,20 +121,28 @@ def names_the_same_people(values: pd.Series, patients: pd.Series) -> bool:
     return len(pairs.drop_duplicates()) == distinct == pairs["patient"].nunique()
 
 
-def keeps_its_class(values: pd.Series, target: pd.Series) -> bool:
-    """Return whether whole numbers act as a patient's would: most repeat, and equal ones alone share their class."""
+def keeps_its_outcome(values: pd.Series, target: pd.Series) -> bool:
+    """Return whether whole numbers act as a patient's would: most repeat, and equal ones alone share their outcome."""
     if kind_of(values) is not Kind.NUMERIC or len(values) < 20:
         return False
-    if not is_whole(numbers := values.to_numpy()[:MOST_ROWS]):
+    numbers = values.to_numpy()[:MOST_ROWS]
+    if not is_whole(numbers):
         return False
     order = _sorted_with_random_ties(numbers)
-    classes = pd.factorize(target.iloc[:MOST_ROWS])[0][order]
+    outcomes = pd.factorize(target.iloc[:MOST_ROWS])[0][order]
     same_value = np.diff(numbers[order]) == 0
-    changes = np.diff(classes) != 0
-    between = changes[~same_value]
-    if same_value.mean() < 0.45 or between.sum() < 8 or between.mean() < 0.1:
+    outcome_changes = np.diff(outcomes) != 0
+    between_values = outcome_changes[~same_value]
+    if same_value.mean() < 0.45 or between_values.sum() < 8 or between_values.mean() < 0.1:
         return False
-    return bool(changes[same_value].mean() < 0.02 * between.mean() and same_value.sum() * between.mean() > 12)
+    seldom_changes_within = outcome_changes[same_value].mean() < 0.02 * between_values.mean()
+    changes_expected_within = same_value.sum() * between_values.mean()
+    if not seldom_changes_within or changes_expected_within <= 12:
+        return False
+    # The outcome in other units keeps to it too, but rises or falls with it.
+    return (
+        kind_of(target) is not Kind.NUMERIC or abs(correlation(numbers, target.to_numpy()[:MOST_ROWS])) < 0.9
+    )
 
 
 def _could_be_patients(sizes: np.ndarray, rows: int) -> bool:

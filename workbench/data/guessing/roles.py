@@ -1,4 +1,4 @@
-"""A first guess at what each column is for. The evidence is weighed in `guessing`."""
+"""A first guess at what each column is for. The modules beside this one weigh the evidence."""
 
 from dataclasses import replace
 
@@ -21,45 +21,39 @@ _FORM_STATES = ({0, 1, 2}, {"Incomplete", "Unverified", "Complete"})
 
 
 def guess_roles(dataset: Dataset, *, ordered: bool = False, target: str | None = None) -> Dataset:
-    """Give each input a role. In an `ordered` format, such as ARFF, the last column is meant as the class."""
-    free = {column.name: dataset.frame[column.name] for column in dataset.schema.inputs}
+    """Give each input a role. In an `ordered` format, such as ARFF, the last column is meant as the target."""
+    columns = {column.name: dataset.frame[column.name] for column in dataset.schema.inputs}
     roles = {}
     reasons = {}
-    if ROW_WEIGHT in free and kind_of(free[ROW_WEIGHT]) is Kind.NUMERIC:
+    if ROW_WEIGHT in columns and kind_of(columns[ROW_WEIGHT]) is Kind.NUMERIC:
         roles[ROW_WEIGHT] = Role.WEIGHT
-        del free[ROW_WEIGHT]
+        del columns[ROW_WEIGHT]
     # Classes and diagnoses are often coded as patients are (C50, C61…), so their names must settle it.
-    categories = {name for name in free if outcome_name(name) or "icd" in words(name)}
-    roles |= find_identifiers({name: values for name, values in free.items() if name != target}, categories)
-    could_identify = patients.near_an_edge(list(free)) - categories
-    for name, values in free.items():
-        if name not in roles and name != target:
-            if name in could_identify and patients.never_repeats(values):
-                roles[name] = Role.ID
-            elif not _is_usable(name, values):
-                roles[name] = Role.IGNORED
+    categories = {name for name in columns if outcome_name(name) or "icd" in words(name)}
+    roles |= _identifiers_and_unusable(columns, categories, target)
 
     if target is None:
-        usable = {name: values for name, values in free.items() if name not in roles}
+        usable = {name: values for name, values in columns.items() if name not in roles}
         if found := find_target(usable, dataset.name, ordered):
-            target, reasons[found.name] = found
-    for name, values in free.items():
+            target = found.name
+            reasons[target] = found.doubt
+    for name, values in columns.items():
         if kind_of(values) is Kind.STRING:  # only as the target does a string become labels
             roles.setdefault(name, Role.IGNORED)
     if target is not None:
         roles[target] = Role.TARGET
 
-    named = next((name for name, role in roles.items() if role is Role.GROUP), None)
-    if named is None:
-        group = _group_by_values(free, roles, categories, target)
+    named_group = next((name for name, role in roles.items() if role is Role.GROUP), None)
+    if named_group is None:
+        group = _group_by_values(columns, roles, categories, target)
     else:
-        group = _patients_beside(named, free, roles, categories)
+        group = _patients_beside(named_group, columns, roles, categories)
     if group is not None:
-        if named is not None:
-            del roles[named]
+        if named_group is not None:
+            del roles[named_group]
         roles[group] = Role.GROUP
         reasons[group] = "seems to name the patients: rows that share a value are much alike"
-    roles |= dict.fromkeys(_further_ids(free, roles), Role.ID)
+    roles |= dict.fromkeys(_further_ids(columns, roles), Role.ID)
 
     dataset = with_roles(dataset, roles)
     return guess_what_came_later(dataset.with_roles_changed({}, reasons))
@@ -72,26 +66,47 @@ def with_roles(dataset: Dataset, roles: dict[str, Role]) -> Dataset:
     if target is None or target.kind is Kind.NOMINAL:
         return dataset
     is_new = target.name in roles
-    if target.kind is Kind.NUMERIC and not (
-        is_new and numbers_are_classes(target.name, dataset.frame[target.name])
-    ):
+    values = dataset.frame[target.name]
+    if target.kind is Kind.NUMERIC and not (is_new and numbers_are_classes(target.name, values)):
         return dataset
-    values = convert(dataset.frame[target.name], Kind.NOMINAL)
+    values = convert(values, Kind.NOMINAL)
     labels = column_of(target.name, values).labels
     column = replace(target, kind=Kind.NOMINAL, labels=labels, was_numeric=target.kind is Kind.NUMERIC)
     return dataset.with_column(target.name, column, values)
 
 
+def _identifiers_and_unusable(
+    columns: dict[str, pd.Series], categories: set[str], target: str | None
+) -> dict[str, Role]:
+    """Return the roles of the columns that can be neither an input nor the outcome."""
+    others = {name: values for name, values in columns.items() if name != target}
+    roles = find_identifiers(others, categories)
+    could_identify = patients.near_an_edge(list(columns)) - categories
+    for name, values in others.items():
+        if name in roles:
+            continue
+        if name in could_identify and patients.never_repeats(values):
+            roles[name] = Role.ID
+        elif not _is_usable(name, values):
+            roles[name] = Role.IGNORED
+    return roles
+
+
 def _is_usable(name: str, values: pd.Series) -> bool:
     if kind_of(values) is Kind.STRING:  # ARFF may declare even the class as a string
         return outcome_name(name) >= OutcomeName.FINDING and could_be_class(values, named=False)
+    if kind_of(values) is Kind.DATE or _is_state_of_a_form(name, values):
+        return False
     said = said_in(name)
-    if "complete" in said and (name.endswith("_complete") or "Complete?" in name):
-        states = set(values.dropna().unique())
-        if any(states <= allowed for allowed in _FORM_STATES) and states != {0, 1}:
-            return False
     is_a_margin = name.startswith("(unnamed") or (said and said <= _REMARKS)
-    return kind_of(values) is not Kind.DATE and not (is_a_margin and 2 * values.count() < len(values))
+    return not (is_a_margin and values.count() < len(values) / 2)
+
+
+def _is_state_of_a_form(name: str, values: pd.Series) -> bool:
+    if not (name.endswith("_complete") or "Complete?" in name) or "complete" not in said_in(name):
+        return False
+    states = set(values.dropna().unique())
+    return states != {0, 1} and any(states <= allowed for allowed in _FORM_STATES)
 
 
 def _group_by_values(
@@ -105,7 +120,7 @@ def _group_by_values(
         return None
     near_edge = patients.near_an_edge(list(columns))
     inputs = (name for name in columns if name in near_edge and name not in roles)
-    return next((name for name in inputs if patients.keeps_its_class(columns[name], columns[target])), None)
+    return next((name for name in inputs if patients.keeps_its_outcome(columns[name], columns[target])), None)
 
 
 def _patients_beside(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from workbench.data.guessing.classes import FEW_CODES, MOST_CODES, numbers_are_classes
 from workbench.data.guessing.names import (
     STATUS,
     OutcomeName,
@@ -19,8 +20,9 @@ from workbench.data.guessing.names import (
 from workbench.data.schema import Kind
 from workbench.data.values.conversion import is_whole, kind_of
 
-MOST_NUMBERED_CLASSES = 10
-MOST_CLASSES = 100
+Naming = Mapping[str, OutcomeName]
+"""How plainly each column is named as the outcome."""
+_NAMED_NUMBER = "is named as an outcome, and holds a measurement"
 
 
 class Target(NamedTuple):
@@ -30,60 +32,113 @@ class Target(NamedTuple):
 
 
 def find_target(columns: dict[str, pd.Series], table_name: str, ordered: bool) -> Target | None:
-    """Return the likeliest outcome. In an `ordered` format, such as ARFF, the last column is meant as the class."""
+    """Return the likeliest outcome. In an `ordered` format, such as ARFF, the last column is meant as the target."""
     if not columns:
         return None
     naming = {name: outcome_name(name, table_name) for name in columns}
+    with_classes = _find_classes(columns, naming, table_name, ordered)
+    if with_classes and _is_measurement(with_classes.name, columns):
+        return Target(with_classes.name, _NAMED_NUMBER)
+    with_number = _find_number(columns, naming, ordered)
+    if with_classes is None or with_number is None:
+        return with_classes or with_number
+    if _number_displaces(with_number.name, with_classes.name, columns, naming, ordered):
+        return with_number
+    return with_classes
+
+
+def _find_number(columns: dict[str, pd.Series], naming: Naming, ordered: bool) -> Target | None:
+    """Return the measurement that its name, or its place in an `ordered` format, marks as the outcome."""
+    if len(columns) < 2:
+        return None
     last = next(reversed(columns))
-    if ordered and kind_of(columns[last]) is Kind.NOMINAL and naming[last] >= OutcomeName.FINDING:
+    if ordered and _is_measurement(last, columns):
+        return Target(last, "is the last attribute, and holds a measurement")
+    named = [
+        name for name in columns if naming[name] >= OutcomeName.RESULT and _is_measurement(name, columns)
+    ]
+    if not named:
+        return None
+    return Target(max(reversed(named), key=naming.__getitem__), _NAMED_NUMBER)
+
+
+def _is_measurement(name: str, columns: dict[str, pd.Series]) -> bool:
+    return kind_of(columns[name]) is Kind.NUMERIC and not numbers_are_classes(name, columns[name])
+
+
+def _number_displaces(
+    number: str, classes: str, columns: dict[str, pd.Series], naming: Naming, ordered: bool
+) -> bool:
+    """Return whether the column `number` is likelier to be the outcome than the column `classes`."""
+    if naming[number] is OutcomeName.OUTCOME:
+        return naming[classes] < OutcomeName.FINDING
+    if time_name(number) and (naming[classes] or not ordered):
+        return False  # the classes may be the event that ends this time
+    return number == next(reversed(columns)) and naming[classes] < OutcomeName.RESULT
+
+
+def _find_classes(
+    columns: dict[str, pd.Series], naming: Naming, table_name: str, ordered: bool
+) -> Target | None:
+    """Return the likeliest outcome among the columns that could hold classes."""
+    first = next(iter(columns))
+    last = next(reversed(columns))
+    is_declared_last = ordered and kind_of(columns[last]) is Kind.NOMINAL
+    if is_declared_last and naming[last] >= OutcomeName.FINDING:
         return Target(last, "")
 
     def is_class(name: str) -> bool:
         return could_be_class(columns[name], named=naming[name] >= OutcomeName.FINDING)
 
+    def merit(name: str) -> tuple[OutcomeName, bool, bool]:
+        return naming[name], kind_of(columns[name]) is Kind.NOMINAL, name == first
+
     named = [name for name in columns if naming[name] and is_class(name)]
-    if is_class(last) or (ordered and kind_of(columns[last]) is Kind.NOMINAL):
+    if is_declared_last or is_class(last):
         rivals = [name for name in named if _displaces_last(name, columns, naming, ordered)]
         chosen = max(reversed(rivals), key=naming.__getitem__, default=last)
     else:
-        first = next(iter(columns))
         candidates = [name for name in columns if _is_candidate(name, columns, naming) and is_class(name)]
         if not candidates:
             return None
-        chosen = max(
-            reversed(candidates),
-            key=lambda name: (naming[name], kind_of(columns[name]) is Kind.NOMINAL, name == first),
-        )
+        chosen = max(reversed(candidates), key=merit)
 
     if ordered and chosen == last:
         return Target(chosen, "")
+    is_expected = chosen == last or chosen.casefold() == table_name.casefold()
+    return Target(chosen, _doubt(chosen, named, naming, is_expected=is_expected))
+
+
+def _doubt(chosen: str, named: list[str], naming: Naming, *, is_expected: bool) -> str:
+    """Return why the user should check the choice, if so. It `is_expected` if last, or named after the table."""
     if not naming[chosen]:
-        return Target(chosen, "could hold classes, and no column is named as an outcome")
+        return "could hold classes, and no column is named as an outcome"
     as_plain = min(max(naming[chosen], OutcomeName.RESULT), OutcomeName.FINDING)
     if any(naming[name] >= as_plain and not names_diagnosis(name) for name in named if name != chosen):
-        return Target(chosen, "is one of several columns that are named as outcomes")
-    if naming[chosen] is OutcomeName.HINT and chosen != last and chosen.casefold() != table_name.casefold():
-        return Target(chosen, "could be an outcome by its name, but is not the last column")
-    return Target(chosen, "")
+        return "is one of several columns that are named as outcomes"
+    if naming[chosen] is OutcomeName.HINT and not is_expected:
+        return "could be an outcome by its name, but is not the last column"
+    return ""
 
 
 def could_be_class(values: pd.Series, *, named: bool) -> bool:
     """Return whether the values are few enough to be classes. A column that is `named` as one gets more room."""
-    numeric = kind_of(values) is Kind.NUMERIC
-    if numeric and not is_whole(values.to_numpy()):
+    is_numeric = kind_of(values) is Kind.NUMERIC
+    if is_numeric and not is_whole(values.to_numpy()):
         return named and values.nunique() == 2
     distinct = values.nunique()
     filled = values.count()
-    if distinct > (MOST_NUMBERED_CLASSES if numeric and not named else MOST_CLASSES):
+    most_classes = FEW_CODES if is_numeric and not named else MOST_CODES
+    if distinct > most_classes:
         return False
     if named:
-        return 0 < distinct <= max(MOST_NUMBERED_CLASSES, filled / 3)
-    return 2 <= distinct <= max(2, filled / (3 if numeric else 2)) and 4 * filled >= len(values)
+        return 0 < distinct <= max(FEW_CODES, filled / 3)
+    fewest_rows_per_class = 3 if is_numeric else 2
+    is_filled_enough = filled >= len(values) / 4
+    return 2 <= distinct <= max(2, filled / fewest_rows_per_class) and is_filled_enough
 
 
-def _displaces_last(
-    name: str, columns: dict[str, pd.Series], naming: Mapping[str, OutcomeName], ordered: bool
-) -> bool:
+def _displaces_last(name: str, columns: dict[str, pd.Series], naming: Naming, ordered: bool) -> bool:
     """Return whether a column with a telling name is likelier to be the outcome than the last one."""
     last = next(reversed(columns))
     if name == last or naming[last] >= OutcomeName.FINDING:
@@ -108,7 +163,7 @@ def _is_status_of_a_time(name: str, columns: dict[str, pd.Series]) -> bool:
     )
 
 
-def _is_candidate(name: str, columns: dict[str, pd.Series], naming: Mapping[str, OutcomeName]) -> bool:
+def _is_candidate(name: str, columns: dict[str, pd.Series], naming: Naming) -> bool:
     """Return whether a column may be the outcome when the last one is a measurement."""
     if names_baseline_fact(name):
         return False
