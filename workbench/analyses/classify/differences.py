@@ -47,7 +47,7 @@ def paired_table(result: ClassifyResult, metric: str, titles: bool = False) -> T
             f"With so many folds only a very large difference shows: {USUAL_FOLDS} folds would tell more."
         )
     frame = pd.DataFrame(map(astuple, tests.pairs), columns=list(help))
-    formats = {2: ".3f", 3: ".2f", 4: ".3g", 5: ".3g"}
+    formats = {2: tested.format_for(frame["Difference"]), 3: ".2f", 4: ".3g", 5: ".3g"}
     return Table("Differences between models", frame, " ".join(sentences), help, formats=formats)
 
 

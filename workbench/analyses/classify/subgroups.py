@@ -12,10 +12,10 @@ from workbench.data.dataset import Dataset
 from workbench.data.matrix import numbers
 from workbench.data.privacy import FEWEST_ROWS, names_rows
 from workbench.data.schema import Kind, Role
-from workbench.display.table import Table, labelled, score_format
+from workbench.display.table import Table, labelled
 from workbench.display.view import Option, Reported, Subject, View
 from workbench.errors import Refusal
-from workbench.evaluation.metric import help_by_title
+from workbench.evaluation.metric import column_formats, help_by_title
 from workbench.evaluation.outcome import Outcome
 from workbench.wording import count, suggestion
 
@@ -51,9 +51,12 @@ def subgroup_table(result: ClassifyResult, scores: Any, column: str) -> Table:
             f"'{column}' would make {count(len(present), 'subgroup')}; the limit is {MOST_SUBGROUPS}. "
             "Merge some of its labels first."
         )
-    frame = pd.DataFrame([_line(result.outcome, scores.among(codes == code)) for code in present])
+    metrics = result.outcome.metrics
+    overall = result.outcome.overall(scores)
+    formats = {name: metrics[name].format_for([overall[name]]) for name in metrics}
+    frame = pd.DataFrame([_line(result.outcome, scores.among(codes == code), formats) for code in present])
     help = {
-        **help_by_title(result.outcome.metrics),
+        **help_by_title(metrics),
         "Rows": "Tested rows in the subgroup. Repeats count once.",
         "Events": "Those of them with the event.",
         **{title: "The 95% interval." for title in frame if title.endswith("95% CI")},
@@ -63,10 +66,10 @@ def subgroup_table(result: ClassifyResult, scores: Any, column: str) -> Table:
         "intervals."
     )
     frame = labelled(column, [labels[code] for code in present], frame)
-    return Table(f"Subgroups by {column}", frame, note, help)
+    return Table(f"Subgroups by {column}", frame, note, help, formats=column_formats(frame, metrics))
 
 
-def _line(outcome: Outcome, scores: Any) -> dict[str, object]:
+def _line(outcome: Outcome, scores: Any, formats: dict[str, str]) -> dict[str, object]:
     values = outcome.overall(scores)
     intervals = outcome.intervals(scores)
     line: dict[str, object] = {"Rows": scores.tested.row_count(scores.tested.scored)}
@@ -76,7 +79,7 @@ def _line(outcome: Outcome, scores: Any) -> dict[str, object]:
         line[title] = values[name]
         if shows_interval:
             low, high = intervals[name]
-            digits = score_format([values[name]])
+            digits = formats[name]
             line[f"{title} 95% CI"] = None if np.isnan(low) else f"{low:z{digits}} to {high:z{digits}}"
     return line
 

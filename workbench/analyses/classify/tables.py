@@ -7,8 +7,8 @@ import pandas as pd
 
 from workbench.analyses.classify.result import ClassifyResult
 from workbench.analyses.question import by_groups
-from workbench.display.table import Table, interval_text, labelled, score_format
-from workbench.evaluation.metric import help_by_title, titled
+from workbench.display.table import Table, interval_text, labelled
+from workbench.evaluation.metric import column_formats, help_by_title, line_format, titled
 from workbench.evaluation.records import ModelResult
 from workbench.evaluation.validation import Method
 from workbench.wording import count
@@ -39,7 +39,7 @@ def summary_table(result: ClassifyResult, titles: bool = False, intervals: bool 
     metrics = result.outcome.metrics
     models = result.named_models(titles)
     values = pd.DataFrame([result.metrics(model) for model in models])
-    formats = {name: score_format(values[name]) for name in values}
+    formats = {name: metrics[name].format_for(values[name]) for name in values}
     cells = values
     if intervals:
         rows = []
@@ -94,7 +94,13 @@ def interval_table(result: ClassifyResult, model: ModelResult) -> Table:
     note = "95% intervals for patients like those tested. They do not allow for choosing the best of several models."
     if result.validation.method is Method.TRAINING:
         note = "These 95% intervals surround optimistic scores, and do not hold for new patients."
-    return Table("Intervals", pd.DataFrame(rows, columns=["Metric", *help]), note, help)
+    return Table(
+        "Intervals",
+        pd.DataFrame(rows, columns=["Metric", *help]),
+        note,
+        help,
+        line_format(values, result.outcome.metrics),
+    )
 
 
 def fold_table(result: ClassifyResult, model: ModelResult) -> Table:
@@ -111,4 +117,4 @@ def fold_table(result: ClassifyResult, model: ModelResult) -> Table:
         "The folds share training rows, so their SD is not a standard error. "
         "In this mean a small fold counts as much as a large one, unlike in the run's scores."
     )
-    return Table("By fold", frame, note, help_by_title(metrics))
+    return Table("By fold", frame, note, help_by_title(metrics), formats=column_formats(frame, metrics))

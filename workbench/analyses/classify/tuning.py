@@ -27,9 +27,11 @@ MOST_HEAT_CELLS = 400
 def tuning_verdict(result: ClassifyResult, model: ModelResult) -> str:
     search = _search(model)
     nested = result.metrics(model)[model.configured.options.tune_by]
+    metric = _metric(result, model)
+    digits = metric.format_for([nested])
     return (
-        f"{_metric(result, model).title}: {nested:.3f} nested, which is the figure to report; "
-        f"{search.scores[search.best]:.3f} in the best cell, which is optimistic."
+        f"{metric.title}: {nested:{digits}} nested, which is the figure to report; "
+        f"{search.scores[search.best]:{digits}} in the best cell, which is optimistic."
     )
 
 

@@ -8,6 +8,7 @@ from workbench.analyses.new_patients import prediction_table
 from workbench.analyses.predict.result import Predictions
 from workbench.display.table import Table
 from workbench.display.view import Medium, Subject, View
+from workbench.evaluation.metric import line_format
 from workbench.wording import count
 
 OUTSIDE = "Outside the training cohort"
@@ -34,7 +35,12 @@ def validation_table(result: Predictions) -> Table:
     sentences.append(result.outcome.scores_note())
     sentences.append("These scores hold only if none of the patients was in the training table.")
     frame = pd.DataFrame(rows, columns=["Score", "Value", "95% from", "95% to"])
-    return Table("External validation", frame, " ".join(sentences))
+    return Table(
+        "External validation",
+        frame,
+        " ".join(sentences),
+        number_format=line_format(result.outcome.overall(result.scores), metrics),
+    )
 
 
 def _predictions_record(subject: Subject[Predictions]) -> dict[str, Any]:

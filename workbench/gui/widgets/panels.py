@@ -69,6 +69,7 @@ class Panel(QWidget):
 
     def adopt(self, controls: QWidget) -> None:
         """Put further controls in the footer, before the buttons."""
+        self._footer.removeWidget(controls)
         self._footer.insertWidget(self._footer.indexOf(self._buttons[0]), controls)
 
     def wait_for(self, job: Job) -> None:
