@@ -13,13 +13,11 @@ METRICS = {
         "The root of the mean squared error, in the outcome's units. Large errors count most. Lower is better.",
         higher_is_better=False,
         has_units=True,
-        has_units=True,
     ),
     "mae": Metric(
         "MAE",
         "The mean absolute error: how far off a prediction is on average, in the outcome's units. Lower is better.",
         higher_is_better=False,
-        has_units=True,
         has_units=True,
     ),
 }
