@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from workbench.data.dataset import Dataset
-from workbench.data.notices import Notice, Severity, note
+from workbench.data.notices import Notice, failure, note
 from workbench.registry.records import State
 
 
@@ -33,13 +33,13 @@ def word_run_notices(run: State) -> State:
 
 
 def word_compared_table_notices(table: State) -> State:
-    """Do as for a run, and withhold why a file could not be read, since that may quote a line or a folder."""
+    """Do as for a run, and also for the reason why the table was left out.
+
+    That reason stays a plain string, which no report prints, if it may quote a cell, a line or a folder.
+    """
     error = table["error"]
-    if error and table["data"] is None:
-        error = Notice(error, severity=Severity.FAILURE)
-    elif error:
-        (notice,) = _as_notices([error], [table["data"]])
-        error = Notice(error, notice.shareable, severity=Severity.FAILURE)
+    if error and table["data"] is not None and not _repeats_notice_of([table["data"]], error):
+        error = failure(error)
     return word_run_notices(table) | {"error": error}
 
 
@@ -49,14 +49,10 @@ def word_comparison_remarks(comparison: State) -> State:
     return comparison | {"remarks": _as_notices(comparison["remarks"], tables)}
 
 
-def share_imported_notices(imported: State) -> State:
-    """Make each notice of imported scores its own shareable wording, since they hold no patients."""
-    notes = imported["frame"].attrs
-    if "notices" in notes:
-        notes["notices"] = [note(text) for text in notes["notices"]]
-    return imported
-
-
 def _as_notices(texts: Iterable[str], tables: Sequence[Dataset | None]) -> tuple[Notice, ...]:
-    may_quote_cells = tuple(notice for table in tables if table is not None for notice in table.notices)
-    return tuple(Notice(text) if text.endswith(may_quote_cells) else note(text) for text in texts)
+    return tuple(Notice(text) if _repeats_notice_of(tables, text) else note(text) for text in texts)
+
+
+def _repeats_notice_of(tables: Sequence[Dataset | None], text: str) -> bool:
+    """Return whether the text is one of the tables' own notices, or ends in one."""
+    return any(text.endswith(table.notices) for table in tables if table is not None)

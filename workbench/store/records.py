@@ -284,10 +284,7 @@ COMPARE = (
         migrations=(migrations.word_compared_table_notices,),
     ),
     Record(
-        "workbench.ImportedScores",
-        "workbench.analyses.compare.result.ImportedScores",
-        "path frame seconds",
-        migrations=(migrations.share_imported_notices,),
+        "workbench.ImportedScores", "workbench.analyses.compare.imported.ImportedScores", "path frame seconds"
     ),
 )
 

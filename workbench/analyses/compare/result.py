@@ -1,6 +1,6 @@
 """What a run of Compare leaves behind: each model's predictions on each table. It may be unfinished."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -93,6 +93,11 @@ class CompareResult(Comparison):
     @property
     def datasets(self) -> Sequence[Dataset]:
         return [table.data for table in self.tables if table.data is not None]
+
+    def tested_models(self) -> Iterator[tuple[Dataset, ModelResult]]:
+        for table in self.tables:
+            if table.data is not None:
+                yield from ((table.data, cell) for cell in table.cells if cell)
 
     @property
     def table_count(self) -> int:
