@@ -12,7 +12,8 @@ from workbench.analyses.cluster.result import ClusterResult
 from workbench.analyses.compare.request import Compare
 from workbench.analyses.compare.result import CompareResult
 from workbench.analyses.profile.result import Profile, profile
-from workbench.analyses.recommend.request import Recommend, Recommendation
+from workbench.analyses.recommend.request import Recommend
+from workbench.analyses.recommend.result import Recommendation
 from workbench.data.dataset import Dataset
 from workbench.data.opening import open_table
 from workbench.data.options import ReadOptions

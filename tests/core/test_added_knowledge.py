@@ -9,7 +9,13 @@ from hypothesis import strategies as st
 from tables import answer, patients, refusal, table
 from workbench.analyses.recommend.added_models import forecasts_for
 from workbench.analyses.recommend.forgetting import added_scores
-from workbench.analyses.recommend.knowledge import SCORE, Knowledge, own_file, read_additions, write_frame
+from workbench.analyses.recommend.knowledge import (
+    SCORE,
+    Knowledge,
+    additions_file,
+    read_additions,
+    write_frame,
+)
 from workbench.analyses.recommend.learning import add_comparison
 from workbench.api import Method, Refusal, Registry, Validation, compare, open_table, recommend
 from workbench.engine import Control
@@ -28,17 +34,17 @@ def add(models, seeds, **choices):
 
 def write_own(spec, score, rows):
     """Some shipped tables as if the user had added them, in a file with no times, as release 0.1.0 wrote it."""
-    own_file().unlink(missing_ok=True)
+    additions_file().unlink(missing_ok=True)
     known = Knowledge.load()
     names = [f"mine {row}" for row in rows]
-    added = known.characters.iloc[rows].assign(family=names, table=names, likeness=names, moments="")
-    write_frame(added.assign(**{SCORE + spec: score}), own_file())
+    added = known.descriptions.iloc[rows].assign(family=names, table=names, likeness=names, moments="")
+    write_frame(added.assign(**{SCORE + spec: score}), additions_file())
 
 
 def forecasts_on(row):
     known = Knowledge.load()
     models = {spec: REGISTRY.configure(Classifier.kind, spec) for spec in known.scores}
-    return forecasts_for(known, models, known.characters.iloc[[row]].reset_index(drop=True))
+    return forecasts_for(known, models, known.descriptions.iloc[[row]].reset_index(drop=True))
 
 
 def easy_tables(number):
@@ -134,5 +140,5 @@ def test_the_command_lists_undoes_and_forgets(capsys):
     assert "Did you mean 'knn'" in refusal(capsys, "knowledge", "--forget", "kn")
     assert len(answer(capsys, "knowledge", "--forget", "knn")["added"]) == 1
     assert answer(capsys, "knowledge", "--forget", "table")["added"] == []
-    assert not own_file().exists()
+    assert not additions_file().exists()
     assert "Nothing has been added" in refusal(capsys, "knowledge", "--undo")

@@ -10,7 +10,7 @@ import pytest
 from tables import answer, noise, patients, saved, table
 from workbench.analyses.recommend.families import families_of
 from workbench.analyses.recommend.forecast import forecast, grades
-from workbench.analyses.recommend.knowledge import Knowledge, own_file
+from workbench.analyses.recommend.knowledge import Knowledge, additions_file
 from workbench.analyses.recommend.learning import add_comparison
 from workbench.analyses.recommend.rebuild import leave_one_out, rebuild
 from workbench.analyses.recommend.study_trees import study_tree, tree_grade
@@ -35,9 +35,9 @@ def test_the_knowledge_covers_every_serious_classifier_and_one_table_a_family():
 
 def test_the_stated_record_can_be_had_from_the_shipped_table():
     known = Knowledge.load()
-    characters, scores, folds = known.characters, known.scores, np.arange(len(known.tables)) % 8
+    descriptions, scores, folds = known.descriptions, known.scores, np.arange(len(known.tables)) % 8
     expected = pd.concat(
-        forecast(characters[folds != n], scores[folds != n], characters[folds == n]) for n in range(8)
+        forecast(descriptions[folds != n], scores[folds != n], descriptions[folds == n]) for n in range(8)
     )
     picked = [scores.loc[row, spec] for row, spec in expected.idxmax(axis=1).sort_index().items()]
     assert (scores.max(axis=1) - picked).mean() < known.record["recommender"]["regret"] + 0.003
@@ -53,7 +53,7 @@ def test_with_shuffled_scores_it_does_no_better_than_the_average():
     shuffled = pd.DataFrame(rng.permuted(deviations, axis=1), columns=scores.columns).add(
         scores.mean(axis=1), axis=0
     )
-    record = leave_one_out(known.characters[:24], [shuffled, shuffled])
+    record = leave_one_out(known.descriptions[:24], [shuffled, shuffled])
     assert record["recommender"]["regret"] > 0.6 * record["best on average"]["regret"]
 
 
@@ -160,7 +160,7 @@ def test_users_add_their_own_runs_and_plugins():
     for _ in range(2):
         add_comparison(run, registry, Control())
     assert Knowledge.load().own == 4
-    assert "marker" not in own_file().read_text()
+    assert "marker" not in additions_file().read_text()
     assert "ridge" in recommend(HEART, registry=registry).ranking.index
     assert "ridge" not in recommend(HEART).ranking.index  # without the plugin
     assert len(recommend(tables[0], registry=registry).knowledge.tables) == len(Knowledge.load().tables) - 1

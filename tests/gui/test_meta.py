@@ -13,16 +13,15 @@ def test_a_recommendation_and_one_click_to_cross_validate_it(heart):
     results = tab.results
     assert len(results.ranking.content.frame) == 17
     assert any("cleveland-heart" in text for text in results.notices.texts)
-    for title, panel, rows in (
-        ("Complexity", results.measures, 12),
-        ("Similar tables", results.similar, 8),
-        ("Track record", results.record, 3),
-    ):
-        heart.go_to(title, results.views)
-        assert len(panel.content.frame) == rows
-    heart.go_to("The study's trees", results.views)
-    assert "left out" in results.trees.verdict.text()
-    heart.qtbot.waitUntil(lambda: results.trees.drawing.canvas.image is not None, timeout=60_000)
+    for id, rows in (("complexity", 12), ("similar", 8), ("record", 3)):
+        widget = results.views.show_view(id)
+        heart.wait()
+        assert len(widget.panel.content.frame) == rows
+    trees = results.views.show_view("trees")
+    heart.wait()
+    assert "left out" in trees.panel.note.text()
+    heart.qtbot.waitUntil(lambda: trees.panel.canvas.image is not None, timeout=60_000)
+    assert tab.history.current.choices.picks["graded"] == (results.result.shortlist[0],)
 
     heart.click(results.try_them)
     assert heart.classify.isVisible()

@@ -12,7 +12,7 @@ from workbench.analyses.compare.rank_charts import critical_difference_chart
 from workbench.analyses.compare.request import Compare, commonest_outcome, other_outcome_reason
 from workbench.analyses.compare.result import CompareResult
 from workbench.analyses.compare.tables import score_table
-from workbench.analyses.recommend.learning import add_comparison
+from workbench.analyses.recommend.learning import add_comparison, check_learnable
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
 from workbench.cli.report import add_report_options, report_if_asked
@@ -23,7 +23,6 @@ from workbench.data.source import Source
 from workbench.display.view import Medium, Subject
 from workbench.errors import Refusal
 from workbench.evaluation.paired import check_metric
-from workbench.outcomes.kinds import require_classes
 from workbench.registry import Registry
 from workbench.store.cells import kept_cells
 
@@ -152,6 +151,6 @@ def _check_against_outcome(arguments: Namespace, tables: list[Dataset]) -> None:
     if outcome and arguments.metric:
         check_metric(outcome, arguments.metric)
     if arguments.learn:
-        for data in tables:
-            if data.schema.target and not other_outcome_reason(data, outcome):
-                require_classes(data, "--learn")
+        check_learnable(
+            data for data in tables if data.schema.target and not other_outcome_reason(data, outcome)
+        )

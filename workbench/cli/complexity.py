@@ -3,15 +3,12 @@
 from argparse import ArgumentParser, Namespace
 
 from workbench.analyses.recommend.knowledge import Knowledge
+from workbench.analyses.recommend.measuring import measure_files
 from workbench.analyses.recommend.tables import measures_table, several_measures_table
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
-from workbench.complexity import measure
 from workbench.data.reading import tables_in
-from workbench.errors import Refusal
 from workbench.evaluation.validation import SEED
-from workbench.outcomes.kinds import cohort_of
-from workbench.wording import distinct_names
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -22,38 +19,18 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Output:
-    paths, names, values, notices = (
-        [path for name in arguments.files for path in tables_in(name)],
-        [],
-        [],
-        list[str](),
-    )
+    paths = [path for name in arguments.files for path in tables_in(name)]
     with progress_bar("Measuring") as control:
-        for done, path in enumerate(paths):
-            control.progress(done, len(paths), "")
-            try:
-                data = options.open_data(str(path), arguments)
-                cohort = cohort_of(data)
-                found = measure(cohort.matrix, arguments.seed)
-            except Refusal as refusal:
-                if len(paths) == 1 or not path.exists():
-                    raise
-                notices.append(f"{path.name} was left out. {refusal}")
-                continue
-            names.append(data.name)
-            values.append(found.values)
-            notices += [
-                f"{data.name}: " * (len(paths) > 1) + notice for notice in (*data.notices, *found.notices)
-            ]
-    if not values:
-        raise Refusal(notices[0])
-
-    table = (
-        measures_table(values[0], Knowledge.load().characters)
-        if len(paths) == 1
-        else several_measures_table(names, values)
-    )
+        measured = measure_files(
+            paths, lambda path: options.open_data(str(path), arguments), arguments.seed, control
+        )
+    of_first = next(iter(measured.tables.values()))
+    if len(paths) == 1:
+        table = measures_table(of_first, Knowledge.load().descriptions)
+    else:
+        table = several_measures_table(measured.tables)
     if arguments.output:
         table.save(arguments.output)
-    record = {"measures": values[0], "tables": dict(zip(distinct_names(names), values, strict=True))}
-    return Output(lambda: record, lambda: [table], notices)
+    return Output(
+        lambda: {"measures": of_first, "tables": measured.tables}, lambda: [table], measured.notices
+    )

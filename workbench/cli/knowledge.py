@@ -50,7 +50,8 @@ def _added(arguments: Namespace) -> Output:
 
 
 def _rebuilt(arguments: Namespace) -> Output:
-    kept, engine = CellFolder(arguments.keep) if arguments.keep else None, ThreadEngine(arguments.workers)
+    kept = CellFolder(arguments.keep) if arguments.keep else None
+    engine = ThreadEngine(arguments.workers)
     with progress_bar("Measuring") as control:
         record = rebuild(arguments.folder, arguments.into, Registry.discover(), engine, control, kept)
     return Output(lambda: dict(record), lambda: [record_table(record)])

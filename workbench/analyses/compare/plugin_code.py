@@ -21,7 +21,7 @@ _STARTED = time.time()
 
 
 def plugin_digest(plugin: Plugin) -> str:
-    """Returns a digest of the plugin's code, of the helper modules that it names, and of the program.
+    """Return a digest of the plugin's code, of the helper modules that it names, and of the program.
 
     The files are read, and not the loaded modules, as a plugin may import a helper only once it is fitted.
     """
@@ -80,7 +80,7 @@ class _Sources:
 
 
 def _home_modules(plugin: Plugin) -> Iterator[str]:
-    """Yields the names of the modules that declare the plugin and that define its `make`."""
+    """Yield the names of the modules that declare the plugin and that define its `make`."""
     yield getattr(plugin.make, "__module__", None) or CORE
     for name, module in list(sys.modules.items()):
         declared = getattr(module, "__dict__", {}).get("PLUGINS")
@@ -89,7 +89,7 @@ def _home_modules(plugin: Plugin) -> Iterator[str]:
 
 
 def _places(package: str) -> list[Path]:
-    """Returns the folders of a package, or the file of a module, without importing it."""
+    """Return the folders of a package, or the file of a module, without importing it."""
     try:
         spec = find_spec(package)
     except (ImportError, ValueError):  # as with a notebook's own code
@@ -106,7 +106,7 @@ def _files(place: Path) -> list[Path]:
 
 
 def _read(file: Path) -> bytes:
-    """Returns no bytes in the frozen program, whose own code has no files, and changes with its version."""
+    """Return no bytes in the frozen program, whose own code has no files, and changes with its version."""
     with suppress(OSError):
         return file.read_bytes()
     return b""
@@ -119,7 +119,7 @@ def _changed_since_the_start(file: Path) -> bool:
 
 
 def _mentions(source: bytes) -> Iterator[tuple[str, bool]]:
-    """Yields each name that may be a module's, and whether it is surely imported."""
+    """Yield each name that may be a module's, and whether it is surely imported."""
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError):  # a compiled module
@@ -140,7 +140,7 @@ def _mentions(source: bytes) -> Iterator[tuple[str, bool]]:
 
 
 def _installation(place: Path) -> str:
-    """Returns what changes when a library is installed anew. Reading all its files would take too long."""
+    """Return what changes when a library is installed anew. Reading all its files would take too long."""
     with suppress(OSError):
         facts = (place / "__init__.py" if place.is_dir() else place).stat()
         return f"{place.name} {facts.st_size} {facts.st_mtime_ns}"

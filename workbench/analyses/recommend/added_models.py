@@ -12,12 +12,13 @@ from scipy.stats import t as student
 
 from workbench.analyses.recommend.forecast import chance, forecast, uncertainty
 from workbench.analyses.recommend.knowledge import Knowledge
+from workbench.data.notices import Notice, note
 from workbench.errors import Refusal
 from workbench.registry import Classifier, Configured
 from workbench.wording import count
 
 FEWEST_TABLES = 3
-"""That a model of the user's must have scores on, to be ranked. Editions of one table count once."""
+"""A model of the user's is ranked only with scores on so many tables. Editions of one table count once."""
 LEAST_SKILL = 0.05
 """A table on which the shipped classifiers are no further above chance cannot tell a good model from a bad one."""
 FARTHEST_IMBALANCE = 2
@@ -25,35 +26,38 @@ FARTHEST_IMBALANCE = 2
 
 
 def is_baseline(model: Configured) -> bool:
-    """Returns whether the model ignores the inputs, so that its balanced accuracy is chance on any table."""
+    """Return whether the model ignores the inputs, so that its balanced accuracy is chance on any table."""
     return isinstance(model.plugin, Classifier) and model.plugin.baseline
 
 
 def forecasts_for(
-    knowledge: Knowledge, models: Mapping[str, Configured], ours: pd.DataFrame
-) -> tuple[pd.DataFrame, list[str]]:
-    """Returns the forecasts for the one table in `ours`, and notices about the user's models.
+    knowledge: Knowledge, models: Mapping[str, Configured], described: pd.DataFrame
+) -> tuple[pd.DataFrame, list[Notice]]:
+    """Return the forecasts for the one `described` table, and notices about the user's models.
 
     There is a row for each of the `models` that can be forecast, with its `expected` score and the `reach` of
     its interval to either side.
     """
-    characters = knowledge.characters
+    descriptions = knowledge.descriptions
     is_added = knowledge.is_added
     shipped = [spec for spec in models if spec in knowledge.recipe["classifiers"]]
     scores = knowledge.scores[shipped]
-    from_shipped = forecast(characters[~is_added], scores[~is_added], pd.concat([characters[is_added], ours]))
+    added_then_new = pd.concat([descriptions[is_added], described])
+    from_shipped = forecast(descriptions[~is_added], scores[~is_added], added_then_new)
     on_added_tables = from_shipped.iloc[:-1]
     expected = from_shipped.iloc[-1].copy()
-    level = expected.mean()
+    mean_score = expected.mean()
 
     # The user's tables inform the forecasts of just those shipped classifiers that were tried on them.
     tried = scores.columns[scores[is_added].notna().any()]
     if len(tried):
         informative = ~is_added | scores.notna().any(axis=1)
         completed = scores.fillna(on_added_tables)
-        expected[tried] = forecast(characters[informative], completed[informative], ours).iloc[0][tried]
+        expected[tried] = forecast(descriptions[informative], completed[informative], described).iloc[0][
+            tried
+        ]
 
-    reach = knowledge.record["interval factor"] * uncertainty(ours).item()
+    reach = knowledge.record["interval factor"] * uncertainty(described).item()
     forecasts = pd.DataFrame({"expected": expected, "reach": reach})
     notices = []
     for spec, model in models.items():
@@ -61,27 +65,29 @@ def forecasts_for(
             continue
         evidence = _evidence(knowledge, spec, on_added_tables.mean(axis=1))
         try:
-            _check_evidence(evidence, model, ours["imbalance"].item())
+            _check_evidence(evidence, model, described["imbalance"].item())
         except Refusal as refusal:
-            notices.append(f"Your {model.title} is not ranked: {refusal}")
+            notices.append(note(f"Your {model.title} is not ranked: {refusal}"))
             continue
-        score, doubt = _placed(evidence, level, chance(ours).item(), knowledge)
-        forecasts.loc[spec] = [score, np.hypot(reach, doubt)]
+        score, further_reach = _placed(evidence, mean_score, chance(described).item(), knowledge)
+        forecasts.loc[spec] = [score, np.hypot(reach, further_reach)]
         notices.append(
-            f"Your {model.title} is known from {count(len(evidence), 'table')}, so its interval is wider."
+            note(
+                f"Your {model.title} is known from {count(len(evidence), 'table')}, so its interval is wider."
+            )
         )
     return forecasts, notices
 
 
-def _evidence(knowledge: Knowledge, spec: str, levels: pd.Series) -> pd.DataFrame:
-    """Returns a row for each family of tables that tells something of the model.
+def _evidence(knowledge: Knowledge, spec: str, mean_scores: pd.Series) -> pd.DataFrame:
+    """Return a row for each family of tables that tells something of the model.
 
     `skill` is its score above chance, and `usual` is the same for the shipped classifiers' mean forecast.
     """
-    tables = knowledge.tables.loc[levels.index]
+    tables = knowledge.tables.loc[mean_scores.index]
     columns = {
-        "skill": knowledge.scores.loc[levels.index, spec] - chance(tables),
-        "usual": levels - chance(tables),
+        "skill": knowledge.scores.loc[mean_scores.index, spec] - chance(tables),
+        "usual": mean_scores - chance(tables),
         "imbalance": tables["imbalance"],
     }
     evidence = pd.DataFrame(columns).dropna()
@@ -89,6 +95,7 @@ def _evidence(knowledge: Knowledge, spec: str, levels: pd.Series) -> pd.DataFram
 
 
 def _check_evidence(evidence: pd.DataFrame, model: Configured, imbalance: float) -> None:
+    """Refuse a model whose tables tell too little of how it would do on a table with this imbalance."""
     if len(evidence) < FEWEST_TABLES:
         raise Refusal(
             f"that takes scores on {FEWEST_TABLES} other, unrelated tables with something to learn, "
@@ -107,9 +114,9 @@ def _check_evidence(evidence: pd.DataFrame, model: Configured, imbalance: float)
 
 
 def _placed(
-    evidence: pd.DataFrame, level: float, guessing: float, knowledge: Knowledge
+    evidence: pd.DataFrame, mean_score: float, guessing: float, knowledge: Knowledge
 ) -> tuple[float, float]:
-    """Returns a model's expected score where the shipped ones expect `level`, and how far off that may be.
+    """Return a model's expected score where the shipped ones expect `mean_score`, and how far off that may be.
 
     It is expected to keep the share of their skill that it had on its own tables. So a model that learns nothing
     stays at chance, however easy the table. It goes ahead of them only by the lead that its tables prove: the
@@ -120,10 +127,10 @@ def _placed(
     least_spread = knowledge.record["recommender"]["mean absolute error"]  # a few tables may agree by luck
 
     share = max(evidence["skill"].mean() / evidence["usual"].mean(), 0)
-    in_proportion = guessing + share * (level - guessing)
+    in_proportion = guessing + share * (mean_score - guessing)
     leads = evidence["skill"] - evidence["usual"]
     proven_lead = leads.mean() - quantile * max(leads.std(), least_spread) / np.sqrt(tables)
-    expected = min(in_proportion, level + max(proven_lead, 0), 1)
+    expected = min(in_proportion, mean_score + max(proven_lead, 0), 1)
 
     errors = evidence["skill"] - share * evidence["usual"]
     return expected, quantile * max(errors.std(), least_spread) * np.sqrt(1 + 1 / tables)

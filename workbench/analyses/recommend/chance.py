@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import rankdata
 
-from workbench.outcomes.classes.scores import Scores
+from workbench.outcomes.classes.scores import ClassScores
 
 LEVEL = 0.05
 SHUFFLES = 999
@@ -13,8 +13,8 @@ INFLATION = np.sqrt(2)
 """In cross-validation two rows each help to predict the other. On noise that up to doubles a score's variance."""
 
 
-def chance_p_value(classifiers: Sequence[Scores]) -> float:
-    """Returns how often shuffled predictions let any of the classifiers rank the rows as clearly as the best does.
+def chance_p_value(classifiers: Sequence[ClassScores]) -> float:
+    """Return how often shuffled predictions let any of the classifiers rank the rows as clearly as the best does.
 
     A classifier's score is the mean rank of a row by the probability of its true class, with equal weight for
     each class. For two classes that orders like the AUC. This is a permutation test of the largest standardised
@@ -51,8 +51,8 @@ def chance_p_value(classifiers: Sequence[Scores]) -> float:
     return (1 + int(reached)) / (1 + SHUFFLES)
 
 
-def _ranks_in_folds(scores: Scores) -> np.ndarray:
-    """Returns each entry's rank in its fold by each class's probability, scaled to lie between -0.5 and 0.5."""
+def _ranks_in_folds(scores: ClassScores) -> np.ndarray:
+    """Return each entry's rank in its fold by each class's probability, scaled to lie between -0.5 and 0.5."""
     probabilities = scores.prediction.probabilities
     ranks = np.zeros(probabilities.shape)
     for entries in scores.tested.folds:
@@ -61,7 +61,7 @@ def _ranks_in_folds(scores: Scores) -> np.ndarray:
 
 
 def _means(values: np.ndarray, owners: np.ndarray) -> np.ndarray:
-    """Returns the mean of the values of each owner. The owners are numbered from 0."""
+    """Return the mean of the values of each owner. The owners are numbered from 0."""
     sums = np.zeros((owners.max() + 1, *values.shape[1:]))
     np.add.at(sums, owners, values)
     return sums / np.bincount(owners)[:, None, None]

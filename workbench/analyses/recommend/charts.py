@@ -1,15 +1,21 @@
 """The figure of a recommendation."""
 
-import numpy as np
-from matplotlib.figure import Figure
+from __future__ import annotations
 
-from workbench.analyses.recommend.forecast import GRADES
-from workbench.analyses.recommend.request import Recommendation
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from workbench.analyses.recommend.forecast import GRADES, POOR
+from workbench.analyses.recommend.result import Recommendation
 from workbench.analyses.recommend.settings import settings_in_words
 from workbench.display.chart import Chart, colour_legend, short
 from workbench.display.theme import class_colours
 
-GRADE_COLOURS = dict(zip(GRADES, class_colours(list(GRADES), GRADES[-1]), strict=True))
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+GRADE_COLOURS = dict(zip(GRADES, class_colours(list(GRADES), POOR), strict=True))
 
 
 def ranking_chart(result: Recommendation) -> Chart:
@@ -22,11 +28,11 @@ def ranking_chart(result: Recommendation) -> Chart:
 
     def draw(figure: Figure) -> None:
         axes = figure.add_subplot(xlabel="Expected balanced accuracy")
-        places = np.arange(len(ranking))
+        rows = np.arange(len(ranking))
         colours = ranking["grade"].map(GRADE_COLOURS).tolist()
-        axes.hlines(places, ranking["low"], ranking["high"], colors=colours, alpha=0.45, linewidth=2.5)
-        axes.scatter(ranking["expected"], places, c=colours, s=26)
-        axes.set_yticks(places, labels, size=8)
+        axes.hlines(rows, ranking["low"], ranking["high"], colors=colours, alpha=0.45, linewidth=2.5)
+        axes.scatter(ranking["expected"], rows, c=colours, s=26)
+        axes.set_yticks(rows, labels, size=8)
         if ranking["low"].min() <= guessing:
             axes.axvline(guessing, color="grey", linestyle="--", linewidth=1)
             axes.set_title("Dashed: chance", size=8)
@@ -35,8 +41,5 @@ def ranking_chart(result: Recommendation) -> Chart:
         colour_legend(figure, GRADES, list(GRADE_COLOURS.values()))
 
     coverage = result.knowledge.record["claimed coverage"]
-    return Chart(
-        "Recommendation",
-        draw,
-        f"With {coverage:.0%} intervals. Much of their width is shared by all classifiers.",
-    )
+    note = f"With {coverage:.0%} intervals. Much of their width is shared by all classifiers."
+    return Chart("Recommendation", draw, note, height=min(7, 0.8 + 0.13 * len(ranking)))

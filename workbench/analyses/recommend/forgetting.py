@@ -9,7 +9,7 @@ from workbench.wording import count, suggestion
 
 
 def added_scores() -> pd.DataFrame:
-    """Returns a row for each score, the latest addition first: added, table, likeness, model and score."""
+    """Return a row for each score, the latest addition first: added, table, likeness, model and score."""
     rows = [
         (row[ADDED], row["table"], row["likeness"], heading.removeprefix(SCORE), score)
         for row in reversed(read_additions().to_dict("records"))
@@ -21,7 +21,7 @@ def added_scores() -> pd.DataFrame:
 
 
 def forget(scores: pd.DataFrame) -> str:
-    """Returns what was done, after removing these rows of `added_scores`."""
+    """Remove these rows of `added_scores`, and return what was done."""
     additions = read_additions()
     for added, likeness, model in scores[[ADDED, "likeness", "model"]].itertuples(index=False):
         is_its_row = (additions[ADDED] == added) & (additions["likeness"] == likeness)
@@ -31,7 +31,7 @@ def forget(scores: pd.DataFrame) -> str:
 
 
 def undo_addition() -> str:
-    """Returns what was done, after removing the latest addition. Scores that it replaced count again."""
+    """Remove the latest addition, and return what was done. Scores that it replaced count again."""
     scores = added_scores()
     if scores.empty:
         raise Refusal("Nothing has been added to the knowledge.")
@@ -39,7 +39,7 @@ def undo_addition() -> str:
 
 
 def forget_named(name: str) -> str:
-    """Returns what was done, after removing every score of the table or the model of this name."""
+    """Remove every score of the table or the model of this name, and return what was done."""
     scores = added_scores()
     named = scores[(scores["table"] == name) | (scores["model"] == name)]
     if named.empty:

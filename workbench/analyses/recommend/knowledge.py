@@ -15,21 +15,31 @@ from workbench.system.bundled import resource
 from workbench.system.files import atomic_write
 from workbench.system.folders import user_folder
 
-TABLES, EDITIONS, RECIPE, RECORD = "tables.csv", "editions.csv", "recipe.json", "record.json"
+TABLES = "tables.csv"
+EDITIONS = "editions.csv"
+RECIPE = "recipe.json"
+RECORD = "record.json"
 METRIC = "balanced_accuracy"
 NAMES = ["family", "table"]
+MARKS = ["likeness", "moments"]
+"""The columns by which an edition of a table is recognised."""
+LANDMARK = "landmark "
+"""Before a landmarker's name, it heads the column of its balanced accuracies."""
 SCORE = "score "
 """Before a classifier's SPEC, it heads the column of its balanced accuracies."""
 ADDED = "added"
-"""Heads the column that tells when a row of the user's was added. The rows of one addition share that time."""
+"""It heads the column that tells when a row of the user's was added. The rows of one addition share that time."""
+TEXT_COLUMNS = [*NAMES, *MARKS, ADDED]
 
 
 @dataclass(frozen=True, eq=False)
 class Knowledge:
     tables: pd.DataFrame
+    """A row for each known table, with its names, its description and its scores."""
     editions: pd.DataFrame
     """Each known file's family, and what it is recognised by."""
     recipe: Mapping[str, Any]
+    """How the shipped scores were measured: the classifiers, landmarkers, folds and seeds."""
     record: Mapping[str, Any]
     """How well the recommender did on the shipped tables, each left out in turn."""
     own: int = 0
@@ -37,14 +47,14 @@ class Knowledge:
 
     @classmethod
     def load(cls) -> "Knowledge":
-        tables, editions = (read_frame(resource("knowledge", name)) for name in (TABLES, EDITIONS))
+        """Return the shipped knowledge, together with what the user has added."""
+        tables = read_frame(resource("knowledge", TABLES))
+        editions = read_frame(resource("knowledge", EDITIONS))
         # A table may have been added several times. Of each of its values, the latest counts.
         added = read_additions().groupby("likeness", sort=False, as_index=False).last()
         if len(added):
             editions = pd.concat([editions, added[editions.columns]], ignore_index=True)
-            tables = pd.concat(
-                [tables, added.drop(columns=["likeness", "moments", ADDED])], ignore_index=True
-            )
+            tables = pd.concat([tables, added.drop(columns=[*MARKS, ADDED])], ignore_index=True)
         return cls(tables, editions, shipped(RECIPE), shipped(RECORD), len(added))
 
     @property
@@ -53,7 +63,8 @@ class Knowledge:
         return np.arange(len(self.tables)) >= len(self.tables) - self.own
 
     @property
-    def characters(self) -> pd.DataFrame:
+    def descriptions(self) -> pd.DataFrame:
+        """The values of each table's `TableDescription`."""
         return self.tables.drop(columns=[*NAMES, *(SCORE + spec for spec in self.scores)])
 
     @property
@@ -63,43 +74,47 @@ class Knowledge:
         return self.tables[columns].rename(columns=lambda name: name.removeprefix(SCORE))
 
     def without(self, families: Set[str]) -> "Knowledge":
-        kept = ~self.tables["family"].isin(families)
-        return replace(
-            self, tables=self.tables[kept].reset_index(drop=True), own=int(kept[self.is_added].sum())
-        )
+        """Return the knowledge without the tables of these families."""
+        is_kept = ~self.tables["family"].isin(families)
+        tables = self.tables[is_kept].reset_index(drop=True)
+        return replace(self, tables=tables, own=int(is_kept[self.is_added].sum()))
 
 
 def shipped(name: str) -> dict[str, Any]:
+    """Return the shipped `RECIPE` or `RECORD`."""
     return json.loads(resource("knowledge", name).read_bytes())
 
 
-def own_file() -> Path:
+def additions_file() -> Path:
     return user_folder() / "knowledge.csv"
 
 
 def read_additions() -> pd.DataFrame:
-    """Returns what the user added, with a row for each table of each addition, the oldest first."""
-    if not own_file().exists():
-        return pd.DataFrame(columns=[*NAMES, "likeness", "moments", ADDED], dtype="str")
-    additions = read_frame(own_file())
-    return additions.assign(**{ADDED: additions[ADDED].fillna("") if ADDED in additions else ""})
+    """Return what the user added, with a row for each table of each addition, the oldest first."""
+    if not additions_file().exists():
+        return pd.DataFrame(columns=TEXT_COLUMNS, dtype="str")
+    additions = read_frame(additions_file())
+    # An older file does not tell when its rows were added.
+    additions[ADDED] = additions[ADDED].fillna("") if ADDED in additions else ""
+    return additions
 
 
 def write_additions(additions: pd.DataFrame) -> None:
-    """Keeps the rows and the models that have a score. With none left, the file goes."""
+    """Write the rows and the models that have a score. With none left, the file goes."""
     scores = additions.filter(regex=f"^{SCORE}")
     kept = additions[scores.notna().any(axis=1)].drop(columns=scores.columns[scores.isna().all()])
     if kept.empty:
-        own_file().unlink(missing_ok=True)
+        additions_file().unlink(missing_ok=True)
         return
-    own_file().parent.mkdir(parents=True, exist_ok=True)
-    write_frame(kept, own_file())
+    additions_file().parent.mkdir(parents=True, exist_ok=True)
+    write_frame(kept, additions_file())
 
 
 def read_frame(path: Path) -> pd.DataFrame:
-    texts = dict.fromkeys([*NAMES, "likeness", "moments", ADDED], "str")
+    texts = dict.fromkeys(TEXT_COLUMNS, "str")
     try:
         frame = pd.read_csv(path, dtype=texts, keep_default_na=False, na_values=[""])
+        # A name that a spreadsheet would take for a formula was written behind an apostrophe.
         frame[NAMES] = frame[NAMES].apply(lambda names: names.str.removeprefix("'"))
         return frame.astype({name: float for name in frame if name not in texts})
     except (OSError, ValueError, KeyError) as error:

@@ -9,7 +9,7 @@ import pandas as pd
 from workbench.analyses.compare.request import Compare
 from workbench.analyses.compare.result import CompareResult
 from workbench.analyses.recommend.added_models import is_baseline
-from workbench.analyses.recommend.character import MOST_ROWS, character_of
+from workbench.analyses.recommend.description import MOST_ROWS, describe_table
 from workbench.analyses.recommend.families import edition_of, families_of
 from workbench.analyses.recommend.knowledge import (
     ADDED,
@@ -31,15 +31,15 @@ from workbench.registry import ModelSpec, Registry
 from workbench.wording import count
 
 
-def check_learnable(tables: Iterable[Dataset], purpose: str) -> None:
+def check_learnable(tables: Iterable[Dataset]) -> None:
     """Refuse tables whose scores the knowledge cannot hold."""
     for data in tables:
-        require_classes(data, purpose)
+        require_classes(data, "Adding to the knowledge")
 
 
 def add_comparison(result: CompareResult, registry: Registry, control: Control) -> str:
-    """Returns what was done, after adding a run's tables and scores to the user's knowledge."""
-    check_learnable(result.datasets, "Add to knowledge")
+    """Add a run's tables and scores to the user's knowledge, and return what was done."""
+    check_learnable(result.datasets)
     validation = result.analysis.validation
     if validation.method is Method.TRAINING:
         raise Refusal("Scores on the training set would mislead the recommender. Cross-validate instead.")
@@ -48,21 +48,17 @@ def add_comparison(result: CompareResult, registry: Registry, control: Control) 
     now = datetime.now().isoformat()
     rows = []
     measured_again = False
-    for table, (_, cells) in zip(result.tables, result.scores(METRIC).iterrows(), strict=True):
-        scores = _by_spec(result, cells)
+    for table, (_, all_scores) in zip(result.tables, result.scores(METRIC).iterrows(), strict=True):
+        scores = _by_spec(result, all_scores)
         if table.data is None or scores.empty:
             continue
         if not _is_comparable(validation, table.data, known):
             scores = _measured_as_known(table.data, scores.index, known, registry, control)
             measured_again = True
-        matrix = cohort_of(table.data).matrix
-        edition = edition_of(matrix)
-        # Unrelated tables may have the same name.
-        new_family = f"own: {table.name} ({edition['likeness'][:4]})"
-        edition |= {"family": min(families_of(matrix, editions), default=new_family), "table": table.name}
+        edition = _edition(table.name, table.data, editions)
         editions = pd.concat([editions, pd.DataFrame([edition])], ignore_index=True)
-        character = character_of(table.data, known.recipe["landmarkers"], registry, control)
-        rows.append({ADDED: now, **edition, **character.values, **scores.add_prefix(SCORE)})
+        description = describe_table(table.data, known.recipe["landmarkers"], registry, control)
+        rows.append({ADDED: now, **edition, **description.values, **scores.add_prefix(SCORE)})
     if not rows:
         raise Refusal(
             "This run has no scores to add. A baseline's are left out, since they are always chance."
@@ -75,19 +71,27 @@ def add_comparison(result: CompareResult, registry: Registry, control: Control) 
     return f"{done} To undo it, press 'What you added' or run: workbench knowledge --undo"
 
 
-def _by_spec(result: CompareResult, cells: pd.Series) -> pd.Series:
-    """Returns a table's scores but for the baseline's, each under a SPEC that includes the run's shared steps."""
+def _edition(name: str, data: Dataset, editions: pd.DataFrame) -> dict[str, str]:
+    """Return what the table is recognised by, with the known family that it belongs to or else a new one."""
+    matrix = cohort_of(data).matrix
+    edition = edition_of(matrix)
+    new_family = f"own: {name} ({edition['likeness'][:4]})"  # unrelated tables may have the same name
+    return edition | {"family": min(families_of(matrix, editions), default=new_family), "table": name}
+
+
+def _by_spec(result: CompareResult, scores: pd.Series) -> pd.Series:
+    """Return a table's scores but for the baseline's, each under a SPEC that includes the run's shared steps."""
     shared = tuple(map(Spec.parse, result.analysis.steps))
-    scores = {
+    by_spec = {
         str(replace(model, steps=(*shared, *model.steps)).spec): score
-        for model, configured, score in zip(result.analysis.models, result.models, cells, strict=True)
+        for model, configured, score in zip(result.analysis.models, result.models, scores, strict=True)
         if not is_baseline(configured)
     }
-    return pd.Series(scores, dtype=float).dropna()
+    return pd.Series(by_spec, dtype=float).dropna()
 
 
 def _is_comparable(validation: Validation, data: Dataset, known: Knowledge) -> bool:
-    """Returns whether every row was tested, by models that had about as many rows as the landmarkers have."""
+    """Return whether every row was tested, by models that had about as many rows as the landmarkers have."""
     has_enough_folds = validation.method is Method.K_FOLD and validation.folds >= known.recipe["folds"]
     return has_enough_folds and len(data) <= MOST_ROWS
 
@@ -95,7 +99,9 @@ def _is_comparable(validation: Validation, data: Dataset, known: Knowledge) -> b
 def _measured_as_known(
     data: Dataset, specs: pd.Index, known: Knowledge, registry: Registry, control: Control
 ) -> pd.Series:
-    part = sampled(data, MOST_ROWS)
+    """Return the models' scores by the validation that the shipped scores come from."""
+    sample = sampled(data, MOST_ROWS)
     models = tuple(map(ModelSpec.parse, specs))
-    analysis = Compare((Source.of(part),), models, validation=Validation(folds=known.recipe["folds"]))
-    return analysis.run(registry, [part], control=control).scores(METRIC).iloc[0].set_axis(specs).dropna()
+    analysis = Compare((Source.of(sample),), models, validation=Validation(folds=known.recipe["folds"]))
+    scores = analysis.run(registry, [sample], control=control).scores(METRIC).iloc[0]
+    return scores.set_axis(specs).dropna()

@@ -17,7 +17,7 @@ PHRASES = {
 
 
 def settings_in_words(spec: str) -> str:
-    """Returns all that a SPEC sets, as a phrase that can follow "with"."""
+    """Return all that a SPEC sets, as a phrase that can follow "with"."""
     phrases = [_phrase(name.lower(), value_text(value)) for name, value in Spec.parse(spec).values.items()]
     return ", ".join(phrases) or "default settings"
 

@@ -1,25 +1,25 @@
 """The tables of a recommendation."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from workbench.analyses.recommend.knowledge import ADDED
-from workbench.analyses.recommend.request import Recommendation
+from workbench.analyses.recommend.result import Recommendation
 from workbench.analyses.recommend.settings import EXPLANATION, settings_in_words
 from workbench.analyses.recommend.study_trees import StudyTree
 from workbench.complexity import MEASURES
 from workbench.display.table import UNDEFINED, Table, labelled
 from workbench.outcomes.classes.tables import confusion_table
-from workbench.wording import distinct_names
+from workbench.wording import listed
 
-SIMILAR = 8
+MOST_SIMILAR = 8
 
 
 def advice(result: Recommendation) -> str:
+    """Return which classifiers to try, and with which settings."""
     if not result.signal:
         return (
             "Nothing beats chance on this table, so no classifier is recommended. Either the inputs tell nothing "
@@ -29,7 +29,7 @@ def advice(result: Recommendation) -> str:
     by_settings: dict[str, list[str]] = {}
     for spec in result.shortlist:
         by_settings.setdefault(settings_in_words(spec), []).append(titles[spec])
-    choices = [f"{_listed(names)} with {settings}" for settings, names in by_settings.items()]
+    choices = [f"{listed(names)} with {settings}" for settings, names in by_settings.items()]
     usual = result.best_on_average
     place = result.ranking.index.get_loc(usual) + 1
     return (
@@ -38,7 +38,8 @@ def advice(result: Recommendation) -> str:
 
 
 def ranking_table(result: Recommendation) -> Table:
-    ranking, record = result.ranking, result.knowledge.record
+    ranking = result.ranking
+    record = result.knowledge.record
     help = {
         "Classifier": "Those marked as yours come from what you added to the knowledge.",
         "With": f"The settings that the forecast is for. {EXPLANATION}",
@@ -49,46 +50,61 @@ def ranking_table(result: Recommendation) -> Table:
         "SPEC": "What to give to workbench classify.",
     }
     frame = ranking.assign(settings=ranking.index.map(settings_in_words), spec=ranking.index)
-    frame = frame[["title", "settings", "expected", "low", "high", "grade", "spec"]].set_axis(
-        list(help), axis=1
-    )
+    frame = frame[["title", "settings", "expected", "low", "high", "grade", "spec"]]
     note = f"A forecast, not a result, and only for the settings shown. {EXPLANATION}"
-    return Table("Recommendation", frame, note, help)
+    return Table("Recommendation", frame.set_axis(list(help), axis=1), note, help)
+
+
+def interval_table(result: Recommendation) -> Table:
+    """Return the numbers that the chart of the ranking draws."""
+    ranking = ranking_table(result)
+    frame = ranking.frame[["Classifier", "Expected", "Low", "High"]]
+    return Table("Expected scores", frame, help=ranking.help)
 
 
 def measures_table(values: Mapping[str, float], known: pd.DataFrame) -> Table:
-    """Each measure with its place among the known tables."""
+    """Return each measure with its place among the descriptions of the `known` tables."""
     rows = []
     for name, measure in MEASURES.items():
-        others, value = known[name].dropna(), values[name]
-        below = ((others < value).mean() + (others <= value).mean()) / 2
-        harder = np.nan if np.isnan(value) else below if measure.higher_is_harder else 1 - below
-        reading = (
-            UNDEFINED
-            if np.isnan(harder)
-            else "easy"
-            if harder < 1 / 3
-            else "hard"
-            if harder > 2 / 3
-            else "typical"
+        share_below = _share_below(values[name], known[name].dropna())
+        harder_than = share_below if measure.higher_is_harder else 1 - share_below
+        rows.append(
+            (f"{name}: {measure.title}", values[name], harder_than, _reading(harder_than), measure.help)
         )
-        rows.append((f"{name}: {measure.title}", value, harder, reading, measure.help))
     frame = pd.DataFrame(rows, columns=["Measure", "Value", "Harder than", "Reading", "What it says"])
     help = {"Harder than": f"The share of the {len(known)} known tables that are easier by this measure."}
     note = "The measures tell how hard a table is. They say little about which classifier wins."
     return Table("Complexity", frame, note, help, formats={1: ".4g", 2: ".0%"})
 
 
-def several_measures_table(names: Sequence[str], values: Sequence[Mapping[str, float]]) -> Table:
+def _share_below(value: float, others: pd.Series) -> float:
+    """Return the share of the others that lie below the value, where an equal one counts as half."""
+    if np.isnan(value):
+        return np.nan
+    return ((others < value).mean() + (others <= value).mean()) / 2
+
+
+def _reading(harder_than: float) -> str:
+    """Return the word for the third of the known tables that a measure falls in."""
+    if np.isnan(harder_than):
+        return UNDEFINED
+    if harder_than < 1 / 3:
+        return "easy"
+    return "hard" if harder_than > 2 / 3 else "typical"
+
+
+def several_measures_table(tables: Mapping[str, Mapping[str, float]]) -> Table:
+    """Return a row for each table, from its measures under its name."""
     help = {name: f"{measure.title}. {measure.help}" for name, measure in MEASURES.items()}
-    return Table("Complexity", labelled("Table", distinct_names(names), pd.DataFrame(values)), help=help)
+    return Table("Complexity", labelled("Table", list(tables), pd.DataFrame(tables.values())), help=help)
 
 
 def similar_table(result: Recommendation) -> Table:
-    nearest = result.distances[:SIMILAR]
+    nearest = result.distances[:MOST_SIMILAR]
     tables = result.knowledge.tables.loc[nearest.index]
     scores = result.knowledge.scores.loc[nearest.index, result.ranking.index]
-    best = scores.fillna(-1).idxmax(axis=1).where(scores.notna().any(axis=1))
+    # A table of the user's may have no score of any ranked classifier.
+    best = scores.dropna(how="all").idxmax(axis=1).reindex(scores.index)
     columns = {
         "Known table": tables["table"],
         "Distance": nearest,
@@ -101,12 +117,8 @@ def similar_table(result: Recommendation) -> Table:
     help = {
         "Distance": "The root mean square difference in measures, descriptors and quick scores, in standard deviations."
     }
-    return Table(
-        "Similar tables",
-        pd.DataFrame(columns),
-        "They are alike in shape and difficulty, not in subject.",
-        help,
-    )
+    note = "They are alike in shape and difficulty, not in subject."
+    return Table("Similar tables", pd.DataFrame(columns), note, help)
 
 
 def record_table(record: Mapping[str, Any]) -> Table:
@@ -124,12 +136,8 @@ def record_table(record: Mapping[str, Any]) -> Table:
         f"Measured on {record['tables']} tables and {record['classifiers']} classifiers, each table forecast without "
         f"its own family. The {record['claimed coverage']:.0%} intervals held {record['coverage']:.0%} of the scores."
     )
-    return Table(
-        "Track record",
-        labelled("Choosing by", list(rows), pd.DataFrame(rows.values()).set_axis(list(help), axis=1)),
-        note,
-        help,
-    )
+    errors = pd.DataFrame(rows.values()).set_axis(list(help), axis=1)
+    return Table("Track record", labelled("Choosing by", list(rows), errors), note, help)
 
 
 def tree_verdict(tree: StudyTree) -> str:
@@ -139,27 +147,23 @@ def tree_verdict(tree: StudyTree) -> str:
     )
 
 
-def tree_confusion_table(tree: StudyTree, left_out: bool = True) -> Table:
-    result = tree.left_out if left_out else tree.training
-    scores = result.models[0].scores
-    assert scores is not None
-    return replace(
-        confusion_table(result.classes, scores),
-        note="Each table left out." if left_out else "On the training tables.",
-    )
+def tree_confusion_table(tree: StudyTree) -> Table:
+    """Return the tree's confusion matrix on tables left out, above that on the tables that it learned from."""
+    frames = []
+    for tested_on, result in {"Left out": tree.left_out, "Training": tree.training}.items():
+        matrix = confusion_table(result.classes, result.models[0].scores)
+        frames.append(labelled("Tables", tested_on, matrix.frame))
+    return Table("Confusion matrices", pd.concat(frames, ignore_index=True), number_format=",.0f")
 
 
 def additions_table(scores: pd.DataFrame) -> Table:
-    """Returns the table of `added_scores`."""
+    """Return the table of `added_scores`."""
+    to_the_minute = scores[ADDED].str[: len("2000-01-01T00:00")]
     columns = {
-        "Added": scores[ADDED].str[:16].str.replace("T", " "),
+        "Added": to_the_minute.str.replace("T", " "),
         "Table": scores["table"],
         "Model": scores["model"],
         "Balanced accuracy": scores["score"],
     }
     note = "Nothing has been added." if scores.empty else "The latest addition comes first."
     return Table("What you added to the knowledge", pd.DataFrame(columns), note)
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

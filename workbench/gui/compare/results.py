@@ -85,7 +85,7 @@ class Results(QWidget):
         self.learn.setVisible(has_tables)
         self.added.setVisible(has_tables)
         try:
-            check_learnable(self.result.datasets, "Add to knowledge")
+            check_learnable(self.result.datasets)
         except Refusal as refusal:
             self.learn.setEnabled(False)
             self.learn.setToolTip(tooltip(str(refusal)))

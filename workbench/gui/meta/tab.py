@@ -1,3 +1,5 @@
+"""The left side of Meta-learn, and its runs."""
+
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -7,14 +9,17 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QFileDialog
 
-from workbench.analyses.recommend.request import Recommend, Recommendation
+from workbench.analyses.recommend.description import PURPOSE
+from workbench.analyses.recommend.measuring import measure_files
+from workbench.analyses.recommend.request import Recommend
+from workbench.analyses.recommend.result import Recommendation
 from workbench.analyses.recommend.tables import several_measures_table
-from workbench.complexity import measure
 from workbench.data.opening import open_table
 from workbench.data.source import Source
 from workbench.display.table import Table
 from workbench.engine import Control
 from workbench.errors import Refusal
+from workbench.evaluation.validation import SEED
 from workbench.gui.meta.additions import AdditionsDialog
 from workbench.gui.meta.results import Results
 from workbench.gui.preferences import working_folder
@@ -23,7 +28,7 @@ from workbench.gui.widgets.basics import STRETCH, TABLE_FILES, Item, button, col
 from workbench.gui.widgets.panels import TablePanel
 from workbench.gui.widgets.run_tab import RunTab
 from workbench.gui.widgets.runs import Run
-from workbench.outcomes.kinds import cohort_of
+from workbench.outcomes.kinds import require_classes
 
 INVITATION = "Press Start to see how hard this table is,\nand which classifiers are likely to suit it."
 ABOUT = (
@@ -35,6 +40,7 @@ ABOUT = (
 
 class MetaLearnTab(RunTab):
     shortlisted = Signal(list)
+    """The user wants the classifiers with these SPECs cross-validated."""
 
     def __init__(self, session: Session) -> None:
         self.results = Results(session.registry, self._shortlist)
@@ -54,7 +60,14 @@ class MetaLearnTab(RunTab):
         return partial(Recommend(Source.of(data)).run, self.session.registry, data)
 
     def readiness(self) -> tuple[bool, str]:
-        return (True, "") if self.session.state.data.schema.target else (False, "Choose the target above.")
+        data = self.session.state.data
+        if data.schema.target is None:
+            return False, "Choose the target above."
+        try:
+            require_classes(data, PURPOSE)
+        except Refusal as refusal:
+            return False, str(refusal)
+        return True, ""
 
     def title(self, result: Recommendation) -> str:
         return result.data.name
@@ -63,34 +76,26 @@ class MetaLearnTab(RunTab):
         self.results.set_result(run.result, *remarks, has_steps=bool(self.session.state.steps))
 
     def set_analysis(self, analysis: Recommend) -> None:
-        """It has no settings but the table."""
+        """Do nothing, since a recommendation has no settings but the table."""
 
     def _shortlist(self, specs: Sequence[str]) -> None:
         self.shortlisted.emit(list(specs))
 
     def _measure_several(self) -> None:
-        if paths := QFileDialog.getOpenFileNames(self, "Choose tables", str(working_folder()), TABLE_FILES)[
-            0
-        ]:
-            dialog, panel = QDialog(self), TablePanel()
-            dialog.setWindowTitle("Complexity")
-            dialog.resize(960, 480)
-            dialog.finished.connect(lambda: panel.say(""))
-            dialog.finished.connect(dialog.deleteLater)
-            column(panel, on=dialog, margin=12)
-            panel.present_stoppable(partial(_measured, paths))
-            dialog.show()
+        paths, _ = QFileDialog.getOpenFileNames(self, "Choose tables", str(working_folder()), TABLE_FILES)
+        if not paths:
+            return
+        panel = TablePanel()
+        dialog = QDialog(self)
+        dialog.setWindowTitle("Complexity")
+        dialog.resize(960, 480)
+        dialog.finished.connect(lambda: panel.say(""))  # which stops the measuring
+        dialog.finished.connect(dialog.deleteLater)
+        column(panel, on=dialog, margin=12)
+        panel.present_stoppable(partial(_measured, paths))
+        dialog.show()
 
 
 def _measured(paths: Sequence[str], control: Control) -> Table:
-    names, values, notes = [], [], []
-    for path in paths:
-        try:
-            found = measure(cohort_of(open_table(path)).matrix, stop=control.stop)
-        except Refusal as refusal:
-            notes.append(f"{Path(path).name} was left out. {refusal}")
-        else:
-            names.append(Path(path).stem)
-            values.append(found.values)
-            notes += [f"{names[-1]}: {notice}" for notice in found.notices]
-    return replace(several_measures_table(names, values), note=" ".join(notes))
+    measured = measure_files(list(map(Path, paths)), open_table, SEED.default, control)
+    return replace(several_measures_table(measured.tables), note=" ".join(measured.notices))
