@@ -8,8 +8,9 @@ from scipy.stats import mannwhitneyu
 from tables import noise, table
 from workbench.analyses.recommend import chance
 from workbench.api import Validation, classify
-from workbench.outcomes.classes import scores
-from workbench.outcomes.classes.policy import Prediction
+from workbench.evaluation import tested as tested_rows
+from workbench.outcomes.classes.policy import ClassPrediction
+from workbench.outcomes.classes.scores import ClassScores
 
 
 def p_value(data):
@@ -19,8 +20,8 @@ def p_value(data):
 
 def held_out(truth, risks, groups=None):
     one_fold = np.zeros(len(truth), np.intp)
-    tested = scores.Tested(np.arange(len(truth)), one_fold, one_fold, truth, groups)
-    return scores.Scores(tested, Prediction((risks > 0.5) * 1, np.column_stack([1 - risks, risks])))
+    tested = tested_rows.TestedRows(np.arange(len(truth)), one_fold, one_fold, truth, groups)
+    return ClassScores(tested, ClassPrediction((risks > 0.5) * 1, np.column_stack([1 - risks, risks])))
 
 
 @pytest.mark.parametrize("seed", range(4))

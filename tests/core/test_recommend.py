@@ -159,7 +159,7 @@ def test_users_add_their_own_runs_and_plugins():
     run = compare(tables, ["ridge", "stac"], validation=Validation(folds=3), registry=registry)
     for _ in range(2):
         add_comparison(run, registry, Control())
-    assert Knowledge.load().own == 4
+    assert Knowledge.load().added_count == 4
     assert "marker" not in additions_file().read_text()
     assert "ridge" in recommend(HEART, registry=registry).ranking.index
     assert "ridge" not in recommend(HEART).ranking.index  # without the plugin

@@ -68,4 +68,4 @@ def test_what_was_added_can_be_seen_removed_and_undone(heart):
     assert added_scores()["model"].tolist() == ["naive-bayes"]
     heart.click(dialog.undo)
     assert not dialog.undo.isEnabled()
-    assert Knowledge.load().own == 0
+    assert Knowledge.load().added_count == 0

@@ -292,7 +292,7 @@ RECOMMEND = (
     Record("workbench.Recommend", "workbench.analyses.recommend.request.Recommend", "source seed"),
     Record(
         "workbench.Recommendation",
-        "workbench.analyses.recommend.request.Recommendation",
+        "workbench.analyses.recommend.result.Recommendation",
         "analysis data character knowledge ranking best_on_average distances notices seconds signal",
         migrations=(migrations.word_run_notices,),
     ),
@@ -300,6 +300,7 @@ RECOMMEND = (
         "workbench.Knowledge",
         "workbench.analyses.recommend.knowledge.Knowledge",
         "tables editions recipe record own",
+        renamed={"own": "added_count"},
     ),
 )
 

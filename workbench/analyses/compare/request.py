@@ -10,13 +10,13 @@ from typing import Any, Self
 from workbench.analyses.compare.comparison import control_flags
 from workbench.analyses.compare.kept import Kept, model_facts
 from workbench.analyses.compare.methods import methods
-from workbench.analyses.compare.result import UNREAD, CompareResult, TableResult
+from workbench.analyses.compare.result import CompareResult, TableResult
 from workbench.analyses.compare.running import Entrant, Row, fill, run_notices
 from workbench.analyses.compare.views import views_with
 from workbench.analyses.models import Validating
 from workbench.analyses.options import METRIC, metric_flags
 from workbench.data.dataset import Dataset
-from workbench.data.notices import failure
+from workbench.data.notices import Notice, failure
 from workbench.data.privacy import shareable_source
 from workbench.data.source import Source
 from workbench.display.choices import Choices
@@ -105,23 +105,21 @@ class Compare(Validating):
         no_cells = (None,) * len(entrants)
         for name, data in zip(_table_names(self.sources, loaded), loaded, strict=True):
             if isinstance(data, Refusal):
-                yield TableResult(name, no_cells, error=str(data))
+                yield TableResult(name, no_cells, error=Notice(str(data)))
             elif reason := other_outcome_reason(data, outcome):
                 yield TableResult(name, no_cells, error=failure(reason))
             else:
                 try:
                     plan = Plan.of(cohort_of(data), self.validation, self.seed)
                 except Refusal as refusal:
-                    yield TableResult(name, no_cells, error=str(refusal))
+                    yield TableResult(name, no_cells, error=Notice(str(refusal)))
                 else:
                     yield Row(name, data, plan, entrants=entrants, seed=self.seed, kept=kept)
 
     def repeat(
         self, result: CompareResult, registry: Registry, engine: Engine | None, control: Control | None
     ) -> CompareResult:
-        tables = [
-            Refusal(table.error or UNREAD) if table.data is None else table.data for table in result.tables
-        ]
+        tables = [Refusal(table.error) if table.data is None else table.data for table in result.tables]
         return self.run(registry, tables, engine, control)
 
     def views(self, result: CompareResult) -> Sequence[View[Any]]:

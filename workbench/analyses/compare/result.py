@@ -29,7 +29,7 @@ from workbench.registry import Configured
 from workbench.wording import count, distinct_names
 
 UNREAD = "It could not be read or classified."
-"""Stands in a report for the reader's own reason, which may name a folder or quote a line of the file."""
+"""It stands in a report for the reader's own reason, which may name a folder or quote a line of the file."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +42,8 @@ class TableResult:
     data: Dataset | None = None
     tested: TestedRows | None = None
     notices: tuple[Notice, ...] = ()
-    error: str | None = None
-    """Why no model could run on it. Only as a `Notice` is it fit for a report."""
+    error: Notice | None = None
+    """Why no model could run on it."""
 
     @cached_property
     def outcome(self) -> Outcome:
@@ -59,8 +59,9 @@ class TableResult:
         return self.outcome.metric(cell.scores, metric)
 
     def left_out_notice(self) -> Notice:
+        assert self.error is not None
         opening = f"{self.name} was left out."
-        shareable = self.error.shareable if isinstance(self.error, Notice) else UNREAD
+        shareable = self.error.shareable or UNREAD
         return Notice(f"{opening} {self.error}", f"{opening} {shareable}", severity=Severity.FAILURE)
 
 

@@ -42,7 +42,7 @@ class Knowledge:
     """How the shipped scores were measured: the classifiers, landmarkers, folds and seeds."""
     record: Mapping[str, Any]
     """How well the recommender did on the shipped tables, each left out in turn."""
-    own: int = 0
+    added_count: int = 0
     """How many of the tables are the user's. They come last."""
 
     @classmethod
@@ -60,7 +60,7 @@ class Knowledge:
     @property
     def is_added(self) -> np.ndarray:
         """Whether each table is one of the user's."""
-        return np.arange(len(self.tables)) >= len(self.tables) - self.own
+        return np.arange(len(self.tables)) >= len(self.tables) - self.added_count
 
     @property
     def descriptions(self) -> pd.DataFrame:
@@ -77,7 +77,7 @@ class Knowledge:
         """Return the knowledge without the tables of these families."""
         is_kept = ~self.tables["family"].isin(families)
         tables = self.tables[is_kept].reset_index(drop=True)
-        return replace(self, tables=tables, own=int(is_kept[self.is_added].sum()))
+        return replace(self, tables=tables, added_count=int(is_kept[self.is_added].sum()))
 
 
 def shipped(name: str) -> dict[str, Any]:
