@@ -6,6 +6,7 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 import pandas as pd
 
+from workbench.data.notices import Notice
 from workbench.evaluation.model import Model
 from workbench.registry import Plugin
 
@@ -15,7 +16,10 @@ def assert_same(ours, theirs, but=(), where="it"):
     if isinstance(ours, Plugin):
         assert ours.id == theirs.id, where
     elif isinstance(ours, Model):
-        assert_same(ours.policy, theirs.policy, but, where)
+        assert type(ours) is type(theirs), where
+        # Its steps and its estimator may open as stand-ins, so tests compare what they predict.
+        for name in {field.name for field in fields(ours)} - {"stages", "estimator"}:
+            assert_same(getattr(ours, name), getattr(theirs, name), but, f"{where}.{name}")
     elif isinstance(ours, pd.DataFrame):
         pd.testing.assert_frame_equal(ours, theirs, check_exact=True, obj=where)
     elif isinstance(ours, pd.Series):
@@ -29,5 +33,7 @@ def assert_same(ours, theirs, but=(), where="it"):
     elif isinstance(ours, list | tuple):
         for place, pair in enumerate(zip(ours, theirs, strict=True)):
             assert_same(*pair, but, f"{where}[{place}]")
+    elif isinstance(ours, Notice):
+        assert (ours, vars(ours)) == (theirs, vars(theirs)), where
     else:
         np.testing.assert_equal(ours, theirs, where)

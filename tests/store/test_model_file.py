@@ -1,32 +1,42 @@
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from tables import patients, saved, table
+from workbench.analyses.predict.predictor import Predictor
 from workbench.api import Method, Refusal, Registry, Validation, classify, open_table
 from workbench.data.matrix import to_matrix
-from workbench.registry import Classifier, Step
-from workbench.store import container
-from workbench.store.model_file import load_model, save_model
+from workbench.registry import Classifier, Regressor, Step
+from workbench.store import container, named_types
+from workbench.store.model_file import dump_fitted, load_model, save_model
+from workbench.store.objects import class_named
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 REGISTRY = Registry.discover()
 SMALL = {"trees": 5, "epochs": 3}
+
+
+def small_spec(plugin):
+    names = [parameter.name for parameter in plugin.parameters if parameter.name in SMALL]
+    settings = ",".join(f"{name}={SMALL[name]}" for name in names)
+    return f"{plugin.id}:{settings}".strip(":")
+
+
+NUMBER_SPECS = [
+    *map(small_spec, REGISTRY.all(Regressor)),
+    "linear:method=lasso,steps=[select(k=2),pca(k=1)]",
+]
 SPECS = [
-    *(
-        f"{plugin.id}:{','.join(f'{p.name}={SMALL[p.name]}' for p in plugin.parameters if p.name in SMALL)}".strip(
-            ":"
-        )
-        for plugin in REGISTRY.all(Classifier)
-        if not plugin.unavailable
-    ),
+    *(small_spec(plugin) for plugin in REGISTRY.all(Classifier) if not plugin.unavailable),
     *(f"logistic:steps=[{plugin.id}]" for plugin in REGISTRY.all(Step)),
     "logistic:steps=[select(k=2,by=extra-trees(trees=5)),pca(k=1)]",
     "knn:tune=grid,calibrate=true",
@@ -66,6 +76,15 @@ def rewrite(path, change):
             archive.writestr(name, part)
 
 
+def library_state(path):
+    """Return the file's tags that are not ours, and its fields and keys that start with an underscore."""
+    with zipfile.ZipFile(path) as archive:
+        content = archive.read("content.json").decode()
+    tags = re.findall(r'"type":"(.*?)"', content)
+    assert tags
+    return [tag for tag in tags if not tag.startswith("workbench")] + re.findall(r'"(_\w+)"', content)
+
+
 @pytest.fixture(scope="module")
 def round_trips(tmp_path_factory):
     """For each SPEC, with two classes and with three: what it predicts here, and where the other process put it."""
@@ -98,6 +117,40 @@ def test_it_predicts_the_same_in_a_new_process(spec, round_trips):
             np.testing.assert_allclose(after["arr_1"], before.probabilities, atol=1e-10, rtol=0)
 
 
+@pytest.mark.parametrize("spec", SPECS)
+def test_it_holds_no_state_of_a_library(spec, round_trips):
+    for _, path in round_trips[spec]:
+        assert library_state(path.with_suffix(".wbmodel")) == []
+
+
+@pytest.mark.parametrize("spec", NUMBER_SPECS)
+def test_a_regressor_opens_with_the_same_predictions_and_no_state_of_a_library(spec, tmp_path):
+    train, new = patients(), patients(30, seed=1)
+    for frame in (train, new):
+        frame["outcome"] = frame.marker + frame.age / 10 + np.random.default_rng(0).normal(size=len(frame))
+        frame.loc[::7, ["marker", "ward"]] = None
+    result = fitted(spec, table(train))
+    save_model(result, result.models[0], path := tmp_path / "a.wbmodel")
+    predictor, notices = load_model(path, REGISTRY)
+    opened = predictor.predict_file(saved(new, tmp_path / "new.csv")).scores.prediction
+    expected = Predictor.of(result, result.models[0]).predict_file(tmp_path / "new.csv").scores.prediction
+    assert np.isfinite([expected.values, expected.low, expected.high]).all()
+    np.testing.assert_allclose(opened, expected, atol=1e-10, rtol=0)
+    assert (notices, library_state(path)) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "name", ["adaboost", "extra-trees", "knn", "logistic", "majority", "step-pca", "vote"]
+)
+def test_a_version_1_model_opens_without_the_library_and_is_saved_so(name, tmp_path, monkeypatch):
+    old = Path(__file__).parents[1] / "fixtures" / "version-1" / "models" / f"{name}.wbmodel"
+    assert library_state(old)
+    monkeypatch.setattr(named_types, "make", None)
+    predictor, _ = load_model(old, REGISTRY)
+    container.MODEL.write(tmp_path / "a.wbmodel", {}, dump_fitted(name, predictor, predictor.plugins))
+    assert library_state(tmp_path / "a.wbmodel") == []
+
+
 def test_saving_says_when_rows_are_held(tmp_path):
     result = fitted(["logistic", "knn", "vote:members=[logistic,stack(members=[svm])]"])
     notices = [save_model(result, model, tmp_path / "a.wbmodel") for model in result.models]
@@ -127,7 +180,8 @@ def test_the_file_names_no_patient(tmp_path):
         (b'"kind": "model"', b'"kind": "project"', "not a model"),
         (b'"id": "naive-bayes"', b'"id": "gone"', "plugin 'gone', which is not installed"),
         (b"workbench_plugins.NaiveBayes", b"this.NaiveBayes", "not an allowed type"),
-        (b'"smoothing"', b'"predict_proba"', "replace a method"),
+        (b'"smoothing"', b'"predict_proba"', "has no field 'predict_proba'"),
+        (b'Predictor","version":2', b'Predictor","version":3', "newer release"),
         (b'"prior_"', b'"other_"', "damaged"),
     ],
 )
@@ -164,6 +218,8 @@ def test_broken_foreign_and_huge_files_are_refused(tmp_path, monkeypatch):
             "c45": ("child", "column", "branches"),
             "random-forest:trees=3": ("child", "column"),
             "extra-trees:trees=3": ("left_child", "right_child", "feature"),
+            "adaboost:trees=3": ("left_child", "right_child", "feature"),
+            "mine": ("left_child", "right_child", "feature"),
             "gradient-boosting:trees=3": ("left", "feature_idx"),
         }.items()
         for field in fields
@@ -178,9 +234,10 @@ def test_a_tampered_index_is_refused(spec, field, value, tmp_path):
         np.save(stream := io.BytesIO(), nodes)
         return stream.getvalue()
 
-    rewrite(path := model_file(tmp_path, spec), tamper)
+    registry = registry_with("sklearn.tree.DecisionTreeClassifier")
+    rewrite(path := model_file(tmp_path, spec, registry=registry), tamper)
     with pytest.raises(Refusal, match="damaged"):
-        load_model(path, REGISTRY)
+        load_model(path, registry)
 
 
 def test_other_library_versions_give_a_notice(tmp_path):
@@ -208,6 +265,44 @@ def test_a_plugin_must_declare_its_types(tmp_path):
     assert not list(tmp_path.iterdir())
     predictor, _ = load_model(model_file(tmp_path, "declared", registry=registry), registry)
     assert predictor.predict_one({"marker": "5"}).labels == ["ill"]
+    rewrite(tmp_path / "a.wbmodel", lambda name, part: part.replace(b'"var_smoothing"', b'"predict_proba"'))
+    with pytest.raises(Refusal, match="replace a method"):
+        load_model(tmp_path / "a.wbmodel", registry)
+
+
+def registry_with(class_name, **settings):
+    """Return the registry with a user's plugin `mine`, which lists a class of scikit-learn's by name."""
+    plugin = Classifier(
+        id="mine",
+        title="Mine",
+        help="",
+        make=lambda *_: class_named(class_name)(**settings),
+        saved_types=(class_name,),
+    )
+    registry = Registry.discover()
+    registry.add(plugin)
+    return registry
+
+
+@pytest.mark.parametrize(
+    "class_name",
+    [
+        "sklearn.tree.DecisionTreeClassifier",
+        "sklearn.linear_model.LogisticRegression",
+        "sklearn.neighbors.KNeighborsClassifier",
+        "sklearn.ensemble.HistGradientBoostingClassifier",
+        "sklearn.svm.SVC",
+    ],
+)
+@pytest.mark.parametrize("spec", ["mine", "vote:members=[mine,adaboost(trees=3),logistic,knn]"])
+def test_a_class_listed_by_name_is_saved_alone_and_beside_built_in_models(class_name, spec, tmp_path):
+    registry = registry_with(class_name)
+    result = fitted(spec, registry=registry)
+    save_model(result, result.models[0], tmp_path / "a.wbmodel")
+    opened = load_model(tmp_path / "a.wbmodel", registry)[0].model
+    X = to_matrix(result.data).X
+    expected = result.models[0].model.predict(X).probabilities
+    np.testing.assert_allclose(opened.predict(X).probabilities, expected, atol=1e-10, rtol=0)
 
 
 def test_one_patient_is_explained(tmp_path):

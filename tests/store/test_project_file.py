@@ -21,7 +21,6 @@ from workbench.data.edits import apply_edits
 from workbench.data.matrix import to_matrix
 from workbench.data.reading import write_table
 from workbench.data.source import Source
-from workbench.outcomes.classes.tables import summary_table
 from workbench.registry import Classifier, Clusterer, ModelSpec
 from workbench.registry.views import TableView
 from workbench.store import container
@@ -170,7 +169,7 @@ def test_a_missing_plugin_keeps_its_results(reopened):
     project = reopened(of(result))
     assert "'mine' is not installed" in project.notices[0]
     assert [model.model is None for model in project.results[0].models] == [True, False]
-    assert_same(summary_table(result), summary_table(reopened(project).results[0]))
+    assert_same(result.summary(), reopened(project).results[0].summary())
     with pytest.raises(Refusal, match="no classifier 'mine'"):
         repeat(project, REGISTRY)
 

@@ -7,9 +7,13 @@ import numpy as np
 import pytest
 
 from tables import patients, table
-from workbench.analyses.as_run import with_settings_as_run
+from workbench.analyses.compare.request import Compare
 from workbench.api import Registry, Validation, classify
+from workbench.data.notices import Notice
+from workbench.store import records
+from workbench.store.catalogue import Catalogue, Stored
 from workbench.store.model_file import load_model, save_model
+from workbench.store.objects import whole_state
 from workbench.store.project_file import Project, load_project, save_project
 from workbench.store.version_1 import model_notices, run_notices
 
@@ -86,8 +90,54 @@ def test_only_old_work_on_weights_that_move_the_shares_is_warned_of(tmp_path):
     assert "row weights" in notice
 
 
+def test_an_old_notice_is_shareable_unless_it_may_quote_a_cell():
+    quoting = "The cell 'Jane Doe' is no number."
+    data = replace(table(patients()), notices=(Notice(quoting),))
+    catalogue = Catalogue(records.IN_PROJECTS)
+
+    def opened(tag, **state):
+        return catalogue.restore(Stored(tag, 1, state))
+
+    texts = (quoting, f"In the test file: {quoting}", "One class is rare.")
+    shareable = ["", "", "One class is rare."]
+    row = opened("workbench.TableResult", name="a", cells=(), data=data, notices=texts, error=None)
+    assert [notice.shareable for notice in row.notices] == shareable
+    request = Compare((), ())
+    run = opened(
+        "workbench.CompareResult",
+        analysis=request,
+        names=(),
+        models=(),
+        tables=(row,),
+        remarks=texts,
+        seconds=0,
+    )
+    assert [notice.shareable for notice in run.remarks] == shareable
+
+    result = classify(table(patients()), "lda", validation=Validation(folds=2))
+    for holder in ("data", "tested_data"):
+        run = opened("workbench.ClassifyResult", **whole_state(result) | {holder: data, "notices": texts})
+        assert (run.notices, [notice.shareable for notice in run.notices]) == (texts, shareable)
+
+    def left_out(data, error):
+        row = opened("workbench.TableResult", name="a", cells=(), data=data, notices=(), error=error)
+        assert error in row.left_out_notice()
+        return row.left_out_notice().shareable
+
+    assert "jane" not in left_out(None, "There is no file '/home/jane/a.csv'.")
+    assert "Jane" not in left_out(data, quoting)
+    assert left_out(data, "It has one class.") == "a was left out. It has one class."
+
+
+def test_every_notice_of_an_old_project_is_a_notice(project):
+    of_runs = [notice for result in project.results for notice in result.notices]
+    of_tables = [notice for result in project.results for data in result.datasets for notice in data.notices]
+    assert {type(notice) for notice in of_runs + of_tables} == {Notice}
+    assert not any(notice.shareable for notice in of_tables)
+
+
 def test_a_tuned_run_repeats_by_its_own_score(project):
-    old = with_settings_as_run(dict(project.runs)["tuned"])
+    old = dict(project.runs)["tuned"].as_run()
     again = old.analysis.run(REGISTRY, old.data)
     assert "tune_by=accuracy" in old.analysis.command()
     for then, now in zip(old.models, again.models, strict=True):
@@ -100,8 +150,8 @@ def test_a_tuned_member_keeps_its_score_too():
     result = classify(
         table(patients()), "vote:members=[lda,knn(tune=grid(k=[1,3]))]", validation=Validation(folds=2)
     )
-    assert with_settings_as_run(result).analysis == result.analysis
+    assert result.as_run().analysis == result.analysis
     (model,) = result.models
     aged = replace(model, configured=replace(model.configured, learns_correction=False))
-    (spec,) = with_settings_as_run(replace(result, models=(aged,))).analysis.models
+    (spec,) = replace(result, models=(aged,)).as_run().analysis.models
     assert str(spec.spec) == "vote:members=[lda,knn(tune=grid(k=[1,3]),tune_by=brier)]"

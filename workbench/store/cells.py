@@ -1,4 +1,4 @@
-"""Finished cells of comparisons, kept in a folder. They hold predictions, but no patient's values."""
+"""The finished cells of comparisons, kept in a folder. They hold predictions, but no patient's values."""
 
 from collections import ChainMap
 from collections.abc import Iterator, MutableMapping
@@ -17,12 +17,15 @@ _CATALOGUE = Catalogue(records.TRIALS)
 
 
 class CellFolder(MutableMapping[str, list[Trial]]):
+    """The trials of each cell, which is one model on one table. Each key has a file."""
+
     def __init__(self, folder: str | Path) -> None:
         self._folder = Path(folder)
         self.recalled: set[str] = set()
         """The keys of the cells that were read."""
 
     def make(self) -> None:
+        """Make the folder, for this user alone, unless it is there."""
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -57,9 +60,9 @@ class CellFolder(MutableMapping[str, list[Trial]]):
 
 @contextmanager
 def kept_cells(folder: str | None = None) -> Iterator[MutableMapping[str, list[Trial]]]:
-    """Yields where a command keeps its finished cells.
+    """Yield where a command keeps its finished cells.
 
-    Without a folder they go to the disk only if the command ends early, and stay until one has used them.
+    Without a folder they go to the disk only if the command ends early, and stay until a command has used them.
     """
     if folder:
         chosen = CellFolder(folder)

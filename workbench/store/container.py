@@ -11,9 +11,15 @@ from typing import Any, NamedTuple
 from workbench.errors import Refusal, explain
 from workbench.system.files import LastSeen, atomic_write
 
-PROGRAM, HEADER = "clinical-ml-workbench", "header.json"
-MOST_BYTES, MOST_JSON_BYTES, MOST_PARTS = 2**31, 2**27, 500_000
-"""Once unpacked. JSON has its own limit because it swells when it is parsed."""
+PROGRAM = "clinical-ml-workbench"
+HEADER = "header.json"
+ZIP_SIGNATURE = b"PK"
+MEGABYTE = 2**20
+
+# The limits of a file once it is unpacked. JSON has its own, because it swells when it is parsed.
+MOST_BYTES = 2048 * MEGABYTE
+MOST_JSON_BYTES = 128 * MEGABYTE
+MOST_PARTS = 500_000
 
 
 class Size(NamedTuple):
@@ -25,8 +31,12 @@ class Size(NamedTuple):
 
     @classmethod
     def summing(cls, sizes: list[tuple[str, int]]) -> "Size":
-        json_bytes = sum(size for name, size in sizes if name.endswith(".json"))
-        return cls(sum(size for _, size in sizes), json_bytes, len(sizes))
+        """Return the size of a file whose parts have these names and these numbers of bytes."""
+        return cls(
+            all_bytes=sum(size for _, size in sizes),
+            json_bytes=sum(size for name, size in sizes if name.endswith(".json")),
+            parts=len(sizes),
+        )
 
     @classmethod
     def of(cls, parts: Mapping[str, bytes]) -> "Size":
@@ -39,13 +49,15 @@ class Size(NamedTuple):
 
 @dataclass(frozen=True)
 class Container:
+    """One kind of file."""
+
     kind: str
     version: int
-    """The newest that can be read, and the one that is written."""
+    """The newest version that can be read, which is also the one that is written."""
     ending: str
 
     def with_header(self, header: Mapping[str, Any], parts: Mapping[str, bytes]) -> dict[str, bytes]:
-        """Returns all the parts that the file would have."""
+        """Return all the parts that the file would have."""
         header = {"program": PROGRAM, "kind": self.kind, "version": self.version, **header}
         return {HEADER: json.dumps(header, indent=1).encode(), **parts}
 
@@ -56,6 +68,7 @@ class Container:
         parts: Mapping[str, bytes],
         last_seen: LastSeen | None = None,
     ) -> None:
+        """Write the file whole or not at all. It refuses to replace one that differs from `last_seen`."""
         parts = self.with_header(header, parts)
         _check_size(path, Size.of(parts))
         with atomic_write(path, last_seen) as stream, zipfile.ZipFile(stream, "w") as archive:
@@ -63,7 +76,7 @@ class Container:
                 archive.writestr(zipfile.ZipInfo(name), part, zipfile.ZIP_DEFLATED, compresslevel=1)
 
     def read(self, path: str | Path) -> tuple[dict[str, Any], dict[str, bytes]]:
-        """The header, and the other parts."""
+        """Return the header, and the other parts."""
         with self._opened(path) as (archive, header):
             if header["version"] > self.version:
                 raise Refusal(
@@ -72,7 +85,7 @@ class Container:
             return header, {name: _part(archive, name) for name in archive.namelist() if name != HEADER}
 
     def claims(self, path: str | Path) -> bool:
-        """Whether the file is meant to be of this kind, by its ending or by its header."""
+        """Return whether the file is meant to be of this kind, by its ending or by its header."""
         if Path(path).suffix.lower() == f".{self.ending}":
             return True
         with suppress(Refusal), self._opened(path):
@@ -81,11 +94,12 @@ class Container:
 
     @contextmanager
     def _opened(self, path: str | Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
+        """Yield the archive and its header, or refuse a file that is absent, of another kind or too large."""
         foreign = Refusal(f"'{Path(path).name}' is not a {self.kind} that the workbench saved.")
         if not Path(path).is_file():
             raise Refusal(f"There is no file '{path}'.")
         with damage_refused(path), Path(path).open("rb") as stream:
-            if stream.read(2) != b"PK":
+            if stream.read(len(ZIP_SIGNATURE)) != ZIP_SIGNATURE:
                 raise foreign
             with zipfile.ZipFile(stream) as archive:
                 if HEADER not in archive.namelist():
@@ -104,7 +118,7 @@ PROJECT = Container("project", 2, "wbproject")
 
 @contextmanager
 def damage_refused(path: str | Path) -> Iterator[None]:
-    """Whatever goes wrong in making sense of a file is the file's fault."""
+    """Refuse the file as damaged if anything goes wrong in making sense of it."""
     try:
         yield
     except Refusal:
@@ -128,6 +142,6 @@ def _part(archive: zipfile.ZipFile, name: str) -> bytes:
 def _check_size(path: str | Path, size: Size) -> None:
     if any(amount > most for amount, most in zip(size, Size.limit(), strict=True)):
         raise Refusal(
-            f"'{Path(path).name}' is too large. Unpacked, the limits are {MOST_BYTES >> 20:,} MB, "
-            f"{MOST_JSON_BYTES >> 20:,} MB of it text, and {MOST_PARTS:,} parts."
+            f"'{Path(path).name}' is too large. Unpacked, the limits are {MOST_BYTES // MEGABYTE:,} MB, "
+            f"{MOST_JSON_BYTES // MEGABYTE:,} MB of it text, and {MOST_PARTS:,} parts."
         )

@@ -13,19 +13,22 @@ from workbench.registry import Registry
 
 @dataclass(frozen=True, eq=False)
 class Project:
+    """What a project file holds."""
+
     runs: tuple[tuple[str, Result], ...] = ()
-    """Each with its title in the history: tab by tab, the oldest first."""
+    """Each result with its title in the history. They go tab by tab, with the oldest first."""
     data: Dataset | None = None
     """The open table, with its edits."""
     steps: tuple[str, ...] = ()
+    """The SPECs of the steps that Preprocess lists."""
     compared: tuple[Dataset, ...] = ()
     """The tables that Compare lists."""
     settings: Mapping[str, Any] = field(default_factory=dict)
-    """Each tab's, as plain values."""
+    """Each tab's settings, as plain values."""
     notices: tuple[str, ...] = ()
     """What could not be brought back on opening, or has changed since."""
     cells: Mapping[str, list[Trial]] = field(default_factory=dict)
-    """The finished cells of a comparison that is not, from which it can go on."""
+    """The finished cells of an unfinished comparison, from which it can go on."""
 
     @property
     def results(self) -> list[Result]:
@@ -35,5 +38,5 @@ class Project:
 def repeat(
     project: Project, registry: Registry, engine: Engine | None = None, control: Control | None = None
 ) -> list[Result]:
-    """Every run again, on the tables in the project. No table is read from its file."""
+    """Return the result of running every run again, on the tables in the project. No table is read from its file."""
     return [result.again(registry, engine, control) for result in project.results]

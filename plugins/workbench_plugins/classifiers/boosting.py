@@ -55,7 +55,6 @@ PLUGINS = [
         help="Adds trees one by one, each correcting what is left of the error. Often the best on large tables.",
         citation="Friedman (2001), Greedy function approximation, Annals of Statistics 29(5).",
         make=make_gradient_boosting,
-        saved_types=("sklearn.ensemble.HistGradientBoostingClassifier",),
         parameters=(
             Integer("trees", 100, "The number of rounds.", 1, 10_000),
             Number(

@@ -43,7 +43,6 @@ PLUGINS = [
         details=lambda fitted, context: {"support_vectors": int(fitted.n_support_.sum())},
         gives_risks=False,
         evens_classes=lambda settings: settings["balanced"],
-        saved_types=("sklearn.svm.SVC",),
         holds_rows=True,
     )
 ]

@@ -100,7 +100,7 @@ STACK = (
     ),
 )
 
-# scikit-learn's classifiers. The core has the stand-ins for its SVMs and its gradient boosting.
+# scikit-learn's classifiers. The core's table has its SVMs and its gradient boosting, which need no entry here.
 
 MAJORITY = (
     Substitute("sklearn.dummy.DummyClassifier", stand_ins.class_shares_of),
