@@ -19,9 +19,6 @@ class Metric:
     has_units: bool = False
     """Whether it is in the outcome's units, so that its size on one table says nothing of another."""
 
-    has_units: bool = False
-    """Whether it is in the outcome's own units, and so may be of any size."""
-
     def format_for(self, values: ArrayLike) -> str:
         """Return the number format that suits these values of it."""
         return score_format(values) if self.has_units else ".3f"
