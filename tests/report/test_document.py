@@ -179,7 +179,7 @@ def test_a_wide_table_fits_the_page_and_loses_nothing(tmp_path):
     ("words", "expected"),
     [
         (["classify", HEART, "-m", "lda", "--test", HEART], "tested on the 297 rows of heart-disease.arff"),
-        (["classify", HEART, "-m", "lda", "--split", "70", "--report-rows"], "Predictions of"),
+        (["classify", HEART, "-m", "lda", "--split", "70", "--report-rows"], "Predictions: "),
         (["cluster", HEART, "-m", "k-means"], "Cluster profiles"),
         (["compare", HEART, "-m", "lda", "-m", "knn", "--metric", "auc"], "compared on AUC"),
         (["compare", "--scores", SCORES, "--lower-is-better", "--control", "NB"], "Against NB"),
