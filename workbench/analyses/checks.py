@@ -10,7 +10,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits.rows import duplicated
 from workbench.data.guessing.afterwards import gives_class_away
 from workbench.data.matrix import Matrix
-from workbench.data.notices import Fix, Notice, doubt, note
+from workbench.data.notices import Fix, Notice, answered, doubt, note
 from workbench.data.schema import Role
 from workbench.wording import count, quoted
 
@@ -61,7 +61,7 @@ def leak_notices(data: Dataset, matrix: Matrix) -> list[Notice]:
     for group in data.schema.groups:
         sizes = f"{count(data.frame[group.name].nunique(), 'value')} in {count(len(data), 'row')}"
         notices.append(
-            note(f"'{group.name}' is a group, with {sizes}: rows that share a value stay in one fold.")
+            answered(f"'{group.name}' is a group, with {sizes}: rows that share a value stay in one fold.")
         )
     if _seems_oversampled(data, matrix):
         notices.append(

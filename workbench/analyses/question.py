@@ -4,7 +4,7 @@ from typing import Any
 
 from workbench.data.dataset import Dataset
 from workbench.data.guessing.event import event_is_plain
-from workbench.data.notices import Notice, doubt, note
+from workbench.data.notices import Notice, answered, doubt
 from workbench.data.schema import Column, Role
 from workbench.wording import quoted
 
@@ -70,9 +70,9 @@ def question_notices(data: Dataset) -> list[Notice]:
         notices.append(doubt(f"Scores may be optimistic, since these are inputs: {_with_reasons(suspects)}."))
     if time := data.schema.time:
         what = "is the time of follow-up" if time.chosen else time.reason or "is the time of follow-up"
-        notices.append(note(f"'{time.name}' {what}, so it is no input."))
+        notices.append(answered(f"'{time.name}' {what}, so it is no input."))
     if left_out := known_afterwards(data):
-        notices.append(note(f"Left out, as known only afterwards: {_with_reasons(left_out)}."))
+        notices.append(answered(f"Left out, as known only afterwards: {_with_reasons(left_out)}."))
     return notices
 
 

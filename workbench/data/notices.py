@@ -27,7 +27,9 @@ class Severity(IntEnum):
     """The results may be wrong or optimistic."""
     FAILURE = 1
     """Something that was asked for was not done."""
-    NOTE = 2
+    ANSWER = 2
+    """The program has settled a part of the question, such as which columns are no inputs."""
+    NOTE = 3
 
 
 class Notice(str):
@@ -61,6 +63,11 @@ def note(text: str) -> Notice:
 def doubt(text: str) -> Notice:
     """Return a reason to doubt the results, which quotes no patient."""
     return Notice(text, text, severity=Severity.DOUBT)
+
+
+def answered(text: str) -> Notice:
+    """Return word of how a part of the question was settled, which quotes no patient."""
+    return Notice(text, text, severity=Severity.ANSWER)
 
 
 def failure(text: str) -> Notice:
