@@ -21,9 +21,13 @@ from workbench.data.edits import apply_edits
 from workbench.data.matrix import to_matrix
 from workbench.data.reading import write_table
 from workbench.data.source import Source
+from workbench.evaluation.records import Search, Trial
+from workbench.outcomes.classes.policy import ClassPrediction
+from workbench.outcomes.number.scores import NumberPrediction
 from workbench.registry import Classifier, Clusterer, ModelSpec
 from workbench.registry.views import TableView
 from workbench.store import container
+from workbench.store.cells import CellFolder
 from workbench.store.model_file import save_model
 from workbench.store.project_file import Project, load_project, repeat, save_project
 from workbench.system.bundled import resource
@@ -104,6 +108,31 @@ def test_a_project_reopens_equal_and_again(whole, reopened):
 
 def test_repeating_needs_no_file_and_gives_the_same_numbers(whole, reopened):
     assert_same(whole.results, repeat(reopened(whole), REGISTRY), but=["seconds"])
+
+
+def test_runs_on_a_number_reopen_equal_and_repeat(reopened):
+    data = apply_edits(HEART, "role:column=age,role=target", "first:n=60")
+    linear = models("mean", "linear(tune=grid(method=[ridge,lasso]))")
+    source = Source.of(data)
+    project = of(
+        Classify(source, linear, validation=THREE, importance=True).run(REGISTRY, data),
+        Compare((source,), linear, validation=THREE).run(REGISTRY),
+    )
+    opened = reopened(project)
+    assert_same(project, opened)
+    assert_same(project.results, repeat(opened, REGISTRY), but=["seconds"])
+
+
+@pytest.mark.parametrize(
+    "prediction",
+    [ClassPrediction(np.array([1, 0]), np.eye(2)), NumberPrediction(*np.arange(6.0).reshape(3, 2))],
+)
+def test_kept_cells_reopen_equal(prediction, reopened, tmp_path):
+    trials = [Trial(prediction, seconds=1.5, search=Search(np.ones(2), False)), Trial(error="It failed.")]
+    CellFolder(tmp_path / "cells")["key"] = trials
+    for opened in (CellFolder(tmp_path / "cells"), reopened(Project(cells={"key": trials})).cells):
+        assert_same(trials, opened["key"])
+        assert type(opened["key"][0].prediction) is type(prediction)
 
 
 def test_awkward_tables_reopen_equal(inputs, reopened):
