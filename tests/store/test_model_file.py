@@ -62,6 +62,12 @@ def fitted(specs, data=None, registry=REGISTRY):
     )
 
 
+def with_number(frame):
+    """Return the patients with a number as their outcome."""
+    noise = np.random.default_rng(0).normal(size=len(frame))
+    return frame.assign(outcome=frame.marker + frame.age / 10 + noise)
+
+
 def model_file(folder, spec, data=None, registry=REGISTRY):
     result = fitted(spec, data, registry)
     save_model(result, result.models[0], folder / "a.wbmodel")
@@ -125,9 +131,9 @@ def test_it_holds_no_state_of_a_library(spec, round_trips):
 
 @pytest.mark.parametrize("spec", NUMBER_SPECS)
 def test_a_regressor_opens_with_the_same_predictions_and_no_state_of_a_library(spec, tmp_path):
-    train, new = patients(), patients(30, seed=1)
+    train = with_number(patients())
+    new = with_number(patients(30, seed=1))
     for frame in (train, new):
-        frame["outcome"] = frame.marker + frame.age / 10 + np.random.default_rng(0).normal(size=len(frame))
         frame.loc[::7, ["marker", "ward"]] = None
     result = fitted(spec, table(train))
     save_model(result, result.models[0], path := tmp_path / "a.wbmodel")
@@ -270,13 +276,13 @@ def test_a_plugin_must_declare_its_types(tmp_path):
         load_model(tmp_path / "a.wbmodel", registry)
 
 
-def registry_with(class_name, **settings):
+def registry_with(class_name, kind=Classifier):
     """Return the registry with a user's plugin `mine`, which lists a class of scikit-learn's by name."""
-    plugin = Classifier(
+    plugin = kind(
         id="mine",
         title="Mine",
         help="",
-        make=lambda *_: class_named(class_name)(**settings),
+        make=lambda *_: class_named(class_name)(),
         saved_types=(class_name,),
     )
     registry = Registry.discover()
@@ -303,6 +309,27 @@ def test_a_class_listed_by_name_is_saved_alone_and_beside_built_in_models(class_
     X = to_matrix(result.data).X
     expected = result.models[0].model.predict(X).probabilities
     np.testing.assert_allclose(opened.predict(X).probabilities, expected, atol=1e-10, rtol=0)
+
+
+@pytest.mark.parametrize(
+    "class_name",
+    [
+        "sklearn.tree.DecisionTreeRegressor",
+        "sklearn.linear_model.Ridge",
+        "sklearn.neighbors.KNeighborsRegressor",
+        "sklearn.ensemble.HistGradientBoostingRegressor",
+        "sklearn.svm.SVR",
+    ],
+)
+def test_a_regressor_listed_by_name_is_saved(class_name, tmp_path):
+    registry = registry_with(class_name, Regressor)
+    result = fitted("mine", table(with_number(patients())), registry)
+    save_model(result, result.models[0], tmp_path / "a.wbmodel")
+    opened = load_model(tmp_path / "a.wbmodel", registry)[0].model
+    X = to_matrix(result.data).X
+    expected = result.models[0].model.predict(X)
+    assert np.ptp(expected.values) > 0
+    np.testing.assert_allclose(opened.predict(X), expected, atol=1e-10, rtol=0)
 
 
 def test_one_patient_is_explained(tmp_path):

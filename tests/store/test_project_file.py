@@ -111,7 +111,7 @@ def test_repeating_needs_no_file_and_gives_the_same_numbers(whole, reopened):
 
 
 def test_runs_on_a_number_reopen_equal_and_repeat(reopened):
-    data = apply_edits(HEART, "role:column=age,role=target", "first:n=60")
+    data = apply_edits(HEART, "first:n=60", "role:column=age,role=target")
     linear = models("mean", "linear(tune=grid(method=[ridge,lasso]))")
     source = Source.of(data)
     project = of(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from workbench.data.dataset import Dataset
-from workbench.data.notices import Notice, failure, note
+from workbench.data.notices import Notice, Severity, failure, note
 from workbench.registry.records import State
 
 
@@ -35,11 +35,15 @@ def word_run_notices(run: State) -> State:
 def word_compared_table_notices(table: State) -> State:
     """Do as for a run, and also for the reason why the table was left out.
 
-    That reason stays a plain string, which no report prints, if it may quote a cell, a line or a folder.
+    That reason gets no shareable wording if it may quote a cell, a line or a folder.
     """
     error = table["error"]
-    if error and table["data"] is not None and not _repeats_notice_of([table["data"]], error):
-        error = failure(error)
+    if error is not None:
+        was_unread = table["data"] is None
+        if was_unread or _repeats_notice_of([table["data"]], error):
+            error = Notice(error, severity=Severity.FAILURE)
+        else:
+            error = failure(error)
     return word_run_notices(table) | {"error": error}
 
 

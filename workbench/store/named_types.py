@@ -12,7 +12,7 @@ from workbench.registry.records import State, full_name
 from workbench.store.objects import make_object, whole_state
 from workbench.store.stand_ins import check_children, check_columns
 
-NEIGHBOURS = "sklearn.KNeighborsClassifier"
+NEIGHBOURS = ("sklearn.KNeighborsClassifier", "sklearn.KNeighborsRegressor")
 NEVER_WHOLE = (
     "sklearn.SVC",
     "sklearn.SVR",
@@ -32,8 +32,9 @@ def tag_of(class_name: str) -> str:
 
 def take(fitted: Any) -> State:
     """Return the values that are stored for an object."""
-    if tag_of(full_name(type(fitted))) == NEIGHBOURS:
-        return {"settings": fitted.get_params(), "X": fitted._fit_X, "y": fitted.classes_[fitted._y]}
+    if tag_of(full_name(type(fitted))) in NEIGHBOURS:
+        y = fitted.classes_[fitted._y] if hasattr(fitted, "classes_") else fitted._y
+        return {"settings": fitted.get_params(), "X": fitted._fit_X, "y": y}
     state = whole_state(fitted)
     if _holds_tree(type(fitted), state):
         tree = state["tree_"].__getstate__()
@@ -44,7 +45,7 @@ def take(fitted: Any) -> State:
 
 def make(cls: Any, state: State) -> Any:
     """Return the object that `take` gave these values for."""
-    if tag_of(full_name(cls)) == NEIGHBOURS:
+    if tag_of(full_name(cls)) in NEIGHBOURS:
         return cls(**state["settings"]).fit(state["X"], state["y"])
     if _holds_tree(cls, state):
         columns = int(state["n_features_in_"])
