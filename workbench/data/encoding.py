@@ -28,102 +28,135 @@ class Encoder:
         fill: str | None = None,
         scaling: Scaling | None = None,
     ) -> None:
-        self.features, self.one_hot, self.fill, self.scaling = features, one_hot, fill, scaling
+        self.features = features
+        self.one_hot = one_hot
+        self.fill = fill
+        self.scaling = scaling
 
     def fit(self, X: np.ndarray, y: object = None) -> Self:
+        """Learn, for each output, its `source_` column, the `label_` that it indicates, its fill and its scale."""
         # Everything is learned from `X` as it is: its indicators can be many times its size.
-        sizes = np.array([len(feature.labels) for feature in self.features], dtype=np.intp)
-        counts = _label_counts(X, sizes) if self.one_hot or self.fill else {}
-        self.source_, self.label_ = _layout(len(sizes), counts if self.one_hot else {})
-        numeric, present = sizes == 0, ~np.isnan(X)
-        known = present.sum(axis=0)
-        divisor = np.maximum(known, 1)
-        mean = np.where(present, X, 0.0).sum(axis=0) / divisor
+        label_totals = np.array([len(feature.labels) for feature in self.features], dtype=np.intp)
+        is_numeric = label_totals == 0
+        counts = _label_counts(X, label_totals) if self.one_hot or self.fill else {}
+        self.source_, self.label_ = _layout(len(self.features), counts if self.one_hot else {})
 
-        fill = mean.copy()
-        if self.fill == "median":
-            fill[numeric & (known > 0)] = np.nanmedian(X[:, numeric & (known > 0)], axis=0)
-        fill[list(counts)] = [count.argmax() for count in counts.values()]
-        fill, indicators = fill[self.source_], self.label_ >= 0
-        pairs = zip(self.source_[indicators].tolist(), self.label_[indicators].tolist(), strict=True)
-        fill[indicators] = [counts[column][label] / divisor[column] for column, label in pairs]
-        # Many libraries reject a column with no values at all, so such a one is always filled.
-        self.fill_ = np.where((known[self.source_] == 0) | bool(self.fill), fill, np.nan)
-
-        centre, scale = np.zeros(len(sizes)), np.ones(len(sizes))
-        if self.scaling:
-            low, high = np.fmin.reduce(X, axis=0), np.fmax.reduce(X, axis=0)
-            if self.scaling == "standard":
-                centre, scale = (
-                    mean,
-                    np.sqrt(np.square(np.where(present, X - mean, 0.0)).sum(axis=0) / divisor),
-                )
-            else:
-                centre, scale = np.nan_to_num(low), high - low
-            centre, scale = (
-                np.where(numeric, centre, 0.0),
-                np.where(numeric & (high > low) & (scale > 0), scale, 1.0),
-            )
-        self.centre_, self.scale_ = centre[self.source_], scale[self.source_]
+        is_present = ~np.isnan(X)
+        known = is_present.sum(axis=0)
+        mean = np.where(is_present, X, 0.0).sum(axis=0) / np.maximum(known, 1)
+        self.fill_ = self._fill_values(X, counts, is_numeric=is_numeric, known=known, mean=mean)
+        centre, scale = self._centres_and_scales(X, is_numeric=is_numeric, known=known, mean=mean)
+        self.centre_ = centre[self.source_]
+        self.scale_ = scale[self.source_]
         return self
+
+    def _fill_values(
+        self,
+        X: np.ndarray,
+        counts: dict[int, np.ndarray],
+        *,
+        is_numeric: np.ndarray,
+        known: np.ndarray,
+        mean: np.ndarray,
+    ) -> np.ndarray:
+        """Return what a gap becomes in each output. `known` is the number of values in each column of `X`."""
+        by_column = mean.copy()
+        if self.fill == "median":
+            has_median = is_numeric & (known > 0)
+            by_column[has_median] = np.nanmedian(X[:, has_median], axis=0)
+        by_column[list(counts)] = [count.argmax() for count in counts.values()]
+
+        by_output = by_column[self.source_]
+        is_indicator = self.label_ >= 0
+        indicated = zip(self.source_[is_indicator].tolist(), self.label_[is_indicator].tolist(), strict=True)
+        by_output[is_indicator] = [
+            counts[column][label] / max(known[column], 1) for column, label in indicated
+        ]
+        if self.fill:
+            return by_output
+        # Many libraries reject a column with no values at all, so such a one is always filled.
+        return np.where(known[self.source_] == 0, by_output, np.nan)
+
+    def _centres_and_scales(
+        self, X: np.ndarray, *, is_numeric: np.ndarray, known: np.ndarray, mean: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return what to subtract from each column of `X`, and what then to divide it by."""
+        if not self.scaling:
+            return np.zeros(len(mean)), np.ones(len(mean))
+        low = np.fmin.reduce(X, axis=0)
+        high = np.fmax.reduce(X, axis=0)
+        if self.scaling == "standard":
+            centre = mean
+            deviations = np.where(np.isnan(X), 0.0, X - mean)
+            scale = np.sqrt(np.square(deviations).sum(axis=0) / np.maximum(known, 1))
+        else:
+            centre = np.nan_to_num(low)
+            scale = high - low
+        varies = (high > low) & (scale > 0)
+        return np.where(is_numeric, centre, 0.0), np.where(is_numeric & varies, scale, 1.0)
 
     def fit_transform(self, X: np.ndarray, y: object = None) -> np.ndarray:
         return self.fit(X).transform(X)
 
     def transform(self, X: np.ndarray) -> np.ndarray:
-        plain = self.label_ < 0
-        values = X.take(self.source_[plain], axis=1)
-        np.copyto(values, self.fill_[plain], where=np.isnan(values))
+        is_plain = self.label_ < 0
+        values = X.take(self.source_[is_plain], axis=1)
+        np.copyto(values, self.fill_[is_plain], where=np.isnan(values))
         if self.scaling:
-            values -= self.centre_[plain]
-            values /= self.scale_[plain]
-        if plain.all():
+            values -= self.centre_[is_plain]
+            values /= self.scale_[is_plain]
+        if is_plain.all():
             return values
-        Z = (X.take(self.source_, axis=1) == self.label_).astype(float)
+        encoded = (X.take(self.source_, axis=1) == self.label_).astype(float)
         if (gaps := np.isnan(X)).any():
-            np.copyto(Z, self.fill_, where=gaps.take(self.source_, axis=1))
-        Z[:, plain] = values
-        return Z
+            np.copyto(encoded, self.fill_, where=gaps.take(self.source_, axis=1))
+        encoded[:, is_plain] = values
+        return encoded
 
     def outputs(self) -> tuple[Feature, ...]:
+        """Return what each column of the encoded matrix holds."""
         outputs = []
-        columns = (self.source_, self.label_, self.centre_, self.scale_)
-        for source, label, centre, scale in zip(*(column.tolist() for column in columns), strict=True):
+        learned = (self.source_, self.label_, self.centre_, self.scale_)
+        for source, label, centre, scale in zip(*(array.tolist() for array in learned), strict=True):
             old = self.features[source]
             if label >= 0:
-                outputs.append(
-                    Feature(f"{old.name} = {old.labels[label]}", () if self.fill else ("no", "yes"))
-                )
+                # A filled gap is a share, so only an unfilled indicator is still nominal.
+                labels = () if self.fill else ("no", "yes")
+                outputs.append(Feature(f"{old.name} = {old.labels[label]}", labels))
             else:
-                outputs.append(
-                    Feature(old.name, old.labels, old.centre + centre * old.scale, old.scale * scale)
-                )
+                outputs.append(old._replace(centre=old.centre + centre * old.scale, scale=old.scale * scale))
         return tuple(outputs)
 
 
-def _label_counts(X: np.ndarray, sizes: np.ndarray) -> dict[int, np.ndarray]:
-    """Rows of each label, for each nominal column."""
-    nominal = np.flatnonzero(sizes)
-    ends = np.cumsum(sizes[nominal])
-    starts = ends - sizes[nominal]
+def _label_counts(X: np.ndarray, label_totals: np.ndarray) -> dict[int, np.ndarray]:
+    """Return the number of rows with each label, for each nominal column."""
+    nominal = np.flatnonzero(label_totals)
+    ends = np.cumsum(label_totals[nominal])
+    starts = ends - label_totals[nominal]
     slots = X[:, nominal] + starts
-    counts = np.bincount(slots[~np.isnan(slots)].astype(np.intp), minlength=sizes.sum())
+    counts = np.bincount(slots[~np.isnan(slots)].astype(np.intp), minlength=label_totals.sum())
     return {
         column: counts[start:end] for column, start, end in zip(nominal.tolist(), starts, ends, strict=True)
     }
 
 
 def _layout(columns: int, counts: dict[int, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """For each output, the column that it comes from and the label that it indicates (-1 for none)."""
-    outputs: list[tuple[int, int]] = []
+    """Return, for each output, the column that it comes from and the label that it indicates (-1 for none)."""
+    sources = []
+    labels = []
     for column in range(columns):
-        labels = [-1]
-        if column in counts:
-            labels = counts[column].nonzero()[0].tolist() or [0]
-            if len(labels) == 2:
-                del labels[0]
-            elif len(labels) > MOST_INDICATORS:
-                labels = sorted(np.argsort(-counts[column], kind="stable")[:MOST_INDICATORS].tolist())
-        outputs.extend((column, label) for label in labels)
-    source, label = np.array(outputs, dtype=np.intp).reshape(-1, 2).T
-    return source.copy(), label.copy()
+        indicated = _indicated_labels(counts[column]) if column in counts else [-1]
+        sources += [column] * len(indicated)
+        labels += indicated
+    return np.array(sources, dtype=np.intp), np.array(labels, dtype=np.intp)
+
+
+def _indicated_labels(counts: np.ndarray) -> list[int]:
+    seen = counts.nonzero()[0].tolist()
+    if not seen:
+        return [0]
+    if len(seen) == 2:
+        return seen[1:]
+    if len(seen) > MOST_INDICATORS:
+        return sorted(np.argsort(-counts, kind="stable")[:MOST_INDICATORS].tolist())
+    return seen

@@ -8,15 +8,16 @@ from workbench.data.matrix import Matrix
 
 
 def digest(matrix: Matrix) -> str:
-    """It changes with anything that a model could notice."""
-    hashed = blake2b(repr((matrix.X.shape, [own.labels for own in matrix.features], matrix.classes)).encode())
+    """Return a hash that changes with anything that a model could notice."""
+    labels = [feature.labels for feature in matrix.features]
+    hashed = blake2b(repr((matrix.X.shape, labels, matrix.classes)).encode())
     for array in (matrix.X, matrix.y, matrix.weights, matrix.groups):
         hashed.update(b"none" if array is None else np.ascontiguousarray(array).data)
     return hashed.hexdigest()
 
 
 def likeness(matrix: Matrix) -> str:
-    """It stays the same under other names, codes and orders of the rows and columns."""
+    """Return a hash that stays the same under other names, codes and orders of the rows and columns."""
     columns = []
     for values in (*matrix.X.T, matrix.y):
         counts = np.sort(np.unique_counts(values[~np.isnan(values)]).counts)

@@ -23,6 +23,8 @@ class Feature(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
+    """The inputs `X` and the outcome `y` of some rows."""
+
     X: np.ndarray
     features: tuple[Feature, ...]
     y: np.ndarray
@@ -37,10 +39,12 @@ class Matrix:
         return len(self.X)
 
     def take(self, rows: np.ndarray) -> "Matrix":
-        weights, groups = (None if array is None else array[rows] for array in (self.weights, self.groups))
+        weights = None if self.weights is None else self.weights[rows]
+        groups = None if self.groups is None else self.groups[rows]
         return replace(self, X=self.X[rows], y=self.y[rows], weights=weights, groups=groups)
 
     def class_shares(self) -> np.ndarray:
+        """Return each class's share of the rows, by weight."""
         totals = np.bincount(self.y, self.weights, len(self.classes))
         return totals / totals.sum()
 
@@ -56,20 +60,23 @@ def to_matrix(data: Dataset, inputs: list[Column] | None = None) -> Matrix:
     X = np.empty((len(data), len(inputs)))
     for position, column in enumerate(inputs):
         X[:, position] = numbers(data, column)
-    target, weight = data.schema.target, data.schema.weight
+    target = data.schema.target
+    weight = data.schema.weight
+    classes = target.labels if target else ()
+    groupings = [group_numbers(data.frame[group.name]) for group in data.schema.groups]
     return Matrix(
         X,
-        tuple(Feature(column.name, column.labels) for column in inputs),
-        data.codes(target.name).astype(np.intp) if target and target.labels else np.full(len(data), -1),
-        target.labels if target else (),
-        data.frame[weight.name].fillna(1.0).to_numpy() if weight else None,
-        reduce(joined, (group_numbers(data.frame[group.name]) for group in data.schema.groups), None),
-        target.labels.index(data.positive) if target and data.positive is not None else None,
+        features=tuple(Feature(column.name, column.labels) for column in inputs),
+        y=data.codes(target.name).astype(np.intp) if target and classes else np.full(len(data), -1),
+        classes=classes,
+        weights=data.frame[weight.name].fillna(1.0).to_numpy() if weight else None,
+        groups=reduce(joined, groupings, None),
+        positive=None if data.positive is None else classes.index(data.positive),
     )
 
 
 def numbers(data: Dataset, column: Column) -> np.ndarray:
-    """A column as floats: labels as their positions, dates as days since 1970."""
+    """Return a column as floats: labels as their positions, and dates as days since 1970."""
     values = data.frame[column.name]
     if column.kind is Kind.NOMINAL:
         codes = values.array.codes

@@ -14,7 +14,7 @@ from workbench.data.dataset import Dataset, Origin
 from workbench.data.edits import resolve
 from workbench.data.guessing.kinds.columns import read_cells
 from workbench.data.guessing.template import Template, conform, loss_notices
-from workbench.data.notices import Notice
+from workbench.data.notices import Notice, Severity
 from workbench.data.options import ReadOptions
 from workbench.data.reading import read_table
 from workbench.data.schema import Column, Kind, Role, Schema
@@ -27,6 +27,8 @@ _ONE_PATIENT = "One patient"
 
 @dataclass(frozen=True)
 class NewRows:
+    """New patients, with what is needed to tell how they differ from the training cohort."""
+
     data: Dataset
     """The rows with the trained names, kinds, roles and labels."""
     before_edits: tuple[tuple[str, Dataset], ...]
@@ -63,7 +65,8 @@ class Recipe:
         rows = self._read_typed(typed, self.edits)
         cells = tidied(pa.array(typed.values(), pa.string())).to_pylist()
         stated = [name for name, cell in zip(typed, cells, strict=True) if cell is not None]
-        if gaps := [name for name in stated if rows.data.frame[name].isna().all()]:
+        gaps = [name for name in stated if rows.data.frame[name].isna().all()]
+        if gaps:
             # A 999 that an edit makes a gap is no fault.
             other_edits = [text for text in self.edits if resolve(text)[0].id != "missing"]
             unmarked = self._read_typed(typed, other_edits).data.frame
@@ -130,7 +133,12 @@ class Recipe:
         }
         columns = [pa.chunked_array([[text]], pa.string()) for text in cells.values()]
         data, used = read_cells(
-            _ONE_PATIENT, list(cells), columns, ReadOptions(), self._template, lambda row: "the form"
+            _ONE_PATIENT,
+            list(cells),
+            columns,
+            asked=ReadOptions(),
+            like=self._template,
+            place=lambda row: "the form",
         )
         data = conform(data, self._template)
         data = replace(data, origin=Origin("", ReadOptions(), used, data.schema))
@@ -147,8 +155,11 @@ class Recipe:
             data = assemble(data.name, dict(data.frame.items()) | values, data.notices)
         if absent := [column.name for column in self.trained.inputs if column.name not in data.schema]:
             raise Refusal(f"'{data.name}' lacks {quoted(absent, 20)}, which the model needs.")
-        data = conform(data, self.trained)
+        data, new_labels = self._without_new_labels(conform(data, self.trained))
+        return NewRows(data, tuple(before_edits), new_labels)
 
+    def _without_new_labels(self, data: Dataset) -> tuple[Dataset, dict[str, np.ndarray]]:
+        """Return the table with gaps for the labels that training lacked, and each input's rows that had one."""
         new_labels = {}
         for column in data.schema.columns_with_role(Role.INPUT, Role.TARGET):
             trained = self.trained[column.name]
@@ -161,9 +172,10 @@ class Recipe:
             if is_new.any():
                 data = data.with_notices(_new_label_notice(data.name, trained, cells[is_new]))
             data = data.with_column(column.name, trained, cells.cat.set_categories(list(trained.labels)))
-        return NewRows(data, tuple(before_edits), new_labels)
+        return data, new_labels
 
     def _unreadable(self, column: Column, text: str) -> str:
+        """Return why a form's text is no value of its column."""
         if column.kind is Kind.NOMINAL:
             return f"'{column.name}' has no label '{text}'. {suggestion(text, column.labels)}"
         if column.kind is Kind.DATE:
@@ -174,7 +186,7 @@ class Recipe:
 
 
 def options_for_new_file(data: Dataset) -> ReadOptions:
-    """Return what the user said of the training file but for where the table begins, with the marks it had."""
+    """Return the training file's options and marks, without those that say where its table lies."""
     if data.origin is None:
         return ReadOptions()
     used = data.origin.used
@@ -199,6 +211,7 @@ def middle_years(data: Dataset) -> dict[str, int]:
 
 
 def _replayed(data: Dataset, text: str) -> Dataset:
+    """Return new patients after an edit of the training table, if it is one that applies to them."""
     edit, settings = resolve(text)
     if edit.replay is None:
         return data
@@ -221,4 +234,5 @@ def _new_label_notice(table: str, column: Column, cells: pd.Series) -> Notice:
     return Notice(
         f"In {rows} of '{table}', {finding}: {quoted(cells.unique())}. That is {fate}.",
         f"In {rows} of the new patients, {finding}. That is {fate}.",
+        severity=Severity.DOUBT,
     )

@@ -36,11 +36,12 @@ def open_table(
     roles += [(name, Role.IGNORED) for name in ignore]
     roles += [(name, Role.INPUT) for name in inputs]
     # Roles go first, as edits may depend on them, unless they name a column that an edit has yet to rename.
-    early = [
-        edit_spec("role", column=name, role=role) for name, role in roles if name and name in data.schema
-    ]
-    late = [
-        edit_spec("role", column=name, role=role) for name, role in roles if name and name not in data.schema
-    ]
-    chosen = [] if positive is None else [edit_spec("positive", label=positive)]
-    return apply_edits(data, *early, *edits, *late, *chosen)
+    before_edits: list[str] = []
+    after_edits: list[str] = []
+    for name, role in roles:
+        if name:
+            stage = before_edits if name in data.schema else after_edits
+            stage.append(edit_spec("role", column=name, role=role))
+    if positive is not None:
+        after_edits.append(edit_spec("positive", label=positive))
+    return apply_edits(data, *before_edits, *edits, *after_edits)

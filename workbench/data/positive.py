@@ -26,16 +26,21 @@ _NO = vocabulary("""
     no not non none never without free false negative neg absent absence low pas sans faux negatif nein nicht
     kein keine ohne falsch negativ sin nao falso negativo ausente""")
 _PAIRS = (("y", "n"), ("t", "f"), ("m", "b"), ("p", "n"), ("j", "n"), ("o", "n"), ("s", "n"), ("+", "-"))
-_KNOWN = {**dict.fromkeys(EVENTS | _YES | {"presence"}, 1), **dict.fromkeys(_NON_EVENTS, -1)}
+_SENSES = {**dict.fromkeys(EVENTS | _YES | {"presence"}, 1), **dict.fromkeys(_NON_EVENTS, -1)}
 
 
 def guess_positive(counts: Mapping[str, int], name: str = "") -> str:
-    """The label that means the event, else the rarer class. Under a `name` such as survived, no is the event."""
-    chosen = _affirmative(counts)
-    means_no_event = _NON_EVENTS.intersection(words(name)) - {"survival", "control"} and _sense(name, {}) < 0
-    if is_an_answer(chosen) and means_no_event:
-        return next(label for label in counts if label != chosen)
-    return chosen
+    """Return the label that means the event, else the rarer class. Under a `name` such as survived, it is the no."""
+    affirmative = _affirmative(counts)
+    if is_an_answer(affirmative) and _asks_about_no_event(name):
+        return next(label for label in counts if label != affirmative)
+    return affirmative
+
+
+def _asks_about_no_event(name: str) -> bool:
+    # `survival` and `control` head columns that are coded either way.
+    good_news = _NON_EVENTS.intersection(words(name)) - {"survival", "control"}
+    return bool(good_news) and _sense(name, {}) < 0
 
 
 def is_an_answer(label: str) -> bool:
@@ -50,6 +55,7 @@ def labels_tell_event(labels: Iterable[str]) -> bool:
 
 
 def _affirmative(counts: Mapping[str, int]) -> str:
+    """Return the label that says yes or names an event, or else the rarer one."""
     folded = {label.strip().casefold(): label for label in counts}
     for event, other in _PAIRS:
         if folded.keys() == {event, other}:
@@ -68,21 +74,25 @@ def _number(label: str) -> float | None:
 
 
 def _sense(label: str, labels: Mapping[str, int]) -> int:
-    """1 for an event, -1 for its absence, 0 if the words do not tell."""
-    others = {"".join(words(other)) for other in labels if other != label}
-    negated, senses = False, []
+    """Return 1 if the label's words mean an event, -1 if they mean its absence, and 0 if they do not tell."""
+    other_labels = {"".join(words(other)) for other in labels if other != label}
+    is_negated = False
+    senses = set()
     for word in words(label):
-        stem = _without_negation(word, others)
-        negated ^= word in _NO or stem != word
-        senses.append(_KNOWN.get(stem, 0))
-    # "healthy patient" is no event, and "not <anything unknown>" is taken for none either
-    sense = -1 if -1 in senses else 1 if negated or 1 in senses else 0
-    return -sense if negated else sense
+        stem = _without_negation(word, other_labels)
+        if word in _NO or stem != word:
+            is_negated = not is_negated
+        senses.add(_SENSES.get(stem, 0))
+    if -1 in senses:  # "healthy patient" is no event
+        return 1 if is_negated else -1
+    if is_negated:  # nor is "not <anything unknown>"
+        return -1
+    return 1 if 1 in senses else 0
 
 
 def _without_negation(word: str, other_labels: set[str]) -> str:
     for prefix in ("non", "not", "no", "un"):
         stem = word.removeprefix(prefix)
-        if stem in _KNOWN or stem in other_labels:
+        if stem in _SENSES or stem in other_labels:
             return stem
     return word

@@ -12,6 +12,8 @@ ROW_WEIGHT = "(row weight)"
 
 
 class Kind(StrEnum):
+    """What a column holds."""
+
     NUMERIC = "numeric"
     NOMINAL = "nominal"
     DATE = "date"
@@ -19,6 +21,8 @@ class Kind(StrEnum):
 
 
 class Role(StrEnum):
+    """What a column is for."""
+
     INPUT = "input"
     TARGET = "target"
     ID = "id"
@@ -30,6 +34,8 @@ class Role(StrEnum):
 
 @dataclass(frozen=True)
 class Column:
+    """What one column holds, and what it is for."""
+
     name: str
     kind: Kind
     labels: tuple[str, ...] = ()
@@ -50,6 +56,8 @@ class Column:
 
 @dataclass(frozen=True)
 class Schema:
+    """A table's columns, in order."""
+
     columns: tuple[Column, ...]
     positive: str | None = None
     """The positive class if it was chosen, or told by more than its label. `Dataset.positive` is the one in force."""
@@ -68,7 +76,7 @@ class Schema:
         return column
 
     def find(self, name: str) -> Column | None:
-        """The column of that name, or the only one that differs from it just in letter case."""
+        """Return the column of that name, or the only one that differs from it just in letter case."""
         if name in self._by_name:
             return self._by_name[name]
         alike = [column for column in self.columns if column.name.casefold() == name.casefold()]

@@ -8,6 +8,11 @@ from workbench.data.edits import apply_edits
 from workbench.data.options import ReadOptions
 from workbench.data.reading import read_table
 
+_SWITCHES = {
+    "header": {True: "--header", False: "--no-header"},
+    "day_first": {True: "--day-first", False: "--month-first"},
+}
+
 
 @dataclass(frozen=True)
 class Source:
@@ -30,10 +35,12 @@ class Source:
         return {"path": self.path, "options": asdict(self.options), "edits": list(self.edits)}
 
     def arguments(self) -> list[str]:
-        """The command-line arguments that load this table."""
-        flags = {"header": ("--no-header", "--header"), "day_first": ("--month-first", "--day-first")}
-        chosen = {name: value for name, value in asdict(self.options).items() if value is not None}
-        options = [
-            flags[name][value] if name in flags else f"--{name}={value}" for name, value in chosen.items()
-        ]
-        return [self.path, *options, *(word for edit in self.edits for word in ("--edit", edit))]
+        """Return the command-line arguments that load this table."""
+        arguments = [self.path]
+        for name, value in asdict(self.options).items():
+            if value is None:
+                continue
+            arguments.append(_SWITCHES[name][value] if name in _SWITCHES else f"--{name}={value}")
+        for edit in self.edits:
+            arguments += ["--edit", edit]
+        return arguments

@@ -14,7 +14,7 @@ _THREADS = min(os.cpu_count() or 1, 4)
 
 
 def map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map`, a few items ahead of its consumer: enough to keep threads busy, too few to cost memory."""
+    """Yield as `map` does, a few items ahead: enough to keep threads busy, too few to cost memory."""
     items = iter(items)
     yield from map(work, islice(items, 1))  # a small file needs no thread
     with ThreadPoolExecutor(_THREADS, thread_name_prefix="read") as pool:

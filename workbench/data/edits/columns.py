@@ -10,7 +10,7 @@ import pandas as pd
 from workbench.data.dataset import Dataset
 from workbench.data.edits.edit import Edit, holds, typed
 from workbench.data.guessing.classes import numbers_are_classes
-from workbench.data.notices import Notice
+from workbench.data.notices import Notice, note
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Role
 from workbench.data.values.conversion import column_of, convert
@@ -32,7 +32,8 @@ def drop(data: Dataset, columns: Sequence[str]) -> Dataset:
 
 
 def rename(data: Dataset, column: str, to: str) -> Dataset:
-    old, to = data.schema[column], to.strip()
+    old = data.schema[column]
+    to = to.strip()
     if not to:
         raise Refusal("A column needs a name.")
     if data.schema.find(to) not in (None, old):
@@ -51,26 +52,31 @@ def _change_kind(data: Dataset, column: str, kind: Kind) -> Dataset:
     old = data.schema[column]
     before = data.frame[old.name]
     after = _converted(data, old.name, kind)
-    if len(lost := before[before.notna() & after.isna()]):
+    lost = before[before.notna() & after.isna()]
+    if len(lost):
         examples = quoted(lost.unique()[:3])
         if after.isna().all():
             raise Refusal(f"'{old.name}' cannot be {kind}: it holds values such as {examples}.")
         finding = f"{count(len(lost), 'value')} of '{old.name}' became gaps"
         data = data.with_notices(Notice(f"{finding}: {examples}.", f"{finding}."))
+
     new = replace(old, kind=kind, labels=column_of(old.name, after).labels, was_numeric=False)
+    misfit = _misfit(new)
     if old.role is Role.TARGET and kind is not old.kind:
-        data = replace(data, schema=replace(data.schema, positive=None))
-        if kind is Kind.NOMINAL and (reason := _misfit(new)):
-            raise Refusal(f"The target '{old.name}' cannot hold classes: {reason}.")
-    if _misfit(new):
-        new = replace(new, role=Role.IGNORED if new.kind is Kind.STRING else Role.INPUT)
-    elif new.role is Role.IGNORED and old.kind is Kind.STRING:
+        data = data.with_positive(None)
+        if misfit and kind is Kind.NOMINAL:
+            raise Refusal(f"The target '{old.name}' cannot hold classes: {misfit}.")
+    if misfit:
+        new = replace(new, role=Role.IGNORED if kind is Kind.STRING else Role.INPUT)
+    elif old.role is Role.IGNORED and old.kind is Kind.STRING:
         new = replace(new, role=Role.INPUT)  # it was left out only for being free text
     return data.with_column(old.name, new, after)
 
 
 def set_role(data: Dataset, column: str, role: str) -> Dataset:
-    old, new_role = data.schema[column], Role(role)
+    """Return the table with a column in another role. A target of codes holds labels for as long as it is one."""
+    old = data.schema[column]
+    new_role = Role(role)
     if old.role is new_role:
         return data.with_column(old.name, replace(old, chosen=True))
     if old.role is Role.GROUP and new_role is Role.IGNORED:
@@ -80,16 +86,21 @@ def set_role(data: Dataset, column: str, role: str) -> Dataset:
         for holder in data.schema.columns_with_role(new_role):
             data = _displace(data, holder)
     if Role.TARGET in (old.role, new_role):
-        data = replace(data, schema=replace(data.schema, positive=None))
+        data = data.with_positive(None)
     becomes_classes = new_role is Role.TARGET and _needs_labels_as_target(old, data.frame[old.name])
     if becomes_classes:
         data = _change_kind(data, old.name, Kind.NOMINAL)
     elif old.was_numeric:
         data = _change_kind(data, old.name, Kind.NUMERIC)
 
-    was_numeric = becomes_classes and old.kind is Kind.NUMERIC
-    new = replace(data.schema[old.name], role=new_role, was_numeric=was_numeric, role_before=old.role)
-    new = replace(new, chosen=True, reason="" if old.role is Role.TARGET else old.reason)
+    new = replace(
+        data.schema[old.name],
+        role=new_role,
+        role_before=old.role,
+        was_numeric=becomes_classes and old.kind is Kind.NUMERIC,
+        chosen=True,
+        reason="" if old.role is Role.TARGET else old.reason,
+    )
     if reason := _misfit(new):
         raise Refusal(f"'{old.name}' cannot have the role {role}: {reason}.")
     if new_role is Role.WEIGHT and not (data.frame[old.name] >= 0).all():
@@ -109,9 +120,10 @@ def _displace(data: Dataset, holder: Column) -> Dataset:
     if holder.role is Role.WEIGHT:
         return set_role(data, holder.name, Role.IGNORED)
     # It is judged afresh, as it may be a second outcome or the time to one.
-    was_guessed = holder.role is Role.TIME or holder.role_before is Role.TIME
-    was_guessed |= holder.role_before is Role.IGNORED and bool(holder.reason)
-    data = set_role(data, holder.name, Role.INPUT if was_guessed else holder.role_before)
+    was_the_time = Role.TIME in (holder.role, holder.role_before)
+    was_ignored_by_a_guess = holder.role_before is Role.IGNORED and bool(holder.reason)
+    role = Role.INPUT if was_the_time or was_ignored_by_a_guess else holder.role_before
+    data = set_role(data, holder.name, role)
     return data.with_column(holder.name, replace(data.schema[holder.name], chosen=False, reason=""))
 
 
@@ -123,11 +135,12 @@ def set_positive(data: Dataset, label: str) -> Dataset:
             f"The target '{data.schema.target.name}' is a number, so it has no positive class. "
             "If its numbers stand for classes, change its kind to nominal."
         )
-    return replace(data, schema=replace(data.schema, positive=str(typed(data.schema.target, label))))
+    return data.with_positive(str(typed(data.schema.target, label)))
 
 
 def recode(data: Dataset, column: str, labels: Sequence[str], to: str) -> Dataset:
-    old, to = data.schema[column], to.strip()
+    old = data.schema[column]
+    to = to.strip()
     if old.kind is not Kind.NOMINAL:
         raise Refusal(f"'{old.name}' has no labels to recode. Change its kind to nominal first.")
     if not to:
@@ -145,7 +158,7 @@ def mark_missing(data: Dataset, columns: Sequence[str], value: str) -> Dataset:
 
 
 def as_kind(data: Dataset, column: str, kind: str) -> Dataset:
-    """The column, if there is one, converted whatever that loses."""
+    """Return the table with the column, if it has one, converted whatever that loses."""
     if (old := data.schema.find(column)) is None or old.kind == kind:
         return data
     values = _converted(data, old.name, Kind(kind))
@@ -159,16 +172,16 @@ def _converted(data: Dataset, name: str, kind: Kind) -> pd.Series:
 
 def _drop_again(data: Dataset, columns: Sequence[str]) -> Dataset:
     # Ids stay, to name the predictions. `_rename_again` makes way if it needs the name.
-    return _without(
-        data, {own.name for own in map(data.schema.find, columns) if own and own.role is not Role.ID}
-    )
+    return _without(data, {column.name for column in _present(data, columns) if column.role is not Role.ID})
 
 
 def _rename_again(data: Dataset, column: str, to: str) -> Dataset:
     if (old := data.schema.find(column)) is None:
         return data  # the file may have the new name already
     rival = data.schema.find(to.strip())
-    return rename(_without(data, {rival.name} if rival and rival is not old else set()), old.name, to)
+    if rival and rival is not old:
+        data = _without(data, {rival.name})
+    return rename(data, old.name, to)
 
 
 def _recode_again(data: Dataset, column: str, labels: Sequence[str], to: str) -> Dataset:
@@ -178,14 +191,20 @@ def _recode_again(data: Dataset, column: str, labels: Sequence[str], to: str) ->
 
 
 def _mark_missing_again(data: Dataset, columns: Sequence[str], value: str) -> Dataset:
-    present = filter(None, map(data.schema.find, columns))
-    return mark_missing(
-        data, [c.name for c in present if c.kind is not Kind.NOMINAL or _held(c, [value])], value
-    )
+    could_hold_it = [
+        column.name
+        for column in _present(data, columns)
+        if column.kind is not Kind.NOMINAL or _held(column, [value])
+    ]
+    return mark_missing(data, could_hold_it, value)
+
+
+def _present(data: Dataset, names: Sequence[str]) -> list[Column]:
+    return [data.schema[name] for name in names if name in data.schema]
 
 
 def _held(column: Column, texts: Sequence[str]) -> list[str]:
-    """The column's labels that these texts name."""
+    """Return the column's labels that these texts name."""
     held = []
     for text in texts:
         with suppress(Refusal):
@@ -201,17 +220,18 @@ def _without(data: Dataset, names: set[str]) -> Dataset:
 
 
 def _relabel(data: Dataset, old: Column, changes: dict[str, str | None]) -> Dataset:
+    """Return the table with some labels of a column changed. Those changed to `None` become gaps."""
     renamed = [changes.get(label, label) for label in old.labels]
     labels = pd.Index([label for label in renamed if label is not None], dtype="str").unique()
     new_codes = np.append(labels.get_indexer(renamed), -1)  # the last entry keeps gaps as gaps
     values = pd.Series(pd.Categorical.from_codes(new_codes[data.codes(old.name)], labels), data.frame.index)
     if old.role is Role.TARGET and data.schema.positive in changes:
-        data = replace(data, schema=replace(data.schema, positive=changes[data.schema.positive]))
+        data = data.with_positive(changes[data.schema.positive])
     return data.with_column(old.name, replace(old, labels=tuple(labels), was_numeric=False), values)
 
 
 def _misfit(column: Column) -> str | None:
-    """Why the column's kind rules out its role, if it does."""
+    """Return why the column's kind rules out its role, if it does."""
     if column.role is Role.INPUT and column.kind is Kind.STRING:
         return "it is free text. Change its kind to nominal first"
     if column.role is Role.TARGET and column.kind not in (Kind.NOMINAL, Kind.NUMERIC):
@@ -224,12 +244,13 @@ def _misfit(column: Column) -> str | None:
 
 
 def _keep_group(data: Dataset, group: Column) -> Dataset:
+    """Return the table unchanged, with a notice of why its group stays."""
     # Removing the patient's id is the usual way to let one patient's visits into both training and test.
     finding = (
         f"'{group.name}' stays as the group: it is never an input, and it keeps each patient's rows in one "
         "fold. If its rows are unrelated, give it the role id."
     )
-    return data.with_notices(Notice(finding, finding))
+    return data.with_notices(note(finding))
 
 
 COLUMN = ColumnName("column", REQUIRED, "The column to change.")
@@ -237,56 +258,56 @@ COLUMNS = ColumnName("columns", REQUIRED, "The columns to change.", many=True)
 
 EDITS = (
     Edit(
-        "drop",
-        "Drop columns",
-        "Remove columns from the table.",
-        "Drop {columns}",
-        drop,
-        (COLUMNS,),
+        id="drop",
+        title="Drop columns",
+        help="Remove columns from the table.",
+        summary="Drop {columns}",
+        apply=drop,
+        parameters=(COLUMNS,),
         replay=_drop_again,
     ),
     Edit(
-        "rename",
-        "Rename a column",
-        "Give a column another name.",
-        "Rename {column} to {to}",
-        rename,
-        (COLUMN, Parameter("to", REQUIRED, "The new name.", title="New name")),
+        id="rename",
+        title="Rename a column",
+        help="Give a column another name.",
+        summary="Rename {column} to {to}",
+        apply=rename,
+        parameters=(COLUMN, Parameter("to", REQUIRED, "The new name.", title="New name")),
         replay=_rename_again,
     ),
     Edit(
-        "retype",
-        "Change a column's kind",
-        "Treat codes as labels, or labels as numbers. Values that do not fit the new kind become gaps.",
-        "Treat {column} as {kind}",
-        retype,
-        (COLUMN, Choice("kind", REQUIRED, "The new kind.", tuple(Kind))),
+        id="retype",
+        title="Change a column's kind",
+        help="Treat codes as labels, or labels as numbers. Values that do not fit the new kind become gaps.",
+        summary="Treat {column} as {kind}",
+        apply=retype,
+        parameters=(COLUMN, Choice("kind", REQUIRED, "The new kind.", tuple(Kind))),
         replay=as_kind,
     ),
     Edit(
-        "role",
-        "Change a column's role",
-        "Models learn the target from the inputs. Rows of one group stay in one fold. Ids only name rows, "
+        id="role",
+        title="Change a column's role",
+        help="Models learn the target from the inputs. Rows of one group stay in one fold. Ids only name rows, "
         "and the time of follow-up is never an input.",
-        "Role of {column}: {role}",
-        set_role,
-        (COLUMN, Choice("role", REQUIRED, "The new role.", tuple(Role))),
+        summary="Role of {column}: {role}",
+        apply=set_role,
+        parameters=(COLUMN, Choice("role", REQUIRED, "The new role.", tuple(Role))),
     ),
     Edit(
-        "positive",
-        "Choose the positive class",
-        "Name the class that sensitivity and PPV refer to.",
-        "Positive class: {label}",
-        set_positive,
-        (Label("label", REQUIRED, "A label of the target."),),
+        id="positive",
+        title="Choose the positive class",
+        help="Name the class that sensitivity and PPV refer to.",
+        summary="Positive class: {label}",
+        apply=set_positive,
+        parameters=(Label("label", REQUIRED, "A label of the target."),),
     ),
     Edit(
-        "recode",
-        "Recode or merge labels",
-        "Give one or more labels a new name. Labels with the same name merge.",
-        "In {column}, {labels} → {to}",
-        recode,
-        (
+        id="recode",
+        title="Recode or merge labels",
+        help="Give one or more labels a new name. Labels with the same name merge.",
+        summary="In {column}, {labels} → {to}",
+        apply=recode,
+        parameters=(
             COLUMN,
             Label("labels", REQUIRED, "The labels to change.", many=True),
             Parameter("to", REQUIRED, "What they become.", title="New label"),
@@ -294,12 +315,12 @@ EDITS = (
         replay=_recode_again,
     ),
     Edit(
-        "missing",
-        "Mark a value as missing",
-        "Turn a stand-in such as 0, 999 or 'unknown' into a gap.",
-        "{value} is missing in {columns}",
-        mark_missing,
-        (COLUMNS, Parameter("value", REQUIRED, "The value that means 'not known'.")),
+        id="missing",
+        title="Mark a value as missing",
+        help="Turn a stand-in such as 0, 999 or 'unknown' into a gap.",
+        summary="{value} is missing in {columns}",
+        apply=mark_missing,
+        parameters=(COLUMNS, Parameter("value", REQUIRED, "The value that means 'not known'.")),
         replay=_mark_missing_again,
     ),
 )

@@ -15,6 +15,8 @@ from workbench.wording import suggestion
 
 @dataclass(frozen=True)
 class Edit:
+    """One kind of change to a table. `apply` takes the table and a keyword for each of the `parameters`."""
+
     id: str
     title: str
     help: str
@@ -27,7 +29,7 @@ class Edit:
 
 
 def typed(column: Column, text: str) -> Any:
-    """What the user typed, as a value of the column."""
+    """Return what the user typed as a value of the column."""
     try:
         match column.kind:
             case Kind.NUMERIC:
@@ -48,5 +50,5 @@ def typed(column: Column, text: str) -> Any:
 
 
 def holds(data: Dataset, column: Column, texts: Sequence[str]) -> pd.Series:
-    """Which rows have one of these values."""
+    """Return which rows have one of these values."""
     return data.frame[column.name].isin([typed(column, text) for text in texts])

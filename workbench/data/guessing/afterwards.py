@@ -1,5 +1,7 @@
 """Finding the columns that seem to be known only once the outcome is: its restatements, and other outcomes."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from workbench.data.guessing import names
@@ -26,33 +28,34 @@ def restatements(sample: Sample, y: np.ndarray) -> dict[str, str]:
         # Where several measurements each part the classes, the classes simply lie far apart.
         telling = [name for name in telling if name not in complete]
     found: dict[str, str] = {}
-
-    def note(chosen: np.ndarray, reason: str) -> None:
-        for position in np.flatnonzero(chosen):
+    for are_telling, reason in _telling_patterns(sample.X, y):
+        for position in np.flatnonzero(are_telling):
             found.setdefault(sample.names[position], reason)
+    return dict.fromkeys(telling, "alone gives the outcome away") | found
 
-    gaps = np.isnan(sample.X)
-    filled = np.where(gaps, np.inf, sample.X)
+
+def _telling_patterns(X: np.ndarray, y: np.ndarray) -> Iterator[tuple[np.ndarray, str]]:
+    """Yield the columns that are filled in, or that vary, in one class only, with the reason."""
+    is_filled = ~np.isnan(X)
+    with_gaps_last = np.where(is_filled, X, np.inf)
     sizes = np.bincount(y)
     for label in np.flatnonzero(sizes >= FEWEST_OUTSIDE_MAJORITY):
         inside = y == label
         if len(sizes) > 2:
-            if sizes[label] >= 0.1 * len(
-                y
-            ):  # among many small classes, a special test goes with one by design
-                note(_marks_class(~gaps, inside, coverage=0.9, strays=0.03), ONLY_FOR_ONE)
+            # Among many small classes, a special test goes with one by design.
+            if sizes[label] >= 0.1 * len(y):
+                yield _marks_class(is_filled, inside, coverage=0.9, strays=0.03), ONLY_FOR_ONE
             continue
-        note(_marks_class(~gaps, inside, coverage=0.7, strays=0.15), ONLY_FOR_ONE)
-        note(_marks_class(~gaps, inside, coverage=0.15, strays=0.03), ONLY_FOR_ONE)
-        if sizes[label] <= 0.55 * len(
-            y
-        ):  # among a few healthy controls, a true sign of illness is absent too
-            nearly_empty = ~gaps & (gaps.mean(axis=0) >= 0.9)
-            mostly = _marks_class(nearly_empty, inside, coverage=0.1, strays=1 / 3, chance=1e-3)
-            note(mostly, "is nearly always empty, but far less often in one class")
-            unusual = filled != np.median(filled[~inside], axis=0)
-            note(_marks_class(unusual, inside, coverage=0.5, strays=0.005), "varies in one class only")
-    return dict.fromkeys(telling, "alone gives the outcome away") | found
+        yield _marks_class(is_filled, inside, coverage=0.7, strays=0.15), ONLY_FOR_ONE
+        yield _marks_class(is_filled, inside, coverage=0.15, strays=0.03), ONLY_FOR_ONE
+        # Among a few healthy controls, a true sign of illness is absent too.
+        if sizes[label] > 0.55 * len(y):
+            continue
+        are_nearly_empty = (~is_filled).mean(axis=0) >= 0.9
+        mostly = _marks_class(is_filled & are_nearly_empty, inside, coverage=0.1, strays=1 / 3, chance=1e-3)
+        yield mostly, "is nearly always empty, but far less often in one class"
+        is_unusual = with_gaps_last != np.median(with_gaps_last[~inside], axis=0)
+        yield _marks_class(is_unusual, inside, coverage=0.5, strays=0.005), "varies in one class only"
 
 
 def other_outcomes(sample: Sample, y: np.ndarray, is_death: bool) -> dict[str, str]:
@@ -86,7 +89,8 @@ def gives_class_away(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     for position in np.flatnonzero(have_labels & (changes - distinct <= 0.8 * guessing_errors)):
         errors = len(y) - cross_table(X[:, position], y).max(axis=1).sum()
         # Slips of the pen come with the number of rows, however rare the event.
-        telling[position] = errors <= max(0.1 * guessing_errors, min(0.025 * len(y), 0.35 * guessing_errors))
+        slips = min(0.025 * len(y), 0.35 * guessing_errors)
+        telling[position] = errors <= max(0.1 * guessing_errors, slips)
     return telling
 
 
@@ -97,9 +101,8 @@ def _marks_class(
     hits = marks[inside].sum(axis=0)
     misses = marks[~inside].sum(axis=0)
     share = hits / inside.sum()
-    found = (
-        (share >= coverage) & (misses / (~inside).sum() <= strays * share) & (hits >= FEWEST_OUTSIDE_MAJORITY)
-    )
+    share_outside = misses / (~inside).sum()
+    found = (share >= coverage) & (share_outside <= strays * share) & (hits >= FEWEST_OUTSIDE_MAJORITY)
     for position in np.flatnonzero(found):
         found[position] = chance_of_table(cross_table(marks[:, position], inside)) < chance
     return found

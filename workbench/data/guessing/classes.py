@@ -11,6 +11,7 @@ FEW_CODES = 10
 MOST_UNNAMED_CODES = 30
 MOST_CODES = 100
 FEWEST_ROWS_PER_CODE = 5
+FEWEST_ROWS_ON_AVERAGE = 3
 
 
 def numbers_are_classes(name: str, values: pd.Series) -> bool:
@@ -25,7 +26,7 @@ def numbers_are_classes(name: str, values: pd.Series) -> bool:
         return False
     if len(numbers) <= FEW_CODES:
         return True
-    if len(numbers) > MOST_CODES or rows.mean() < 3 or time_name(name):
+    if len(numbers) > MOST_CODES or rows.mean() < FEWEST_ROWS_ON_AVERAGE or time_name(name):
         return False
     if names_classes(name):
         return True

@@ -15,6 +15,8 @@ from workbench.data.schema import Kind
 from workbench.data.values.conversion import is_whole
 
 FEWEST_VALUES = 5
+CLEAR_LEAD = 4
+"""The z at which the events' times are so surely the shorter that a name need not bear it out."""
 FEWEST_FOR_SHAPE = 100
 """Rows. With fewer, too many measurements have the shape of follow-up by chance."""
 
@@ -45,6 +47,15 @@ class Time(NamedTuple):
     """Whether to act on it. Otherwise the user is only asked."""
 
 
+class _Merit(NamedTuple):
+    """The case for a column as the time of follow-up, with the weightiest point first."""
+
+    is_likely: bool
+    clue: TimeName
+    lead: float
+    """How surely the events' times are the shorter, as a z score."""
+
+
 def find_time(sample: Sample, ending: Ending) -> Time | None:
     """Return the column that is likeliest to be the time of follow-up, if any could be."""
     merits = {}
@@ -54,24 +65,25 @@ def find_time(sample: Sample, ending: Ending) -> Time | None:
         shape = max(_shape(times, events) for events in ending.events)
         if not clue and not shape:
             continue
-        shorter = max(lead_of_lower(times, events) for events in ending.events)
-        if _agrees_with_name(clue, times, shorter, ending):
-            merits[name] = (True, clue, shorter)
-        elif shape and shorter > 4 and (ending.sounds_timed or len(ending.events) == 1):
-            merits[name] = (shape is Shape.PLAIN or bool(clue) or says_nothing(name), clue, shorter)
-        elif clue and shorter > 4 and len(ending.events) <= 2 and _starts_near_zero(times):
-            merits[name] = (False, clue, shorter)
+        lead = max(lead_of_lower(times, events) for events in ending.events)
+        if _agrees_with_name(clue, times, lead, ending):
+            merits[name] = _Merit(is_likely=True, clue=clue, lead=lead)
+        elif shape and lead > CLEAR_LEAD and (ending.sounds_timed or len(ending.events) == 1):
+            is_likely = shape is Shape.PLAIN or bool(clue) or says_nothing(name)
+            merits[name] = _Merit(is_likely, clue, lead)
+        elif clue and lead > CLEAR_LEAD and len(ending.events) <= 2 and _starts_near_zero(times):
+            merits[name] = _Merit(is_likely=False, clue=clue, lead=lead)
     best = max(merits, key=merits.__getitem__, default=None)
     if best is None:
         return None
     paired = _times_paired_with(sample, best)
     if not paired:
-        return Time(best, is_likely=merits[best][0])
+        return Time(best, is_likely=merits[best].is_likely)
     return Time(_time_of_outcome(sample, best, paired[0], ending.y), is_likely=True)
 
 
-def _agrees_with_name(clue: TimeName, times: np.ndarray, shorter: float, ending: Ending) -> bool:
-    """Return whether the values bear out a name. The vaguer it is, the `shorter` the events' times must be."""
+def _agrees_with_name(clue: TimeName, times: np.ndarray, lead: float, ending: Ending) -> bool:
+    """Return whether the values bear out a name. The vaguer it is, the surer the events' `lead` must be."""
     if clue is TimeName.FOLLOW_UP:
         return True
     if not clue or not ending.sounds_timed:
@@ -81,9 +93,9 @@ def _agrees_with_name(clue: TimeName, times: np.ndarray, shorter: float, ending:
         # One short operation does not make a `duration` the follow-up, in which many end soon.
         many_end_soon = np.nanquantile(times, 0.05) <= 0.3 * np.nanmedian(times)
         if many_end_soon:
-            return shorter > -2
-        return shorter > (1.5 if from_the_start else 3)
-    return bool(from_the_start and shorter > 3 and len(ending.events) == 1)
+            return lead > -2
+        return lead > (1.5 if from_the_start else 3)
+    return bool(from_the_start and lead > 3 and len(ending.events) == 1)
 
 
 def _starts_near_zero(times: np.ndarray) -> bool:
@@ -139,7 +151,9 @@ def _shape(times: np.ndarray, events: np.ndarray) -> Shape:
     followed = np.sort(times[known & ~events])
     soon, low, high, longest = (_quantile(followed, share) for share in (0.1, 0.25, 0.75, 0.98))
     is_a_scale = longest <= 1.5 or len(np.unique(times[known])) <= 31  # a share, or a score in points
-    if is_a_scale or soon < 0.04 * longest or late > longest or middle > 0.9 * _quantile(followed, 0.5):
+    many_are_hardly_followed = soon < 0.04 * longest
+    events_come_late = late > longest or middle > 0.9 * _quantile(followed, 0.5)
+    if is_a_scale or many_are_hardly_followed or events_come_late:
         return Shape.NONE
 
     thin_out = late - middle >= 1.5 * (middle - early)

@@ -42,14 +42,18 @@ class Clue(IntEnum):
     SOMETHING = 2
     """`StoreID`: a category unless it has many values."""
     CODES = 3
+    """Its values look issued, as P001 does."""
     BARE_ID = 4
+    """`id`, `study_id`"""
     PERSON = 5
+    """`patient_id`, `MRN`"""
 
 
 def name_clue(name: str) -> Clue:
-    parts: list[str] = []
+    """Return how surely a heading says that its column identifies the patient."""
     if _UNIT.search(name):
         return Clue.NONE
+    parts: list[str] = []
     for word in words(name):
         glued = _GLUED.fullmatch(word)
         parts += glued.groups() if glued else [word]
@@ -58,11 +62,9 @@ def name_clue(name: str) -> Clue:
     is_a_count = ("of" in parts or "patients" in said) and not said & _IDS
     if is_a_count or not said:
         return Clue.NONE
-    if (
-        said <= _ALSO_MEASURES
-        or said in ({"record"}, {"sample"})
-        or ("name" in said and topic <= _NAME_PARTS)
-    ):
+    could_mean_otherwise = said <= _ALSO_MEASURES or said in ({"record"}, {"sample"})
+    is_part_of_a_name = "name" in said and topic <= _NAME_PARTS
+    if could_mean_otherwise or is_part_of_a_name:
         return Clue.SOMETHING
     if said & _PERSONAL_CODES and topic <= _PERSONAL_CODES | _PEOPLE:
         return Clue.PERSON
@@ -76,46 +78,52 @@ def name_clue(name: str) -> Clue:
 
 
 def find_identifiers(columns: dict[str, pd.Series], categories: Collection[str] = ()) -> dict[str, Role]:
-    """The role, id or group, of each column that is an identifier. At most one is the group.
+    """Return the role, id or group, of each column that is an identifier. At most one is the group.
 
     The `categories` are not judged by the look of their values.
     """
     roles: dict[str, Role] = {}
     repeating: dict[str, Clue] = {}
-    surest_unique = Clue.NONE
+    unique: dict[str, Clue] = {}
     for name, values in columns.items():
-        clue = max(
-            name_clue(name), Clue.CODES if name not in categories and _holds_codes(values) else Clue.NONE
-        )
-        if counts_rows(values):
+        clue = name_clue(name)
+        if name not in categories and _holds_codes(values):
+            clue = max(clue, Clue.CODES)
+        if _counts_rows(values):
             roles[name] = Role.ID
         if not clue or not _could_identify(name, values, clue):
             continue
-        distinct, filled = values.nunique(), values.count()
-        if distinct == filled > 2 and clue >= Clue.BARE_ID and filled < 0.9 * len(values):
+        distinct = values.nunique()
+        filled = values.count()
+        is_unique = distinct == filled and filled > 0
+        if is_unique and clue >= Clue.BARE_ID and 2 < filled < 0.9 * len(values):
             repeating[name] = clue  # the patient is named on the first of their rows only
-        elif distinct == filled > 0:
+        elif is_unique:
             roles[name] = Role.ID
-            surest_unique = max(surest_unique, clue)
-        elif _names_patients(clue, distinct, filled) and not (
-            clue is Clue.CODES and _could_be_categories(values)
-        ):
+            unique[name] = clue
+        elif clue is Clue.CODES and _could_be_categories(values):
+            continue
+        elif _names_patients(clue, distinct, filled):
             repeating[name] = clue
+
     # Beside a column that plainly names the patient, a hospital or a doctor is an ordinary input.
-    if Clue.PERSON in (surest_unique, *repeating.values()):
+    if Clue.PERSON in (unique | repeating).values():
         repeating = {
             name: clue
             for name, clue in repeating.items()
-            if clue >= Clue.CODES or 2 * columns[name].nunique() > len(columns[name])
+            if clue >= Clue.CODES or columns[name].nunique() > len(columns[name]) / 2
         }
-    if repeating:
-        sizes = {name: columns[name].nunique() for name in repeating}
-        group = max(repeating, key=lambda name: (repeating[name], -sizes[name]))
-        for name, clue in repeating.items():
-            if clue >= Clue.CODES or sizes[name] >= sizes[group]:
-                roles[name] = Role.ID
-        roles[group] = Role.GROUP
-    return roles
+    return roles | _roles_of_repeating(repeating, columns)
+
+
+def _roles_of_repeating(clues: dict[str, Clue], columns: dict[str, pd.Series]) -> dict[str, Role]:
+    """Return the surest identifier as the group, and as ids the others that are sure too, or no coarser."""
+    if not clues:
+        return {}
+    distinct = {name: columns[name].nunique() for name in clues}
+    group = max(clues, key=lambda name: (clues[name], -distinct[name]))
+    ids = [name for name, clue in clues.items() if clue >= Clue.CODES or distinct[name] >= distinct[group]]
+    return dict.fromkeys(ids, Role.ID) | {group: Role.GROUP}
 
 
 def _could_identify(name: str, values: pd.Series, clue: Clue) -> bool:
@@ -129,7 +137,8 @@ def _could_identify(name: str, values: pd.Series, clue: Clue) -> bool:
 def _names_patients(clue: Clue, distinct: int, filled: int) -> bool:
     if clue >= Clue.BARE_ID:
         return distinct > 2  # `patient` or `case` with two values is a flag
-    return clue > Clue.RECORD and distinct >= 10 and (distinct >= 100 or 50 * distinct >= filled)
+    are_many = distinct >= 100 or distinct >= max(10, filled / 50)
+    return clue > Clue.RECORD and are_many
 
 
 def _could_be_categories(codes: pd.Series) -> bool:
@@ -142,7 +151,7 @@ def _could_be_categories(codes: pd.Series) -> bool:
     return bool(runs > 1.5 * len(distinct))
 
 
-def counts_rows(values: pd.Series) -> bool:
+def _counts_rows(values: pd.Series) -> bool:
     if kind_of(values) is not Kind.NUMERIC or len(values) < 10:
         return False
     numbers = values.to_numpy()
@@ -151,7 +160,7 @@ def counts_rows(values: pd.Series) -> bool:
 
 
 def _holds_codes(values: pd.Series) -> bool:
-    """Whether the values look issued, as P001 and hashes do."""
+    """Return whether the values look issued, as P001 and hashes do."""
     if kind_of(values) not in (Kind.NOMINAL, Kind.STRING):
         return False
     texts = values.iloc[:: 1 + len(values) // _SAMPLE].dropna().unique().tolist()
@@ -165,6 +174,6 @@ def _holds_codes(values: pd.Series) -> bool:
     if prefixes == {""}:
         issued = any(re.search(r"\b0\d\d|\d{3}-0\d", text) for text in texts)
     else:
-        issued = len(prefixes) == 1 or all(len(re.findall(r"\d", text)) >= 3 for text in texts)
-        issued = issued and len(prefixes) <= 4
+        have_long_numbers = all(len(re.findall(r"\d", text)) >= 3 for text in texts)
+        issued = len(prefixes) == 1 or (have_long_numbers and len(prefixes) <= 4)
     return issued and len(codes) >= 0.9 * len(texts)

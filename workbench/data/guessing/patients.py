@@ -57,17 +57,20 @@ def find_patients(columns: Mapping[str, pd.Series], candidates: Collection[str])
             continue
         likeness = _likeness(keys, compared, name)
         signs = _signs_of_issue(keys, patients) if is_number else 1
-        even = sizes.max() <= 3 * sizes.mean()  # a measurement has its common values
-        # The less a column looks like a record number, the more its rows must be alike.
-        if (
-            (even and likeness.overall >= 0.6)
-            or (signs >= 1 and (likeness.best_measurement >= 0.25 or likeness.overall >= 0.35))
-            or (signs == 2 and likeness.is_perceptible)
-            or holds_names(values)
-        ):
+        if _is_alike_enough(likeness, sizes, signs) or holds_names(values):
             # A measurement that is taken once for each patient ties their rows as well as their number does.
             merits[name] = (signs > 0, kind_of(values) is not Kind.DATE, len(patients))
     return max(merits, key=merits.__getitem__, default=None)
+
+
+def _is_alike_enough(likeness: Likeness, sizes: np.ndarray, signs: int) -> bool:
+    """Return whether rows are alike enough to be one patient's. The fewer the `signs` of issue, the more it takes."""
+    are_even = sizes.max() <= 3 * sizes.mean()  # a measurement has its common values
+    if are_even and likeness.overall >= 0.6:
+        return True
+    if signs >= 1 and (likeness.best_measurement >= 0.25 or likeness.overall >= 0.35):
+        return True
+    return signs == 2 and likeness.is_perceptible
 
 
 def near_an_edge(names: list[str]) -> set[str]:
@@ -89,10 +92,8 @@ def holds_names(values: pd.Series) -> bool:
     if not has_a_label_for_every_few_rows(values):
         return False
     texts = values.iloc[:MOST_ROWS].dropna().unique()[:200].tolist()
-    return (
-        np.mean([bool(_PERSON.fullmatch(text)) and (text.istitle() or text.isupper()) for text in texts])
-        > 0.8
-    )
+    are_names = [bool(_PERSON.fullmatch(text)) and (text.istitle() or text.isupper()) for text in texts]
+    return bool(np.mean(are_names) > 0.8)
 
 
 def never_repeats(values: pd.Series) -> bool:
@@ -100,7 +101,10 @@ def never_repeats(values: pd.Series) -> bool:
     values = values.iloc[:MOST_ROWS]
     if kind_of(values) is Kind.NOMINAL:
         return len(values.cat.categories) >= len(values) >= 20 and values.nunique() == len(values)
-    if kind_of(values) is not Kind.NUMERIC or not is_whole(numbers := values.to_numpy()) or len(numbers) < 30:
+    if kind_of(values) is not Kind.NUMERIC or len(values) < 30:
+        return False
+    numbers = values.to_numpy()
+    if not is_whole(numbers):
         return False
     steps = np.diff(np.sort(numbers))
     # By chance, equal values are half as common as values that are one apart. 20, 21, 22… may still be ages.
@@ -189,7 +193,8 @@ def _likeness(keys: np.ndarray, compared: Sample, name: str) -> Likeness:
     overall = _closer(*means, BEYOND_CHANCE)[0]
     if varying.sum() < 3:  # one or two columns may simply follow from this one, as a region does from a town
         overall = min(in_measurements, default=0.0)
-    return Likeness(overall, max(in_measurements, default=0.0), _closer(*means, BEYOND_CHANCE / 2)[0] > 0)
+    is_perceptible = _closer(*means, BEYOND_CHANCE / 2)[0] > 0
+    return Likeness(overall, max(in_measurements, default=0.0), is_perceptible)
 
 
 def _closer(within: np.ndarray, between: np.ndarray, least_z: float) -> np.ndarray:
@@ -220,7 +225,8 @@ def _signs_of_issue(numbers: np.ndarray, distinct: np.ndarray) -> int:
     count_up = has_a_round_start and len(distinct) >= max(0.95 * (np.ptp(distinct) + 1), 20)
     are_long = np.median(known) >= 1000 and repeats >= 0.3 * len(known)
     are_years = distinct[0] >= 1900 and distinct[-1] <= 2100
-    return int(lie_together) + int((count_up or are_long) and not are_years)
+    look_issued = (count_up or are_long) and not are_years
+    return int(np.count_nonzero([lie_together, look_issued]))
 
 
 def _sorted_with_random_ties(keys: np.ndarray) -> np.ndarray:

@@ -21,6 +21,8 @@ MEASUREMENT_VALUES = 10
 
 @dataclass(frozen=True, eq=False)
 class Sample:
+    """Some rows of some columns. Indexing it by a column's name gives that column's numbers."""
+
     names: list[str]
     kinds: list[Kind]
     X: np.ndarray

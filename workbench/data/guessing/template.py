@@ -12,9 +12,9 @@ from workbench.data.assembly import assemble
 from workbench.data.dataset import Dataset
 from workbench.data.guessing.identifiers import find_identifiers
 from workbench.data.guessing.kinds.labels import is_genotype, loosely, meanings
-from workbench.data.notices import Notice
+from workbench.data.notices import Notice, Severity
 from workbench.data.schema import Column, Kind, Role, Schema
-from workbench.data.values.conversion import convert, distinct_texts, nominal, sorted_labels
+from workbench.data.values.conversion import convert, distinct_texts, kind_of, nominal, sorted_labels
 from workbench.data.values.numerals import read_numbers
 from workbench.data.values.spelling import tidy
 from workbench.wording import count
@@ -51,13 +51,7 @@ def conform(dataset: Dataset, like: Schema) -> Dataset:
 
     Labels that `like` lacks follow its own.
     """
-    names = set(dataset.schema.names)
-    known: dict[str, Column] = {}
-    for name in dataset.schema.names:
-        column = like.find(name)
-        if column and (column.name == name or column.name not in names):
-            known[name] = column
-            names.add(column.name)
+    known = _known_columns(dataset.schema.names, like)
     extras = {old.name: dataset.frame[old.name] for old in dataset.schema.inputs if old.name not in known}
     identifiers = find_identifiers(extras)
 
@@ -69,19 +63,38 @@ def conform(dataset: Dataset, like: Schema) -> Dataset:
         if old.name not in known:
             is_id = old.name in identifiers or old.role in ID_ROLES
             column = replace(old, role=Role.ID if is_id else Role.IGNORED)
-        elif (column := known[old.name]).kind is Kind.NOMINAL:
-            cells = _with_labels(cells, column.labels)
-            column = replace(column, labels=tuple(cells.cat.categories))
-        elif column.role in ID_ROLES and old.kind is Kind.STRING:
-            column = replace(column, kind=Kind.STRING)
-        elif column.kind is not old.kind:
-            converted = convert(cells, column.kind)
-            notices += loss_notices(column, cells, converted)
-            cells = converted
+        else:
+            column, cells = _as_known(known[old.name], cells, notices)
         columns.append(column)
         values[column.name] = cells
     frame = assemble(dataset.name, values).frame
     return replace(dataset, frame=frame, schema=Schema(tuple(columns), like.positive), notices=tuple(notices))
+
+
+def _known_columns(names: list[str], like: Schema) -> dict[str, Column]:
+    """Return the column of `like` that each name means. An exact name goes before one in another letter case."""
+    taken = set(names)
+    known = {}
+    for name in names:
+        column = like.find(name)
+        if column and (column.name == name or column.name not in taken):
+            known[name] = column
+            taken.add(column.name)
+    return known
+
+
+def _as_known(column: Column, cells: pd.Series, notices: list[Notice]) -> tuple[Column, pd.Series]:
+    """Return new cells as a known column holds them, and its description. Any loss is added to the notices."""
+    if column.kind is Kind.NOMINAL:
+        cells = _with_labels(cells, column.labels)
+        return replace(column, labels=tuple(cells.cat.categories)), cells
+    if column.role in ID_ROLES and kind_of(cells) is Kind.STRING:
+        return replace(column, kind=Kind.STRING), cells
+    if column.kind is kind_of(cells):
+        return column, cells
+    converted = convert(cells, column.kind)
+    notices += loss_notices(column, cells, converted)
+    return column, converted
 
 
 def loss_notices(column: Column, before: pd.Series, after: pd.Series) -> list[Notice]:
@@ -90,10 +103,12 @@ def loss_notices(column: Column, before: pd.Series, after: pd.Series) -> list[No
     if not len(lost):
         return []
     finding = f"'{column.name}' must be {column.kind}, so {count(len(lost), 'cell')} became missing"
-    return [Notice(f"{finding}, such as '{lost.iloc[0]}' in row {lost.index[0] + 1}.", f"{finding}.")]
+    example = f"'{lost.iloc[0]}' in row {lost.index[0] + 1}"
+    return [Notice(f"{finding}, such as {example}.", f"{finding}.", severity=Severity.DOUBT)]
 
 
 def _with_labels(values: pd.Series, labels: tuple[str, ...]) -> pd.Series:
+    """Return the values as `labels`, where they match one by spelling, number or meaning. Others follow."""
     codes, texts = distinct_texts(values)
     matched = {label: label for label in labels}
     strangers = [text for text in texts if text not in matched]

@@ -9,7 +9,7 @@ from workbench.data.dataset import Dataset, Origin
 from workbench.data.endings import COMPRESSED_SUFFIXES, SUFFIXES, TABLE_SUFFIXES
 from workbench.data.guessing.roles import guess_roles, with_roles
 from workbench.data.guessing.template import conform
-from workbench.data.notices import Notice
+from workbench.data.notices import Notice, Severity
 from workbench.data.options import HIDDEN_CHOICES, PERCENT_CHOICES, ReadOptions
 from workbench.data.reading import limits
 from workbench.data.reading.formats import excel, sidecar
@@ -33,10 +33,10 @@ _GUESS_ALL = ReadOptions()
 
 
 def read_table(path: str | Path, options: ReadOptions = _GUESS_ALL, like: Schema | None = None) -> Dataset:
-    """The table in a file. With `like`, columns are read as that schema has them instead of being guessed."""
+    """Return the table in a file. With `like`, columns are read as that schema has them, and not guessed."""
     path = Path(path).absolute()
     try:
-        _check(path, options)
+        _check_request(path, options)
         with open_table_file(path) as file:
             dataset, used, sheets = _read(file, options, like)
     except OSError as error:
@@ -49,7 +49,7 @@ def read_table(path: str | Path, options: ReadOptions = _GUESS_ALL, like: Schema
 
 
 def tables_in(path: str | Path) -> list[Path]:
-    """A file itself, or those in a folder whose endings are a table's."""
+    """Return a file itself, or those in a folder whose endings are a table's."""
     if not Path(path).is_dir():
         return [Path(path)]
     found = sorted(file for file in Path(path).glob("[!.~]*") if _is_named_as_table(file) and file.is_file())
@@ -59,7 +59,7 @@ def tables_in(path: str | Path) -> list[Path]:
 
 
 def from_frame(frame: pd.DataFrame, name: str) -> Dataset:
-    """A DataFrame as a table, with its roles guessed as for a file."""
+    """Return a DataFrame as a table, with its roles guessed as for a file."""
     dataset = guess_roles(read_frame(frame, name))
     return replace(dataset, origin=Origin("", _GUESS_ALL, _GUESS_ALL, dataset.schema))
 
@@ -85,13 +85,13 @@ def write_table(dataset: Dataset, path: str | Path) -> None:
 
 
 def _is_named_as_table(path: Path) -> bool:
-    """Whether a name ends as `.csv` or `.csv.gz` does. An archive such as `backup.zip` may hold anything."""
+    """Return whether a name ends as `.csv` or `.csv.gz` does. A `backup.zip` may hold anything."""
     if path.suffix.lower() in COMPRESSED_SUFFIXES:
         path = path.with_suffix("")
     return path.suffix.lower() in TABLE_SUFFIXES
 
 
-def _check(path: Path, options: ReadOptions) -> None:
+def _check_request(path: Path, options: ReadOptions) -> None:
     size = path.stat().st_size
     if not path.is_file():
         raise Refusal("It is a folder or a device, not a file.")
@@ -113,13 +113,16 @@ def _check(path: Path, options: ReadOptions) -> None:
 def _read(
     file: TableFile, options: ReadOptions, like: Schema | None
 ) -> tuple[Dataset, ReadOptions, tuple[str, ...]]:
-    """The table, the choices made in reading it, and the names of a workbook's sheets."""
+    """Return the table, the choices made in reading it, and the names of a workbook's sheets."""
     if file.format in (Format.ZIP, Format.XLS):
         return _read_workbook(file, options, like)
     if file.format in PACKAGES:
         dataset, used = read_statistical(file, options, like)
-        return dataset if like else guess_roles(dataset), used, ()
-    return *_read_text(file, options, like), ()
+        if like is None:
+            dataset = guess_roles(dataset)
+    else:
+        dataset, used = _read_text(file, options, like)
+    return dataset, used, ()
 
 
 def _read_workbook(
@@ -129,8 +132,8 @@ def _read_workbook(
     table = find_table(sheet.grid, replace(options, sheet=sheet.name, separator=None, encoding=None), like)
     if options.sheet is None and len(sheet.all_names) > 1:
         table.notices.append(excel.choice_notice(sheet))
-    table = excel.as_shown(sheet, table)
-    return *_typed(table, file.name.stem, like), sheet.all_names
+    dataset, used = _typed(excel.as_shown(sheet, table), file.name.stem, like)
+    return dataset, used, sheet.all_names
 
 
 def _read_text(file: TableFile, options: ReadOptions, like: Schema | None) -> tuple[Dataset, ReadOptions]:
@@ -141,7 +144,7 @@ def _read_text(file: TableFile, options: ReadOptions, like: Schema | None) -> tu
     options_used = replace(options, encoding=encoding, sheet=None)
     if is_arff:
         with open_text(file.stream, encoding) as stream:
-            dataset = read_arff(stream, file.name.stem, roles=like is None)
+            dataset = read_arff(stream, file.name.stem, with_guesses=like is None)
         used = ReadOptions(encoding=encoding)
     elif isinstance(file.name, Path) and sidecar.path_beside(file.name).exists():
         dataset, used = _read_saved(file, options_used, like)
@@ -161,6 +164,7 @@ def _read_delimited(
 
 
 def _typed(table: FoundTable, name: str, like: Schema | None) -> tuple[Dataset, ReadOptions]:
+    """Return the table with its kinds, and unless it is read `like` another, with its roles."""
     dataset, used = read_columns(table, name, like)
     if like:
         return dataset, used
@@ -170,22 +174,26 @@ def _typed(table: FoundTable, name: str, like: Schema | None) -> tuple[Dataset, 
 
 
 def _read_saved(file: TableFile, options: ReadOptions, like: Schema | None) -> tuple[Dataset, ReadOptions]:
+    """Return a CSV file as the sidecar beside it describes it, or as guessed if that no longer fits."""
     path = Path(file.name)
     separator = options.separator or _SEPARATORS.get(path.suffix.lower())
     if options.header is not False and not options.skip and options.decimal != ",":
         with open_text(file.stream, options.encoding or "utf-8") as stream:
             grid, used = read_grid(stream, replace(options, separator=separator), verbatim=True)
-        if (dataset := sidecar.read_with_sidecar(grid, path)) is not None:
-            return dataset, replace(used, decimal=".", header=True, skip=0)
+        saved = sidecar.read_with_sidecar(grid, path)
+        if saved is not None:
+            return saved, replace(used, decimal=".", header=True, skip=0)
     dataset, used = _read_delimited(file, options, like)
     notice = Notice(
         f"'{sidecar.path_beside(path).name}' no longer fits this file, so its kinds and roles were not used.",
         "The kinds and roles saved beside the file no longer fit it, and were not used.",
+        severity=Severity.FAILURE,
     )
     return dataset.with_notices(notice), used
 
 
 def _reads_back_unaided(dataset: Dataset, path: Path) -> bool:
+    """Return whether guessing alone gives the saved table back, so that it needs no sidecar."""
     try:
         with open_table_file(path) as file:
             again, _ = _read_delimited(file, ReadOptions(encoding=guess_encoding(file.stream)), None)

@@ -12,6 +12,7 @@ LABELS = 1_000_000
 
 
 def check(amount: int, limit: int, what: str) -> None:
+    """Refuse a file whose `amount` of `what` is past the limit."""
     if amount > limit:
         raise Refusal(f"It has {amount:,} {what}, and the limit is {limit:,}.")
 

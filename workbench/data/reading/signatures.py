@@ -56,13 +56,13 @@ _UNREADABLE = {
 
 
 def recognise(stream: BinaryIO) -> Format:
-    """The format of a file. One that is known but cannot be read is refused, with what to do about it."""
+    """Return a file's format. One that is known but cannot be read is refused, with what to do about it."""
     stream.seek(0)
     start = stream.read(2048)
     stream.seek(0)
-    for found, signature in _FORMATS.items():
+    for file_format, signature in _FORMATS.items():
         if re.match(signature, start, re.DOTALL):
-            return found
+            return file_format
     if start.startswith((b"\xff\xfe", b"\xfe\xff")):
         start = start[2:].replace(b"\0", b"")  # markup is also saved as UTF-16
     for signature, advice in _UNREADABLE.items():

@@ -27,7 +27,7 @@ _NAME_IT = "If it is a table, name its encoding with --encoding or in Reading op
 
 
 def guess_encoding(file: BinaryIO) -> str:
-    """The encoding that chardet finds for the words in the first block that is more than ASCII."""
+    """Return the encoding that chardet finds for the words in the first block that is more than ASCII."""
     file.seek(0)
     while (block := file.read(BLOCK)) and block.isascii():
         pass
@@ -42,26 +42,26 @@ def guess_encoding(file: BinaryIO) -> str:
 
 
 def _words_in(block: bytes) -> bytes:
-    """The distinct cells with letters, as running text. Among numbers, a few accents would carry no weight."""
+    """Return the distinct cells with letters, as running text. Among numbers, a few accents carry no weight."""
     cells = dict.fromkeys(_BETWEEN_CELLS.split(block))
     words = b" ".join(filter(_LETTER.search, cells)) + b" "
     return words * (1 + _SHORTEST_SAMPLE // len(words))  # in a very short text, µm passes for Korean
 
 
 def encoding_notice(encoding: str) -> Notice:
-    """The notice that an encoding was guessed. It offers the commonest one, for which others are mistaken."""
+    """Return the notice that an encoding was guessed. It offers the commonest, which is often mistaken."""
     guess = f"The text was read as {encoding.replace('cp125', 'Windows-125')}."
     western = Fix("Read as Western European", reading=ReadOptions(encoding="cp1252"))
     return Notice(
         f"{guess} If letters look wrong, use --encoding or Reading options.",
         guess,
-        () if encoding == "cp1252" else (western,),
+        fixes=() if encoding == "cp1252" else (western,),
     )
 
 
 @contextmanager
 def open_text(file: BinaryIO, encoding: str) -> Iterator[TextIO]:
-    """The file from its start, after any byte order mark, with its line ends as they are."""
+    """Yield the file from its start, after any byte order mark, with its line ends as they are."""
     try:
         "".encode(encoding)
     except LookupError:
@@ -70,10 +70,11 @@ def open_text(file: BinaryIO, encoding: str) -> Iterator[TextIO]:
     stream = io.TextIOWrapper(file, encoding, newline="")
     try:
         start = stream.read(4096)
-        if 10 * start.count("\0") > 3 * len(start) or "\0\0\1" in start or "\3\4" in start:
+        if _is_binary(start):
             raise Refusal(f"It does not hold text. {_NAME_IT}")
         stream.seek(0)
-        stream.read(start.startswith("\ufeff"))
+        if start.startswith("\ufeff"):
+            stream.read(1)
         yield stream
     except UnicodeError as error:
         raise Refusal(f"It is not {encoding} text throughout. {_NAME_IT}") from error
@@ -81,8 +82,13 @@ def open_text(file: BinaryIO, encoding: str) -> Iterator[TextIO]:
         stream.detach()  # the file stays open for the next reading
 
 
+def _is_binary(start: str) -> bool:
+    has_many_nulls = start.count("\0") > 0.3 * len(start)
+    return has_many_nulls or "\0\0\1" in start or "\3\4" in start
+
+
 def check_cells(file: BinaryIO) -> None:
-    """Count the cells of a very large file by its commonest separator, which takes no memory."""
+    """Refuse a file with too many cells. They are counted by its commonest separator, which takes no memory."""
     if file.seek(0, io.SEEK_END) <= limits.CELLS:
         return
     file.seek(0)
@@ -96,7 +102,7 @@ def check_cells(file: BinaryIO) -> None:
 
 
 def read_blocks(stream: TextIO) -> Iterator[str]:
-    """The rest of the file, in runs of whole lines."""
+    """Yield the rest of the file, in runs of whole lines."""
     while block := stream.read(BLOCK):
         yield block + read_line(stream)
 
@@ -111,4 +117,4 @@ def count_lines(block: str) -> int:
     ends = int(np.count_nonzero(np.frombuffer(block.encode(), np.uint8) == ord("\n")))  # str.count is slower
     if "\r" in block:
         ends += block.count("\r") - block.count("\r\n")
-    return ends + (not block.endswith(("\n", "\r")))
+    return ends if block.endswith(("\n", "\r")) else ends + 1

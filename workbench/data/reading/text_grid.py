@@ -14,6 +14,7 @@ PADDING = " \t\r\n\0\xa0\u2009\u200b\u202f\u3000\ufeff"
 LIKE_THOUSANDS = r"-?[1-9]\d{0,2}\.\d{3}"
 """A stored number such as 1.234 is written with one more zero, so that it can be read only one way."""
 _NOTHING = pa.scalar(None, pa.string())
+_LONG_RUN = 1000
 _TRIM = pc.TrimOptions(PADDING)
 
 Row = list[str | None]
@@ -30,6 +31,8 @@ class Merge(NamedTuple):
 
 @dataclass(frozen=True)
 class TextGrid:
+    """The cells of a file or a sheet, column by column, with where each row came from."""
+
     columns: list[pa.ChunkedArray]
     """Text, with null for an empty cell."""
     lines: np.ndarray
@@ -37,12 +40,14 @@ class TextGrid:
     widths: np.ndarray
     """How many fields each row had in the file."""
     unit: str = "line"
+    """What a row is called in messages: a line of a text file, or a row of a sheet."""
     merges: tuple[Merge, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def place(self, row: int) -> str:
+        """Return where a row lies in the file, as in "line 12"."""
         return f"{self.unit} {self.lines[row]}"
 
     def rows(self, start: int, stop: int) -> list[Row]:
@@ -52,12 +57,12 @@ class TextGrid:
         ]
 
     def keep(self, wanted: np.ndarray) -> "TextGrid":
-        """The rows where `wanted` is true."""
+        """Return the grid of the rows where `wanted` is true."""
         edges = np.flatnonzero(np.diff(wanted, prepend=False, append=False)).tolist()
         runs = list(zip(edges[::2], edges[1::2], strict=True))
         if len(runs) == 1:
             columns = [cells[slice(*runs[0])] for cells in self.columns]
-        elif 0 < len(runs) * 1000 < len(self):  # slices share memory, which a filter would double
+        elif runs and len(self) / len(runs) > _LONG_RUN:  # slices share memory, which a filter would double
             columns = [_joined(cells[start:stop] for start, stop in runs) for cells in self.columns]
         else:
             mask = pa.array(wanted)
@@ -65,14 +70,14 @@ class TextGrid:
         return replace(self, columns=columns, lines=self.lines[wanted], widths=self.widths[wanted])
 
     def follows_gap(self, row: int) -> bool:
-        """Whether an empty row lay above this one, in a sheet or a file of one line a row."""
+        """Return whether an empty row lay above this one, in a sheet or a file of one line a row."""
         if row < 1:
             return False
         usual_step = np.diff(self.lines[:20]).min()  # some programs leave a line empty after every row
         return bool(self.lines[row] - self.lines[row - 1] > usual_step)
 
     def unmerged(self) -> "TextGrid":
-        """This grid with the value of each merged cell in all the cells that it covers."""
+        """Return this grid with the value of each merged cell in all the cells that it covers."""
         columns = list(self.columns)
         cells_by_column: dict[int, list[str | None]] = {}
         for merge in self.merges:
@@ -81,16 +86,16 @@ class TextGrid:
             if start == stop or self.lines[start] != merge.first_line or not covered or covered.start < 0:
                 continue
             value = columns[merge.first_column][start].as_py()
-            for at in covered:
-                if at not in cells_by_column:
-                    cells_by_column[at] = columns[at].to_pylist()
-                cells_by_column[at][start:stop] = [value] * (stop - start)
-        for at, cells in cells_by_column.items():
-            columns[at] = pa.chunked_array([cells], pa.string())
+            for position in covered:
+                if position not in cells_by_column:
+                    cells_by_column[position] = columns[position].to_pylist()
+                cells_by_column[position][start:stop] = [value] * (stop - start)
+        for position, cells in cells_by_column.items():
+            columns[position] = pa.chunked_array([cells], pa.string())
         return replace(self, columns=columns, merges=())
 
     def filled(self, start: int = 0) -> np.ndarray:
-        """Which rows hold anything from the column `start` on."""
+        """Return which rows hold anything from the column `start` on."""
         found = np.zeros(len(self), bool)
         for cells in self.columns[start:]:
             if cells.null_count < len(cells):
@@ -105,8 +110,10 @@ def from_rows(rows: Sequence[Sequence[str | None]], lines: Iterable[int]) -> Tex
     width = int(widths.max(initial=0))
     limits.check_shape(len(rows), width)
     columns = [
-        pa.chunked_array([pa.array([row[at] if at < len(row) else None for row in rows], pa.string())])
-        for at in range(width)
+        pa.chunked_array(
+            [pa.array([row[position] if position < len(row) else None for row in rows], pa.string())]
+        )
+        for position in range(width)
     ]
     return TextGrid(columns, np.fromiter(lines, np.int32), widths)
 
@@ -117,26 +124,26 @@ def from_columns(columns: list[pa.ChunkedArray], first_line: int) -> TextGrid:
 
 
 def stack(grids: Sequence[TextGrid]) -> TextGrid:
-    """One grid below the other, the narrow ones padded."""
+    """Return the grids one below the other, with the narrow ones padded."""
     width = max(len(grid.columns) for grid in grids)
     limits.check_shape(sum(map(len, grids)), width)
 
-    def part(grid: TextGrid, at: int) -> pa.ChunkedArray:
-        return (
-            grid.columns[at]
-            if at < len(grid.columns)
-            else pa.chunked_array([pa.nulls(len(grid), pa.string())])
-        )
+    def part(grid: TextGrid, position: int) -> pa.ChunkedArray:
+        return grid.columns[position] if position < len(grid.columns) else empty_column(len(grid))
 
     return TextGrid(
-        [_joined(part(grid, at) for grid in grids) for at in range(width)],
+        [_joined(part(grid, position) for grid in grids) for position in range(width)],
         np.concatenate([grid.lines for grid in grids]),
         np.concatenate([grid.widths for grid in grids]),
     )
 
 
+def empty_column(rows: int) -> pa.ChunkedArray:
+    return pa.chunked_array([pa.nulls(rows, pa.string())])
+
+
 def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """`cells` without padding. Most hold no byte that could be any, which is quicker to see than to trim."""
+    """Return the cells without padding. Most hold no byte that could be any, which is quicker to see."""
     texts = (chunk.buffers()[2] for chunk in cells.chunks)
     if all(np.frombuffer(text or b"", np.int8).min(initial=127) > ord(" ") for text in texts):
         return cells

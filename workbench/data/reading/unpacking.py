@@ -40,7 +40,7 @@ class TableFile:
 
 @contextmanager
 def open_table_file(path: Path) -> Iterator[TableFile]:
-    """The file itself, or the one table that is compressed in it."""
+    """Yield the file itself, or the one table that is compressed in it."""
 
     def in_folder(name: str) -> BinaryIO | None:
         neighbour = path.with_name(name)
@@ -98,7 +98,7 @@ def _from_archive(archive: zipfile.ZipFile) -> TableFile:
 
 
 def _is_clutter(name: PurePosixPath) -> bool:
-    """Whether macOS, Windows or Excel put the file there."""
+    """Return whether macOS, Windows or Excel put the file there."""
     return "__MACOSX" in name.parts or not name.name or name.name.startswith((".", "~$"))
 
 

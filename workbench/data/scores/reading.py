@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from workbench.data.notices import doubt, note
 from workbench.data.options import ReadOptions
 from workbench.data.reading import read_table
 from workbench.data.schema import Column, Kind, Schema
@@ -17,7 +18,7 @@ _NAMES = re.compile(r"\(unnamed 1\)|(data ?set|table|task|file|name|id|no|#)s?([
 
 
 def read_scores(path: str | Path, options: ReadOptions = _GUESS_ALL) -> pd.DataFrame:
-    """The scores, with NaN for a gap. What the user should know is in the frame's `attrs["notices"]`."""
+    """Return the scores, with NaN for a gap. The frame's `attrs["notices"]` has what the user should know."""
     guessed = read_table(path, options).frame
     labels = _label_columns(guessed)
     remarks = [name for name in guessed if name not in labels and _is_words(guessed[name])]
@@ -25,20 +26,23 @@ def read_scores(path: str | Path, options: ReadOptions = _GUESS_ALL) -> pd.DataF
     # Read again with the kinds laid down, so that no guess turns scores into labels or names into numbers.
     columns = (Column(name, Kind.STRING if name in texts else Kind.NUMERIC) for name in guessed)
     dataset = read_table(path, options, Schema(tuple(columns)))
-    scores, notices = dataset.frame.drop(columns=texts), list(dataset.notices)
+    scores = dataset.frame.drop(columns=texts)
+    notices = list(dataset.notices)
     if remarks:
-        notices.append(f"Left out, as holding words and not scores: {quoted(remarks)}.")
+        notices.append(note(f"Left out, as holding words and not scores: {quoted(remarks)}."))
     if not labels:
-        notices.append(f"'{scores.columns[0]}' was read as a model. If it names the tables, head it 'table'.")
+        notices.append(
+            doubt(f"'{scores.columns[0]}' was read as a model. If it names the tables, head it 'table'.")
+        )
     given = dataset.frame[labels[-1]].fillna("") if labels else [""] * len(scores)
     names = [name or f"Table {number}" for number, name in enumerate(given, 1)]
 
-    whole = scores.set_axis(distinct_names(names))
-    scores = _without_summaries(whole)
-    if rows := [name for name in whole.index if name not in scores.index]:
-        notices.append(f"Left out, as summing up the other rows: {quoted(rows)}.")
-    if summing := [name for name in whole.columns if name not in scores.columns]:
-        notices.append(f"Left out, as summing up the other columns: {quoted(summing)}.")
+    with_summaries = scores.set_axis(distinct_names(names))
+    scores = _without_summaries(with_summaries)
+    if rows := [name for name in with_summaries.index if name not in scores.index]:
+        notices.append(note(f"Left out, as summing up the other rows: {quoted(rows)}."))
+    if summing := [name for name in with_summaries.columns if name not in scores.columns]:
+        notices.append(note(f"Left out, as summing up the other columns: {quoted(summing)}."))
     scores.attrs["notices"] = notices
     return scores
 
@@ -53,7 +57,7 @@ def _without_summaries(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def _label_columns(frame: pd.DataFrame) -> list[str]:
-    """The columns that tell the tables apart: their names, their numbers, or numbers and then names."""
+    """Return the columns that tell the tables apart: their names, their numbers, or numbers and then names."""
     first, *rest = frame.columns
     values = pd.to_numeric(frame[first].astype(object), errors="coerce")
     if _is_text(frame[first]):
@@ -67,12 +71,12 @@ def _label_columns(frame: pd.DataFrame) -> list[str]:
 
 
 def _is_words(values: pd.Series) -> bool:
-    """Unlike `0.8 ± 0.1`, which is meant as a score and must not be passed over."""
+    """Return whether most cells begin with a letter. `0.8 ± 0.1` is meant as a score, and must not be passed over."""
     known = values.dropna().astype(str)
     return bool(2 * known.str.match(r"[^\W\d]").sum() > len(known))
 
 
 def _is_text(values: pd.Series) -> bool:
-    """Whether most cells are no numbers, whichever kind the reader gave the column."""
+    """Return whether most cells are no numbers, whichever kind the reader gave the column."""
     known = values.dropna().astype(str).str.replace(",", ".")
     return bool(2 * pd.to_numeric(known, errors="coerce").isna().sum() > len(known))

@@ -30,14 +30,15 @@ Bounds = tuple[np.ndarray, np.ndarray]
 def summary_rows(scores: pd.DataFrame) -> list[str]:
     """Return the names of the rows that sum up the others. The names must be distinct."""
     averages = [name for name in scores.index if _AVERAGE.fullmatch(name)]
-    rest = scores.drop(index=averages).where(np.isfinite).dropna(how="all").dropna(axis=1, how="all")
+    finite = scores.drop(index=averages).where(np.isfinite)
+    rest = finite.dropna(how="all").dropna(axis=1, how="all")
     if len(rest) < 3:
         return averages
-    grid = _Grid(rest)
+    table = _Scores(rest)
     found: list[int] = []
-    for suspects in _suspects(grid.values):
+    for suspects in _suspects(table.values):
         if len(found) < len(suspects) <= len(rest) - 2:
-            found = max(found, grid.summaries_among(suspects), key=len)
+            found = max(found, table.summaries_among(suspects), key=len)
     return [name for name in scores.index if name in averages or name in rest.index[found]]
 
 
@@ -65,7 +66,9 @@ def _by_distance(values: np.ndarray, centre: Callable[..., np.ndarray]) -> list[
     return np.argsort(np.abs(known - centre(known, axis=0)).mean(axis=1)).tolist()
 
 
-class _Grid:
+class _Scores:
+    """A grid of scores, with the rank of each within its row if ties count in its favour, and against it."""
+
     def __init__(self, scores: pd.DataFrame) -> None:
         self.names = list(scores.index)
         self.values = scores.to_numpy(float)
@@ -155,7 +158,9 @@ def _coincidence(row: np.ndarray, grid: np.ndarray, summaries: Bounds) -> float:
             # Tables differ more than models do, so after the first column only the gaps between columns count.
             spreads = pd.DataFrame(np.diff(grid, axis=1, prepend=0)).std().to_numpy()
             widths = most[match] - least[match] + 2 * slack
-            chance = min(chance, np.prod(widths / np.fmax(np.sqrt(2 * np.pi) * spreads, widths)))
+            # A normal variable falls within a narrow width w with a chance of at most w / (SD √2π).
+            chances = widths / np.fmax(np.sqrt(2 * np.pi) * spreads, widths)
+            chance = min(chance, np.prod(chances))
     return chance
 
 

@@ -50,18 +50,18 @@ def kind_of(values: pd.Series) -> Kind:
 
 
 def is_whole(numbers: np.ndarray) -> bool:
-    """Whether no number has a fraction. Most measurements show one in their first rows."""
+    """Return whether no number has a fraction. Most measurements show one in their first rows."""
     return not any((part > np.floor(part)).any() for part in (numbers[:100], numbers))
 
 
 def column_of(name: str, values: pd.Series) -> Column:
-    """The description of a column that has no role yet."""
+    """Return the description of a column that has no role yet."""
     kind = kind_of(values)
     return Column(name, kind, tuple(values.cat.categories) if kind is Kind.NOMINAL else ())
 
 
 def distinct_texts(values: pd.Series) -> tuple[np.ndarray, list[str]]:
-    """The values that occur, as text, and each row's position among them (-1 for a gap)."""
+    """Return each row's position among the values that occur (-1 for a gap), and those values as text."""
     codes, distinct = pd.factorize(values)
     kind = kind_of(values)
     if kind is Kind.DATE:
@@ -70,7 +70,7 @@ def distinct_texts(values: pd.Series) -> tuple[np.ndarray, list[str]]:
 
 
 def encode(cells: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
-    """`distinct_texts` for cells fresh from a file."""
+    """Return the same as `distinct_texts`, for cells fresh from a file."""
     encoded = cells.dictionary_encode().combine_chunks()
     return encoded.indices.fill_null(-1).to_numpy(), encoded.dictionary
 
@@ -81,23 +81,24 @@ def rows_of_each(codes: np.ndarray, texts: pa.Array) -> np.ndarray:
 
 
 def spread(codes: np.ndarray, distinct: np.ndarray) -> np.ndarray:
-    """One number or date a row, from one for each distinct text."""
+    """Return a number or date for each row, from one for each distinct text."""
     return np.append(distinct, np.array([None], distinct.dtype))[codes]
 
 
 def strings(codes: np.ndarray, texts: pa.Array) -> pd.api.extensions.ExtensionArray:
+    """Return a text for each row, from the distinct texts and each row's position among them."""
     return pd.array(texts.take(pa.array(codes, mask=codes < 0)), dtype="str")
 
 
 def nominal(codes: np.ndarray, texts: Sequence[str | None], labels: Sequence[str]) -> pd.Categorical:
-    """Rows coded by position in `texts`, recoded to `labels`. A text that is no label becomes a gap."""
+    """Return rows that are coded by position in `texts` as `labels`. A text that is no label becomes a gap."""
     position: dict[str | None, int] = {label: index for index, label in enumerate(labels)}
     recoded = np.array([*(position.get(text, -1) for text in texts), -1], np.int32)
     return pd.Categorical.from_codes(recoded[codes], pd.Index(labels, dtype="str"), validate=False)
 
 
 def sorted_labels(labels: Iterable[str]) -> list[str]:
-    """Numbers by value, then words by character code."""
+    """Return the numbers in order of value, and then the words by character code."""
 
     def place(label: str) -> tuple[float, str]:
         return float(label) if PLAIN_NUMBER.fullmatch(label) else np.inf, label

@@ -45,7 +45,9 @@ _BATCH = 10_000  # pandas holds the GIL while it parses
 _DAY_ZERO = np.datetime64("1899-12-30", "us")  # of a spreadsheet
 _FIRST_DAY_NUMBER = 3_000  # 1908
 _LAST_DAY_NUMBER = 60_000  # 2064
+_FIRST_DAY_OF_AN_OCCASION = 25_000  # 1968
 _YEARS_PLANNED_AHEAD = 10
+_EARLIEST_LAST_YEAR = 1999
 
 
 @dataclass(frozen=True)
@@ -74,12 +76,13 @@ def read_dates(
     left = fields["left"]
     right = fields["right"]
     is_unordered = ~np.isnan(left)
+    reads_both_ways = is_unordered & (left != right)
     proven = day_first if strict else _proven_order(left, right)
     doubtful = None
     if proven is not None:
         day_first = proven
-    elif (differ := is_unordered & (left != right)).any():
-        doubtful = texts[differ.argmax()].as_py()
+    elif reads_both_ways.any():
+        doubtful = texts[reads_both_ways.argmax()].as_py()
     day = np.where(is_unordered, left if day_first else right, fields["day"])
     month = np.where(is_unordered, right if day_first else left, fields["month"])
     year = fields["year"]
@@ -132,7 +135,7 @@ def _last_year(years: np.ndarray) -> int:
     years = np.unique(years[~np.isnan(years)])
     this_year = date.today().year
     spans = {}
-    for last in range(this_year + _YEARS_PLANNED_AHEAD, 1998, -1):
+    for last in range(this_year + _YEARS_PLANNED_AHEAD, _EARLIEST_LAST_YEAR - 1, -1):
         full = _years_until(years, last)
         guessed = full[years < 100]
         is_planned = np.ptp(full) <= 2 * _YEARS_PLANNED_AHEAD and np.median(full) <= this_year
@@ -159,9 +162,11 @@ def _times_of_day(fields: dict[str, np.ndarray]) -> np.ndarray:
     """Return the time since midnight in UTC, with NaT for a time that no clock shows."""
     hour, minute, second = (np.nan_to_num(fields[name]) for name in ("hour", "minute", "second"))
     is_possible = (hour < 24) & (minute < 60) & (second < 60)
-    hour = np.where(np.isnan(fields["half"]) | (hour > 12), hour, hour % 12 + 12 * fields["half"])
+    half_of_day = fields["half"]  # 0 for am, and 1 for pm
+    hour = np.where(np.isnan(half_of_day) | (hour > 12), hour, hour % 12 + 12 * half_of_day)
+    is_west = fields["zone_sign"] == 1
     zone = 60 * np.nan_to_num(fields["zone_hours"]) + np.nan_to_num(fields["zone_minutes"])
-    minutes = 60 * hour + minute - np.where(fields["zone_sign"] == 1, -zone, zone)
+    minutes = 60 * hour + minute - np.where(is_west, -zone, zone)
     microseconds = np.round((60 * minutes + second) * 1e6).astype(np.int64).astype("m8[us]")
     return np.where(is_possible, microseconds, np.timedelta64("NaT", "us"))
 
@@ -181,14 +186,14 @@ def dates_from_numbers(name: str, numbers: np.ndarray) -> np.ndarray | None:
     is_called_date = bool(_DATE_WORDS.intersection(said))
     if not (is_called_date or _OCCASIONS.intersection(said[-1:])) or np.isnan(numbers).all():
         return None
-    if not is_called_date and np.nanmin(numbers) < 25_000:  # 1968
+    if not is_called_date and np.nanmin(numbers) < _FIRST_DAY_OF_AN_OCCASION:
         return None
     dates = numbers_as_dates(numbers)
     return dates if (np.isnat(dates) == np.isnan(numbers)).all() else None
 
 
 def parse_dates(texts: pa.Array, pattern: str) -> np.ndarray:
-    """Dates by a pandas format, with NaT for misfits. Times with a zone become UTC."""
+    """Return the dates by a pandas format, with NaT for misfits. Times with a zone become UTC."""
     values = np.empty(len(texts), DATE_TYPE)
     for start in range(0, len(texts), _BATCH):
         batch = texts.slice(start, _BATCH).to_pylist()
@@ -198,11 +203,11 @@ def parse_dates(texts: pa.Array, pattern: str) -> np.ndarray:
 
 
 def finest_unit(dates: np.ndarray) -> str:
-    """The coarsest of numpy's `D`, `s`, `ms` and `us` that loses nothing of `dates`."""
+    """Return the coarsest of numpy's `D`, `s`, `ms` and `us` that loses nothing of `dates`."""
     known = dates[~np.isnat(dates)]
     return next((unit for unit in ("D", "s", "ms") if (known.astype(f"M8[{unit}]") == known).all()), "us")
 
 
 def date_texts(dates: np.ndarray) -> pa.Array:
-    """ISO text, with the time of day only if some date has one."""
+    """Return the dates as ISO text, with the time of day only if some date has one."""
     return pa.array(dates.astype(f"M8[{finest_unit(dates)}]"), from_pandas=True).cast(pa.string())

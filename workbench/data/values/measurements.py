@@ -39,6 +39,7 @@ _MAY_BE_UNIT = re.compile(r"[°‰]|[^\W\da-zA-Z]|[^\W\d][^\W\dA-Z]{1,7}(-[a-z]+
 _SUFFIX = re.compile(r"(?![gmsdyY])[a-zA-Z\u0400-\u04ff]")  # as in stage 3a or bed 12B
 _DEGREES = r"^(\d+[.,]\d+ ?|[3-9]\d |1\d\d )([CF])$"  # 37.2C and 38 C, unlike bed 12C
 _LONGEST_MARKS = 40
+_SECONDS_IN_AN_HOUR = 3600
 _LEAST_UNIT_RATIO = 1.8  # a pound and a kilogram, the closest that are often confused, are 2.2 apart
 
 
@@ -49,6 +50,9 @@ class _Marks(NamedTuple):
     is_limit: bool = False
     flag: str = ""
     unit: str = ""
+
+
+_NOT_UNDERSTOOD = _Marks(is_understood=False)
 
 
 @dataclass(frozen=True)
@@ -92,8 +96,8 @@ def read_measurements(
     if is_marked.any():
         marked = texts.filter(is_marked)
         parts = pc.extract_regex(pc.replace_substring_regex(marked, _DEGREES, r"\1°\2"), _CELL)
-        before = _each(parts.field("before"), _marks_before)
-        after = _each(parts.field("after"), _marks_after)
+        before = _marks_by_field(parts.field("before"), _marks_before)
+        after = _marks_by_field(parts.field("after"), _marks_after)
         is_understood = before["is_understood"] & after["is_understood"]
         is_understood &= ~_is_no_unit(after["unit"], rows[is_marked], unit)
         is_limit[is_marked] = is_understood & (before["is_limit"] | after["is_limit"])
@@ -105,32 +109,38 @@ def read_measurements(
     numbers = read_numbers(figures, decimal, strict=strict)
     units[np.isnan(numbers.values)] = ""
     return Measurements(
-        numbers.values, is_limit, flags, is_flag_first, units, numbers.decimal, numbers.doubtful
+        values=numbers.values,
+        is_limit=is_limit,
+        flags=flags,
+        is_flag_first=is_flag_first,
+        units=units,
+        decimal=numbers.decimal,
+        doubtful=numbers.doubtful,
     )
 
 
-def in_one_unit(found: Measurements, rows: np.ndarray, name: str = "", unit: str = "") -> Measurements:
+def in_one_unit(measured: Measurements, rows: np.ndarray, name: str = "", unit: str = "") -> Measurements:
     """Return the measurements in `unit`, or else in the one that the heading `name` or the cells favour.
 
     A number that cannot be brought into that unit becomes NaN.
     """
-    found = _with_litres_and_hours(found, rows, unit)
-    has_unit = found.units != ""
+    measured = _with_litres_and_hours(measured, rows, unit)
+    has_unit = measured.units != ""
     if not has_unit.any():
-        return replace(found, unit=unit)
-    is_bare = found.is_number & ~has_unit
-    written = list(_tally(found.units, rows))
+        return replace(measured, unit=unit)
+    is_bare = measured.is_number & ~has_unit
+    written = list(_tally(measured.units, rows))
     heading = unit_in_name(name)
     if not unit and heading and (is_bare.any() or any(factor(text, heading) == 1 for text in written)):
         unit = heading
     is_settled = bool(unit)
-    unit = unit or _likeliest_unit(found, rows, is_bare)
+    unit = unit or _likeliest_unit(measured, rows, is_bare)
 
-    values = found.values.copy()
+    values = measured.values.copy()
     for text in written:
-        values[found.units == text] *= factor(text, unit) or np.nan
+        values[measured.units == text] *= factor(text, unit) or np.nan
     # People often write a unit only where it is not the usual one.
-    is_ordinary = ~np.isnan(values) & ~found.is_limit & (found.flags == "")
+    is_ordinary = ~np.isnan(values) & ~measured.is_limit & (measured.flags == "")
     bare_values = np.repeat(values[is_ordinary & is_bare], rows[is_ordinary & is_bare])
     unit_values = np.repeat(values[is_ordinary & has_unit], rows[is_ordinary & has_unit])
     if not is_settled and _lie_apart(bare_values, unit_values):
@@ -141,14 +151,14 @@ def in_one_unit(found: Measurements, rows: np.ndarray, name: str = "", unit: str
             unit = ""
         else:
             values[is_bare] = np.nan
-    return replace(found, values=values, unit=unit)
+    return replace(measured, values=values, unit=unit)
 
 
-def _each(sides: pa.Array, read: Callable[[str], _Marks]) -> dict[str, np.ndarray]:
+def _marks_by_field(sides: pa.Array, read: Callable[[str], _Marks]) -> dict[str, np.ndarray]:
     """Return each field of the marks as an array. A column has few different ones, so each is read once."""
     encoded = sides.dictionary_encode()
     distinct = [
-        read(text) if len(text) <= _LONGEST_MARKS else _Marks(False)
+        read(text) if len(text) <= _LONGEST_MARKS else _NOT_UNDERSTOOD
         for text in encoded.dictionary.to_pylist()
     ]
     positions = encoded.indices.to_numpy()
@@ -161,7 +171,7 @@ def _each(sides: pa.Array, read: Callable[[str], _Marks]) -> dict[str, np.ndarra
 def _marks_before(text: str) -> _Marks:
     found = _BEFORE.fullmatch(text)
     if found is None:
-        return _Marks(False)
+        return _NOT_UNDERSTOOD
     return _Marks(is_limit=bool(found["limit"]), flag=found["flag"] or "")
 
 
@@ -171,12 +181,12 @@ def _marks_after(text: str) -> _Marks:
         return _Marks(unit=bracketed[1])
     found = _AFTER.fullmatch(text)
     if found is None:
-        return _Marks(False)
+        return _NOT_UNDERSTOOD
     unit = found["unit"] or ""
     is_suffix = bool(_SUFFIX.fullmatch(unit))
     is_limit = bool(found["limit"] or found["late_limit"])
     flag = found["early_flag"] or found["flag"] or ""
-    return _Marks(not is_suffix, is_limit, flag.strip(), unit.strip())
+    return _Marks(is_understood=not is_suffix, is_limit=is_limit, flag=flag.strip(), unit=unit.strip())
 
 
 def _is_no_unit(units: np.ndarray, rows: np.ndarray, known: str) -> np.ndarray:
@@ -197,40 +207,48 @@ def _tally(units: np.ndarray, rows: np.ndarray) -> Counter[str]:
     return tally
 
 
-def _with_litres_and_hours(found: Measurements, rows: np.ndarray, unit: str) -> Measurements:
+def _with_litres_and_hours(measured: Measurements, rows: np.ndarray, unit: str) -> Measurements:
     """Return the measurements with L and H as units, not flags, where the column's other cells say so."""
     for letter in "LlHh":
-        has_letter = found.is_number & (found.flags == letter) & ~found.is_flag_first & (found.units == "")
+        has_letter = (
+            measured.is_number & (measured.flags == letter) & ~measured.is_flag_first & (measured.units == "")
+        )
         if not has_letter.any():
             continue
-        is_everywhere = not unit and rows[has_letter].sum() == rows[found.is_number].sum() > 5
-        size = np.median(found.values[has_letter])
-        others = {*_tally(found.units, rows), unit}
-        if is_everywhere or any(_fits_as_unit(letter, size, other, found) for other in others):
-            flags = np.where(has_letter, "", found.flags)
-            found = replace(found, flags=flags, units=np.where(has_letter, letter, found.units))
-    return found
+        cells = rows[has_letter].sum()
+        is_everywhere = not unit and cells > 5 and cells == rows[measured.is_number].sum()
+        size = np.median(measured.values[has_letter])
+        others = {*_tally(measured.units, rows), unit}
+        if is_everywhere or any(_fits_as_unit(letter, size, other, measured) for other in others):
+            flags = np.where(has_letter, "", measured.flags)
+            measured = replace(measured, flags=flags, units=np.where(has_letter, letter, measured.units))
+    return measured
 
 
-def _fits_as_unit(letter: str, size: float, other: str, found: Measurements) -> bool:
+def _fits_as_unit(letter: str, size: float, other: str, measured: Measurements) -> bool:
     """Return whether a letter after numbers of this size is a unit: 2 L beside 900 mL is, and 75 L beside 88 fL not."""
     scale = factor(letter, other)
-    if scale is None or scale > 3600:
+    if scale is None or scale > _SECONDS_IN_AN_HOUR:
         return False
-    beside = found.values[found.units == other]
-    if not len(beside) or size <= 0 or (usual := np.median(beside)) <= 0:
+    beside = measured.values[measured.units == other]
+    if not len(beside):
         return True
-    return bool(abs(np.log(size * scale / usual)) <= abs(np.log(size / usual)))
+    usual = np.median(beside)
+    if size <= 0 or usual <= 0:
+        return True
+    distance_as_unit = abs(np.log(size * scale / usual))
+    distance_as_flag = abs(np.log(size / usual))
+    return bool(distance_as_unit <= distance_as_flag)
 
 
-def _likeliest_unit(found: Measurements, rows: np.ndarray, is_bare: np.ndarray) -> str:
+def _likeliest_unit(measured: Measurements, rows: np.ndarray, is_bare: np.ndarray) -> str:
     """Return the unit whose numbers are most like those that have none, or else the commonest."""
-    tally = _tally(found.units, rows)
+    tally = _tally(measured.units, rows)
     written = [text for text, _ in tally.most_common()]
     if not is_bare.any():
         return max(written, key=lambda unit: sum(tally[text] for text in written if factor(text, unit) == 1))
-    usual = np.median(found.values[is_bare])
-    return min(written, key=lambda unit: abs(np.median(found.values[found.units == unit]) - usual))
+    usual = np.median(measured.values[is_bare])
+    return min(written, key=lambda unit: abs(np.median(measured.values[measured.units == unit]) - usual))
 
 
 def _lie_apart(first: np.ndarray, second: np.ndarray) -> bool:

@@ -33,28 +33,41 @@ def read_numbers(texts: pa.Array, decimal: str = ".", *, strict: bool = False) -
     if strict:
         return Numbers(_read_with(plain, decimal), decimal, None)
 
-    point, comma = _read_with(plain, "."), _read_with(plain, ",")
-    lead = int(np.isnan(comma).sum()) - int(np.isnan(point).sum())
-    proven = None if lead == 0 else "." if lead > 0 else ","
-    first, second = (point, comma) if (proven or decimal) == "." else (comma, point)
-    differing = np.flatnonzero(np.abs(point - comma) > 0)
-    doubtful = texts[differing[0]].as_py() if differing.size and not proven else None
-    return Numbers(np.where(np.isnan(first), second, first), proven, doubtful)
+    with_point = _read_with(plain, ".")
+    with_comma = _read_with(plain, ",")
+    proven = _mark_that_reads_more(with_point, with_comma)
+    if (proven or decimal) == ".":
+        values = np.where(np.isnan(with_point), with_comma, with_point)
+    else:
+        values = np.where(np.isnan(with_comma), with_point, with_comma)
+    read_both_ways = np.flatnonzero(np.abs(with_point - with_comma) > 0)
+    doubtful = texts[read_both_ways[0]].as_py() if read_both_ways.size and not proven else None
+    return Numbers(values, proven, doubtful)
+
+
+def _mark_that_reads_more(with_point: np.ndarray, with_comma: np.ndarray) -> str | None:
+    unread_with_point = np.isnan(with_point).sum()
+    unread_with_comma = np.isnan(with_comma).sum()
+    if unread_with_point == unread_with_comma:
+        return None
+    return "." if unread_with_point < unread_with_comma else ","
 
 
 def matches(texts: pa.Array, pattern: str) -> np.ndarray:
-    """Which of `texts` are `pattern` from end to end, in any letter case."""
+    """Return which of `texts` are `pattern` from end to end, in any letter case."""
     found = pc.match_substring_regex(texts, f"^(?:{pattern})$", ignore_case=True)
     return found.fill_null(False).to_numpy(zero_copy_only=False)
 
 
 def _read_with(texts: pa.Array, decimal: str) -> np.ndarray:
+    """Return the numbers that the texts are with this decimal mark, and NaN for those that are none."""
     thousands = _THOUSANDS[decimal]
     whole = rf"\d+|[1-9]\d{{0,2}}({thousands}\d{{3}})+"
     if decimal == ".":
         whole += r"|[1-9]\d?(,\d\d)+,\d{3}"  # 1,50,000 as in India
     valid = matches(texts, rf"[-+]?(({whole})([{decimal}]\d*)?|[{decimal}]\d+)(e[-+]?\d+)?")
-    bare = pc.replace_substring(pc.replace_substring_regex(texts.filter(valid), thousands, ""), ",", ".")
+    ungrouped = pc.replace_substring_regex(texts.filter(valid), thousands, "")
+    bare = pc.replace_substring(ungrouped, ",", ".")
     values = np.full(len(texts), np.nan)
     values[valid] = bare.cast(pa.float64()).to_numpy()
     return np.where(np.isinf(values), np.nan, values)

@@ -33,17 +33,18 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 def defuse(text: str) -> str:
-    """`text` with a leading apostrophe if a spreadsheet would run it as a formula."""
+    """Return the text with a leading apostrophe if a spreadsheet would run it as a formula."""
     harmless = text in ("-", "+") or PLAIN_NUMBER.fullmatch(text)
     return f"'{text}" if _FORMULA.match(text) and not harmless else text
 
 
 def undefuse(text: str) -> str:
+    """Return the text without the apostrophe that `defuse` gave it."""
     return text[1:] if _DEFUSED.match(text) else text
 
 
 def tidy(text: str) -> str:
-    """One form for texts that look the same on screen."""
+    """Return the one form of all texts that look the same on screen as this one."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).translate(_FULL_WIDTH)
     if not text.isprintable():

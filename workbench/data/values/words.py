@@ -8,7 +8,7 @@ _WORD = re.compile(r"[^\W\d_]+|\d+|#")
 
 
 def words(text: str) -> list[str]:
-    """Lower-case words and numbers without accents: `PatientID_2` gives patient, id, 2."""
+    """Return the lower-case words and numbers, without accents: `PatientID_2` gives patient, id, 2."""
     if not text.isascii():
         text = "".join(
             char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char)
@@ -17,4 +17,5 @@ def words(text: str) -> list[str]:
 
 
 def vocabulary(text: str) -> frozenset[str]:
+    """Return the set of words in a text, which is how word lists are written here."""
     return frozenset(text.split())

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from workbench.data.guessing.identifiers import name_clue
 from workbench.data.guessing.kinds.fixes import make_a_gap
-from workbench.data.notices import Notice
+from workbench.data.notices import Notice, Severity
 from workbench.data.values.numerals import matches
 from workbench.data.values.words import vocabulary, words
 from workbench.wording import count, number_text
@@ -17,6 +17,7 @@ CODE = r"0\d+|\d{16,}"
 
 _CODE_WORDS = vocabulary("code id no nr number zip postcode plz icd drg site centre center ward room bed")
 _NINES = {float("9" * whole + "." + "9" * decimals) for whole in range(2, 9) for decimals in range(4)}
+"""From 99 and 99.9 to 99999999.999."""
 _HIGH_CODES = _NINES | {9, 77, 88, 97, 98, 777, 888, 997, 998, 7777, 8888, 9997, 9998}
 _LOW_CODES = _HIGH_CODES | {1, 7, 8, 9.9}
 """These stand for a gap with a minus before them."""
@@ -55,9 +56,8 @@ def _scatter_as_measurements(numbers: np.ndarray) -> bool:
     is_far_from_zero = upper_tenth <= 5 * lower_tenth
     is_skewed = np.median(numbers) - low < (high - low) / 4
     expected_repeats = len(numbers) - expected_distinct
-    repeats_by_chance = (
-        len(distinct) >= 20 and (len(distinct) - expected_distinct) ** 2 < 2 * expected_repeats
-    )
+    surplus = len(distinct) - expected_distinct
+    repeats_by_chance = len(distinct) >= 20 and surplus**2 < 2 * expected_repeats
     return bool(not counts_up and (is_far_from_zero or is_skewed or repeats_by_chance))
 
 
@@ -79,6 +79,7 @@ def gap_code_notices(name: str, numbers: np.ndarray) -> Iterator[Notice]:
             "'not known'. It was read as a number.",
             f"In '{name}', the number in {cells} may be a code for 'not known'.",
             (make_a_gap(f"Make {text} a gap", column=name, value=text),),
+            severity=Severity.DOUBT,
         )
 
 

@@ -15,7 +15,7 @@ from workbench.data.guessing.kinds.codes import CODE, gap_code_notices
 from workbench.data.guessing.kinds.labels import doubtful_labels, merge_notice, respellings
 from workbench.data.guessing.kinds.quantities import are_measurements, mark_notices, nearly_numeric_notices
 from workbench.data.guessing.template import ID_ROLES, Template, keep_units
-from workbench.data.notices import Fix, Notice
+from workbench.data.notices import Fix, Notice, Severity, note
 from workbench.data.options import ReadOptions
 from workbench.data.schema import Column, Kind, Schema
 from workbench.data.threads import map_ahead
@@ -47,6 +47,8 @@ _NOTHING = pa.scalar(None, pa.string())
 _TO_FLOAT = pc.CastOptions(pa.float64())
 _ONE = pa.scalar(1, pa.int32())
 _PROBE = 200
+_ROWS_WORTH_THREADS = 20_000
+_MOST_EXAMPLES = 3
 _NEARBY = np.timedelta64(25 * 365, "D")
 
 Scanned = np.ndarray | tuple[np.ndarray, pa.Array]
@@ -71,6 +73,7 @@ def read_cells(
     name: str,
     titles: Sequence[str],
     columns: list[pa.ChunkedArray],
+    *,
     asked: ReadOptions,
     like: Schema | None,
     place: Callable[[int], str],
@@ -79,9 +82,10 @@ def read_cells(
     template = like if isinstance(like, Template) else Template(like.columns if like else ())
     known = [template.find(title) for title in titles]
     reader = _Reader(columns, known, asked, template, place)
-    is_long = bool(columns) and len(columns[0]) > 20_000
-    texts = ((columns.pop(0), column) for column in known)
-    scanned = (map_ahead if is_long else map)(lambda pair: reader.scan(*pair), texts)
+    is_long = bool(columns) and len(columns[0]) > _ROWS_WORTH_THREADS
+    map_columns = map_ahead if is_long else map
+    texts = ((columns.pop(0), column) for column in known)  # each text is freed as soon as it is read
+    scanned = map_columns(lambda pair: reader.scan(*pair), texts)
     values = {
         title: reader.read(title, cells, column)
         for title, cells, column in zip(titles, scanned, known, strict=True)
@@ -110,7 +114,7 @@ class _Reader:
         self.asked = asked
         self.template = template
         self.place = place
-        self.notices: list[str] = []
+        self.notices: list[Notice] = []
         self.units: dict[str, str] = {}
         self.assumed_decimal = "."
 
@@ -123,7 +127,7 @@ class _Reader:
         self.used_day_first = self.day_first
 
     def scan(self, cells: pa.ChunkedArray, known: Column | None) -> Scanned:
-        """All the work that is done for every row. It changes nothing, so columns can share it out."""
+        """Do all the work that each row needs. It changes nothing, so threads can share out the columns."""
         if known is None or known.kind is Kind.NUMERIC:
             numbers = self._plain_numbers(cells)
             if numbers is not None and (known or not _may_hold_codes(cells, numbers)):
@@ -131,6 +135,7 @@ class _Reader:
         return encode(cells)
 
     def read(self, name: str, scanned: Scanned, known: Column | None) -> Values:
+        """Return a scanned column's values: as the `known` column's kind, or else as the first kind that fits."""
         if isinstance(scanned, np.ndarray):
             numbers = finite(name, scanned, self.notices)
             return numbers if known else self._guessed_numbers(name, numbers)
@@ -150,7 +155,7 @@ class _Reader:
         return self._labels(column)
 
     def _plain_numbers(self, cells: pa.ChunkedArray) -> np.ndarray | None:
-        """The quick way, for a column of nothing but bare numbers and gaps."""
+        """Return a column of nothing but bare numbers and gaps, the quick way; `None` for any other."""
         point_is_suspect = self.decimal == "," or (self.asked.separator == ";" and not self.decimal)
         if point_is_suspect and pc.any(pc.match_substring(cells, ".")).as_py():
             return None
@@ -164,13 +169,14 @@ class _Reader:
         if dates is None:
             self.notices += gap_code_notices(name, numbers)
             return numbers
-        text = f"The numbers in '{name}' were read as dates."
-        self.notices.append(Notice(text, text))
+        self.notices.append(note(f"The numbers in '{name}' were read as dates."))
         return dates
 
     def _numbers(self, column: _Texts) -> np.ndarray | None:
         """Return the column as numbers, if that is what it holds or must hold."""
-        name, texts, rows = column.name, column.texts, column.rows
+        name = column.name
+        texts = column.texts
+        rows = column.rows
         if column.known is None and not _may_be_numbers(texts, rows):
             return None
         # Semicolons separate values where commas mark decimals.
@@ -194,13 +200,16 @@ class _Reader:
             text = (
                 f"'{name}' is in '{read.unit}', and the training table names no unit. Check that they agree."
             )
-            self.notices.append(Notice(text, f"'{name}' has a unit that the training table does not name."))
+            shareable = f"'{name}' has a unit that the training table does not name."
+            self.notices.append(Notice(text, shareable, severity=Severity.DOUBT))
         self._report_misfits(column, (rows > 0) & ~written.is_number, "number")
         return spread(column.codes, read.values)
 
     def _dates(self, column: _Texts) -> np.ndarray | None:
         """Return the column as dates, if that is what it holds or must hold."""
-        name, texts, rows = column.name, column.texts, column.rows
+        name = column.name
+        texts = column.texts
+        rows = column.rows
         if column.known is None and not matches(_probe(texts), ANY_DATE).any():
             return None
         dates = read_dates(
@@ -221,27 +230,19 @@ class _Reader:
                 return None
 
         if dates.doubtful and self.day_first is None:
-            self.notices.append(
-                Notice(
-                    f"Dates in '{name}', such as {dates.doubtful}, could have the day or the month first. They "
-                    "were read day first; for the other way, use --month-first or Reading options.",
-                    f"Dates in '{name}' could have the day or the month first. They were read day first.",
-                    (Fix("Read month first", reading=ReadOptions(day_first=False)),),
-                )
-            )
+            self.notices.append(_date_order_notice(name, dates.doubtful))
         if dates.day_first is not None:
             self.used_day_first = dates.day_first
         if is_day_number.any():
-            text = (
-                f"In '{name}', the number in {count(rows[is_day_number].sum(), 'cell')} was read as a date."
-            )
-            self.notices.append(Notice(text, text))
+            cells = count(rows[is_day_number].sum(), "cell")
+            self.notices.append(note(f"In '{name}', the number in {cells} was read as a date."))
         if dates.has_short_years and column.known is None:
             self._report_century(name, values[is_written])
         self._report_misfits(column, (rows > 0) & np.isnat(values), "date")
         return spread(column.codes, values)
 
     def _labels(self, column: _Texts) -> pd.Categorical:
+        """Return the column as labels. Unless it is known, spellings of one label are merged."""
         texts = column.texts.to_pylist()
         counts: Counter[str] = Counter()
         for text, rows in zip(texts, column.rows.tolist(), strict=True):
@@ -268,36 +269,53 @@ class _Reader:
 
     def _report_decimal(self, name: str, numbers: Measurements, default: str, *, is_guess: bool) -> None:
         if numbers.doubtful and is_guess:
-            other = "," if default == "." else "."
-            taken = f"could separate decimals or thousands. The decimal mark was taken to be '{default}'"
-            self.notices.append(
-                Notice(
-                    f"In '{name}', the mark in {numbers.doubtful} {taken}; to change it, use --decimal or "
-                    "Reading options.",
-                    f"In '{name}', the mark in the numbers {taken}.",
-                    (Fix(f"Use '{other}' for decimals", reading=ReadOptions(decimal=other)),),
-                )
-            )
+            self.notices.append(_decimal_mark_notice(name, numbers.doubtful, taken=default))
         elif numbers.decimal and self.decimal not in (None, numbers.decimal):
-            text = f"Unlike other columns, '{name}' has '{numbers.decimal}' as its decimal mark."
-            self.notices.append(Notice(text, text))
+            self.notices.append(
+                note(f"Unlike other columns, '{name}' has '{numbers.decimal}' as its decimal mark.")
+            )
         if numbers.doubtful or numbers.decimal:
             self.assumed_decimal = numbers.decimal or default
 
     def _report_misfits(self, column: _Texts, is_misfit: np.ndarray, noun: str) -> None:
+        """Add a notice of the texts that are no `noun`, or refuse a column that is mostly words."""
         if not is_misfit.any():
             return
-        name, texts, codes = column.name, column.texts, column.codes
-        misfits = np.flatnonzero(np.append(is_misfit, False)[codes])
-        examples = ", ".join(f"'{texts[codes[row]]}' on {self.place(row)}" for row in misfits[:3])
+        name = column.name
+        texts = column.texts
+        misfits = np.flatnonzero(np.append(is_misfit, False)[column.codes])  # the last entry is for a gap
+        examples = ", ".join(
+            f"'{texts[column.codes[row]]}' on {self.place(row)}" for row in misfits[:_MOST_EXAMPLES]
+        )
         # One word may be a remark. Where most cells are words, it is the wrong column.
         word_rows = column.rows[is_misfit & ~matches(texts, f"{NO_NUMBER}|{REMARK}")].sum()
         if noun == "number" and word_rows > max(1, column.rows.sum() / 2):
             raise Refusal(f"'{name}' must hold numbers, but has {examples}.")
         finding = f"In '{name}', {count(len(misfits), 'cell')} with no {noun} became missing"
-        self.notices.append(
-            Notice(f"{finding}: {examples}{' and others' if len(misfits) > 3 else ''}.", f"{finding}.")
-        )
+        if len(misfits) > _MOST_EXAMPLES:
+            examples += " and others"
+        self.notices.append(Notice(f"{finding}: {examples}.", f"{finding}."))
+
+
+def _date_order_notice(name: str, example: str) -> Notice:
+    return Notice(
+        f"Dates in '{name}', such as {example}, could have the day or the month first. They "
+        "were read day first; for the other way, use --month-first or Reading options.",
+        f"Dates in '{name}' could have the day or the month first. They were read day first.",
+        fixes=(Fix("Read month first", reading=ReadOptions(day_first=False)),),
+        severity=Severity.DOUBT,
+    )
+
+
+def _decimal_mark_notice(name: str, example: str, taken: str) -> Notice:
+    other = "," if taken == "." else "."
+    finding = f"could separate decimals or thousands. The decimal mark was taken to be '{taken}'"
+    return Notice(
+        f"In '{name}', the mark in {example} {finding}; to change it, use --decimal or Reading options.",
+        f"In '{name}', the mark in the numbers {finding}.",
+        fixes=(Fix(f"Use '{other}' for decimals", reading=ReadOptions(decimal=other)),),
+        severity=Severity.DOUBT,
+    )
 
 
 def _sample(columns: list[pa.ChunkedArray], known: list[Column | None]) -> pa.Array:
@@ -334,8 +352,10 @@ def _lie_near(day_numbers: np.ndarray, written: np.ndarray) -> bool:
 
 
 def _cast(cells: pa.ChunkedArray) -> np.ndarray | None:
+    """Return the cells as numbers, or `None` if any is neither a number nor a gap."""
     numbers = np.empty(len(cells))
-    start, has_gap_words = 0, False
+    start = 0
+    has_gap_words = False
     for chunk in cells.chunks:  # one at a time, as a cast is slow to fail
         part = None if has_gap_words else _cast_chunk(chunk)
         if part is None:
@@ -356,6 +376,7 @@ def _cast_chunk(chunk: pa.Array) -> np.ndarray | None:
 
 
 def _may_hold_codes(cells: pa.ChunkedArray, numbers: np.ndarray) -> bool:
+    """Return whether some whole number has a leading zero, or more digits than a float keeps."""
     if not is_whole(numbers):
         return False
     lengths = pc.binary_length(cells)

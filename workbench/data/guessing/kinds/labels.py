@@ -52,7 +52,8 @@ def meanings(labels: Collection[str], least_initials: int = 2) -> dict[str, str]
         synonyms |= initials
     meaning = {}
     for label, key in loose.items():
-        case_is_the_code = is_genotype(key) or len(key) == len(keys) == 1
+        is_the_only_letter = len(key) == 1 and len(keys) == 1  # as in a column of D and d
+        case_is_the_code = is_genotype(key) or is_the_only_letter
         meaning[label] = label if case_is_the_code else synonyms.get(key, key)
     return meaning
 
@@ -72,7 +73,8 @@ def respellings(counts: Mapping[str, int]) -> dict[str, str]:
     style = max(styles, key=lambda pair: sum(rows_of_key[key] for key in pair), default=())
 
     def merit(label: str) -> tuple[bool, int, int, int, str]:
-        return loosely(label) in style, rows_of_key[loosely(label)], counts[label], -len(label), label
+        key = loosely(label)
+        return key in style, rows_of_key[key], counts[label], -len(label), label
 
     merged: dict[str, str] = {}
     for spellings in alike.values():

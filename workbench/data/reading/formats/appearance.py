@@ -37,26 +37,26 @@ class Appearance:
 
 
 def of_xlsx(archive: ZipFile, sheet: str) -> Appearance:
-    """The appearance of a sheet. Its XML is only searched, as parsing it would double the time to read it."""
-    found = Appearance()
+    """Return a sheet's appearance. Its XML is only searched, as parsing it would double the time to read it."""
+    appearance = Appearance()
     styles = "|".join(map(str, _percent_styles(archive))).encode()
     percent_style = re.compile(rb""" s=["'](?:%s)["']""" % styles)
     for block in sheet_blocks(archive, sheet):
         for mark in percent_style.finditer(block) if styles else ():
             if address := _ADDRESS.search(_tag_around(mark)):
                 row = int(address[2]) - 1
-                found.percent_rows[column_number(address[1]) - 1].append(range(row, row + 1))
+                appearance.percent_rows[column_number(address[1]) - 1].append(range(row, row + 1))
         for mark in _HIDDEN.finditer(block):
             attributes = dict(_ATTRIBUTE.findall(_tag_around(mark)))
             if b"min" in attributes:
-                found.hidden_columns.append(range(int(attributes[b"min"]) - 1, int(attributes[b"max"])))
+                appearance.hidden_columns.append(range(int(attributes[b"min"]) - 1, int(attributes[b"max"])))
             elif attributes.get(b"r", b"").isdigit():
-                found.hidden_rows.append(range(int(attributes[b"r"]) - 1, int(attributes[b"r"])))
+                appearance.hidden_rows.append(range(int(attributes[b"r"]) - 1, int(attributes[b"r"])))
         for left, top, right, bottom in _MERGED.findall(block):
             top_left = int(top) - 1, column_number(left) - 1
             bottom_right = int(bottom) - 1, column_number(right) - 1
-            found.merged.append((top_left, bottom_right))
-    return found
+            appearance.merged.append((top_left, bottom_right))
+    return appearance
 
 
 def of_xls(stream: BinaryIO, sheet: str) -> Appearance:
@@ -73,58 +73,66 @@ def of_xls(stream: BinaryIO, sheet: str) -> Appearance:
     cells = book.sheet_by_name(sheet)
     formats = {key for key, shown in book.format_map.items() if _shows_percent(shown.format_str or "")}
     styles = {style.xf_index for style in book.xf_list if style.format_key in formats}
-    found = Appearance()
+    appearance = Appearance()
     for row in range(cells.nrows if styles else 0):
         for column in range(cells.row_len(row)):
             if cells.cell_xf_index(row, column) in styles:
-                found.percent_rows[column].append(range(row, row + 1))
-    found.hidden_rows = [range(at, at + 1) for at, row in cells.rowinfo_map.items() if row.hidden]
-    found.hidden_columns = [range(at, at + 1) for at, column in cells.colinfo_map.items() if column.hidden]
-    found.merged = [((top, left), (bottom - 1, right - 1)) for top, bottom, left, right in cells.merged_cells]
-    return found
+                appearance.percent_rows[column].append(range(row, row + 1))
+    appearance.hidden_rows = [
+        range(index, index + 1) for index, row in cells.rowinfo_map.items() if row.hidden
+    ]
+    appearance.hidden_columns = [
+        range(index, index + 1) for index, column in cells.colinfo_map.items() if column.hidden
+    ]
+    appearance.merged = [
+        ((top, left), (bottom - 1, right - 1)) for top, bottom, left, right in cells.merged_cells
+    ]
+    return appearance
 
 
 def of_ods(archive: ZipFile, sheet: str, width: int) -> Appearance:
-    """The appearance of the first `width` columns of a sheet."""
-    found = Appearance()
+    """Return the appearance of the first `width` columns of a sheet."""
+    appearance = Appearance()
     content = archive.read("content.xml")
     if not _ODS_MARKS.search(content):
-        return found
-    rows = columns = range(0)
+        return appearance
+    rows = range(0)
+    columns = range(0)
     for _, element in iterparse(io.BytesIO(content)):
         is_hidden = element.get(f"{_ODS_TABLE}visibility", "visible") != "visible"
         if element.tag == f"{_ODS_TABLE}table-column":
             columns = range(columns.stop, columns.stop + _ods_number(element, "columns-repeated"))
             if is_hidden:
-                found.hidden_columns.append(columns)
+                appearance.hidden_columns.append(columns)
         elif element.tag == f"{_ODS_TABLE}table-row":
             rows = range(rows.stop, rows.stop + _ods_number(element, "rows-repeated"))
             if is_hidden:
-                found.hidden_rows.append(rows)
-            _add_ods_cells(found, element, rows, width)
+                appearance.hidden_rows.append(rows)
+            _add_ods_cells(appearance, element, rows, width)
             element.clear()
         elif element.tag == f"{_ODS_TABLE}table":
             if element.get(f"{_ODS_TABLE}name") == sheet:
                 break
-            found = Appearance()
-            rows = columns = range(0)
-    return found
+            appearance = Appearance()
+            rows = range(0)
+            columns = range(0)
+    return appearance
 
 
-def _add_ods_cells(found: Appearance, row: Element, rows: range, width: int) -> None:
+def _add_ods_cells(appearance: Appearance, row: Element, rows: range, width: int) -> None:
     start = 0
     for cell in row:
         stop = start + _ods_number(cell, "columns-repeated")
         if cell.get(_ODS_TYPE) == "percentage":
             for column in range(start, min(stop, width)):
-                found.percent_rows[column].append(rows)
+                appearance.percent_rows[column].append(rows)
         top_left = rows.start, start
         bottom_right = (
             rows.start + _ods_number(cell, "rows-spanned") - 1,
             start + _ods_number(cell, "columns-spanned") - 1,
         )
         if bottom_right != top_left:
-            found.merged.append((top_left, bottom_right))
+            appearance.merged.append((top_left, bottom_right))
         start = stop
 
 
@@ -147,7 +155,7 @@ def _percent_styles(archive: ZipFile) -> list[int]:
 
 
 def _shows_percent(number_format: str) -> bool:
-    """Whether a format multiplies by 100. A percent sign in quotes, as in `0"%"`, is only printed."""
+    """Return whether a format multiplies by 100. A percent sign in quotes, as in `0"%"`, is only printed."""
     return "%" in _LITERALS.sub("", number_format)
 
 

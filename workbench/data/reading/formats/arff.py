@@ -13,6 +13,7 @@ from workbench.data.assembly import Values, assemble, finite
 from workbench.data.dataset import Dataset
 from workbench.data.guessing.kinds.codes import gap_code_notices
 from workbench.data.guessing.roles import guess_roles, with_roles
+from workbench.data.notices import Notice
 from workbench.data.reading.formats.arff_header import ROLES_COMMENT, Header, read_header
 from workbench.data.reading.formats.arff_rows import read_rows
 from workbench.data.reading.formats.blocks import as_fields, write_rows
@@ -26,16 +27,17 @@ from workbench.wording import quoted
 _TIME_PATTERNS = {"D": "", "s": " HH:mm:ss", "ms": " HH:mm:ss.SSS", "us": " HH:mm:ss.SSSSSS"}
 
 
-def read_arff(stream: TextIO, name: str, *, roles: bool) -> Dataset:
+def read_arff(stream: TextIO, name: str, *, with_guesses: bool) -> Dataset:
+    """Return the table in an ARFF or KEEL file. Only `with_guesses` does it get roles, and notices of gap codes."""
     header = read_header(stream)
     declared = {column.name: column for column in header.columns}
     arrays = read_rows(stream, header)
-    notices: list[str] = []
+    notices: list[Notice] = []
     values = {
         title: _values(arrays.pop(title), declared.get(title, Column(title, Kind.NUMERIC)), notices)
         for title in list(arrays)
     }
-    if not roles:
+    if not with_guesses:
         return assemble(name, values, notices)
     for column in header.columns:
         if column.kind is Kind.NUMERIC:
@@ -45,7 +47,8 @@ def read_arff(stream: TextIO, name: str, *, roles: bool) -> Dataset:
 
 
 def write_arff(dataset: Dataset, stream: BinaryIO) -> None:
-    frame, columns = dataset.frame, dataset.schema.columns
+    frame = dataset.frame
+    columns = dataset.schema.columns
     weights = []
     if _has_row_weights(dataset):
         columns = columns[:-1]
@@ -62,13 +65,13 @@ def write_arff(dataset: Dataset, stream: BinaryIO) -> None:
 
 
 def _has_row_weights(dataset: Dataset) -> bool:
-    """Whether the last column would come back as it is if written as `{w}`."""
+    """Return whether the last column would come back as it is if written as `{w}`."""
     *others, last = dataset.schema.columns
     is_weight = (last.name, last.kind, last.role) == (ROW_WEIGHT, Kind.NUMERIC, Role.WEIGHT)
     return bool(others and is_weight and (dataset.frame[ROW_WEIGHT] >= 0).all())
 
 
-def _values(cells: pa.ChunkedArray, column: Column, notices: list[str]) -> Values:
+def _values(cells: pa.ChunkedArray, column: Column, notices: list[Notice]) -> Values:
     if column.kind is Kind.NOMINAL:
         return nominal(cells.fill_null(-1).to_numpy(), column.labels, column.labels)
     if column.kind is Kind.STRING:
@@ -78,22 +81,22 @@ def _values(cells: pa.ChunkedArray, column: Column, notices: list[str]) -> Value
 
 
 def _with_declared_roles(dataset: Dataset, header: Header) -> Dataset:
-    """KEEL names its inputs and outputs; in plain ARFF all is guessed."""
+    """Return the table with the inputs and outputs that KEEL names. In plain ARFF all is guessed."""
     schema = dataset.schema
     if unknown := [name for name in header.outputs if name not in schema]:
         raise Refusal(f"@outputs names {quoted(unknown)}, which no @attribute declares.")
     outputs = [schema[name].name for name in header.outputs]
     unused = set(outputs[1:])
     if header.inputs and outputs and all(name in schema for name in header.inputs):
-        unused |= set(schema.names) - {schema[name].name for name in header.inputs} - {outputs[0], ROW_WEIGHT}
+        inputs = {schema[name].name for name in header.inputs}
+        unused |= set(schema.names) - inputs - {outputs[0], ROW_WEIGHT}
     dataset = guess_roles(dataset, ordered=True, target=next(iter(outputs), None))
-    return with_roles(
-        dataset, {column.name: Role.IGNORED for column in dataset.schema.inputs if column.name in unused}
-    )
+    ignored = [column.name for column in dataset.schema.inputs if column.name in unused]
+    return with_roles(dataset, dict.fromkeys(ignored, Role.IGNORED))
 
 
 def _with_saved_roles(dataset: Dataset, comment: str | None) -> Dataset | None:
-    """None if there is no such comment, or the file has changed so that it no longer fits."""
+    """Return the table with the roles in its comment, or `None` if it has none that still fits the file."""
     try:
         saved = json.loads(comment or "")
         roles = {name: Role(role) for name, role in saved["columns"].items()}
@@ -107,10 +110,13 @@ def _with_saved_roles(dataset: Dataset, comment: str | None) -> Dataset | None:
         check_fields(schema)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
-    return None if roles else with_roles(replace(dataset, schema=schema), {})
+    if roles:  # some are for columns that the file no longer has
+        return None
+    return with_roles(replace(dataset, schema=schema), {})
 
 
 def _roles_comment(dataset: Dataset) -> list[str]:
+    """Return the line that keeps the table's roles, unless guessing would give them back."""
     schema = dataset.schema
     bare = Schema(tuple(Column(column.name, column.kind, column.labels) for column in schema.columns))
     if guess_roles(replace(dataset, schema=bare), ordered=True).schema == schema:
@@ -132,7 +138,7 @@ def _type(column: Column, values: pd.Series) -> str:
 
 
 def _quote(text: str) -> str:
-    """liac-arff's quoting, and quotes too for the texts that it leaves bare though they mean something."""
+    """Return the text as liac-arff quotes it, or in quotes if it leaves the text bare though it means something."""
     encoded = liac_arff.encode_string(text)
     if encoded == text and (text in ("", "?", "<null>") or "{" in text or "}" in text or "\ufeff" in text):
         return f"'{text}'"

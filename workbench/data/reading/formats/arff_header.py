@@ -17,6 +17,7 @@ _BEFORE_COMMENT = re.compile(rf"(?:(?<![^\s,{{])(?:{QUOTED})|[^%])*")
 _ATTRIBUTE = re.compile(rf"({QUOTED}|[^\s{{]+)\s*(.*)", re.DOTALL)
 _BETWEEN_COMMAS = re.compile(rf"(?:{QUOTED})(?=\s*(?:,|$))|[^,\s](?:[^,]*[^,\s])?")
 _BETWEEN_SPACES = re.compile(rf"{QUOTED}|[^,\s]+")
+_UNCLOSED_LABELS = re.compile(rf"({QUOTED}|[^'\"{{]+)\s*{{[^}}]*$")
 _QUOTED = re.compile(QUOTED)
 _ESCAPE = re.compile(r"\\([0-3][0-7]{2}|u[0-9a-fA-F]{4}|.)")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
@@ -75,7 +76,7 @@ def read_header(stream: TextIO) -> Header:
         match keyword.lower():
             case "@attribute":
                 start = header.lines
-                if re.match(rf"({QUOTED}|[^'\"{{]+)\s*{{[^}}]*$", rest):
+                if _UNCLOSED_LABELS.match(rest):
                     rest += _wrapped_labels(stream, header)
                 _declare(header, rest, start)
                 limits.check_shape(1, len(header.columns))
@@ -100,7 +101,7 @@ def without_comment(line: str) -> str:
 
 
 def split_values(text: str, expected: int | None = None) -> list[str]:
-    """Values, still quoted. Spaces separate them only where commas do not give the `expected` number."""
+    """Return the values, still quoted. Spaces part them only where commas do not give the `expected` number."""
     values = _BETWEEN_COMMAS.findall(text)
     if len(values) != expected and (expected is not None or len(values) == 1):
         spaced = _BETWEEN_SPACES.findall(text)
@@ -120,8 +121,10 @@ def composed(text: str) -> str:
 
 
 def _wrapped_labels(stream: TextIO, header: Header) -> str:
-    """The rest of a list of labels that goes on over more lines."""
-    start, size, lines = header.lines, 0, [""]
+    """Return the rest of a list of labels that goes on over more lines."""
+    start = header.lines
+    size = 0
+    lines = [""]
     while "}" not in lines[-1]:
         line = read_line(stream)
         if not line or re.match(r"\s*@(attribute|data)\b", line, re.IGNORECASE):
@@ -139,25 +142,31 @@ def _unescape(escape: re.Match[str]) -> str:
     code = escape[1]
     if len(code) == 1:
         return _CONTROLS.get(code, code)
-    return chr(int(code[1:], 16) if code[0] == "u" else int(code, 8))
+    if code.startswith("u"):
+        return chr(int(code[1:], 16))
+    return chr(int(code, 8))
 
 
 def _declare(header: Header, text: str, line: int) -> None:
+    """Add to the header the column that the `text` after an @attribute declares."""
     parts = _ATTRIBUTE.fullmatch(text)
     if not parts or not parts[2]:
         raise Refusal(f"Line {line} must give a name and a type after @attribute.")
-    name, declared = unquote(parts[1]), parts[2]
+    name = unquote(parts[1])
+    declared = parts[2]
     word = re.split(r"[\s\[(]", declared)[0].lower()
     labels: tuple[str, ...] = ()
     if declared.startswith("{") and declared.endswith("}"):
-        kind, labels = Kind.NOMINAL, tuple(dict.fromkeys(map(unquote, split_values(declared[1:-1]))))
+        kind = Kind.NOMINAL
+        labels = tuple(dict.fromkeys(map(unquote, split_values(declared[1:-1]))))
         limits.check(len(labels), limits.LABELS, f"labels in '{name}'")
     elif word in ("numeric", "real", "integer"):
         kind = Kind.NUMERIC
     elif word == "string":
         kind = Kind.STRING
     elif word == "date":
-        kind, pattern = Kind.DATE, declared[4:].strip()
+        kind = Kind.DATE
+        pattern = declared[len("date") :].strip()
         header.date_patterns[name] = _strptime(unquote(pattern), name, line) if pattern else "ISO8601"
     elif word == "relational":
         raise Refusal(
@@ -172,6 +181,8 @@ def _declare(header: Header, text: str, line: int) -> None:
 
 
 def _strptime(java: str, name: str, line: int) -> str:
+    """Return a date pattern of Java's as one of Python's."""
+
     def translate(found: re.Match[str]) -> str:
         text = found[0]
         if text.startswith("'"):

@@ -36,40 +36,42 @@ _SPARSE_ENTRY = re.compile(rf"\s*(\d{{1,9}})\s+({QUOTED}|[^,]*[^,\s])\s*(?:,|$)"
 
 
 class _Misfit(Exception):
-    """A cell is not what its column declares. Carries the row and the complaint."""
+    """A cell is not what its column declares. The arguments are its row and the complaint."""
 
 
 def read_rows(stream: TextIO, header: Header) -> dict[str, pa.ChunkedArray]:
-    """Each column's numbers, dates, strings or label positions, and the weights if any row has one."""
+    """Return each column's numbers, dates, strings or label positions, and the weights if any row has one."""
     _check_sparse_size(stream, len(header.columns))
     parts: list[list[pa.Array]] = [[] for _ in header.columns]
     weights = []
-    line, rows = header.lines + 1, 0
+    line = header.lines + 1
+    rows = 0
     blocks = map_ahead(lambda block: (block, _parse_regular(block, header)), read_blocks(stream))
     for block, arrays in blocks:
         if arrays is None:
-            arrays, stated = _parse_any(block, line, header)
+            arrays, block_weights = _parse_any(block, line, header)
         else:
-            stated = pa.nulls(len(arrays[0]), pa.float64())
+            block_weights = pa.nulls(len(arrays[0]), pa.float64())
         for part, array in zip(parts, arrays, strict=True):
             part.append(array)
-        weights.append(stated)
+        weights.append(block_weights)
         line += count_lines(block)
-        rows += len(stated)
+        rows += len(block_weights)
         limits.check_shape(rows, len(parts))
     if not rows:
         raise Refusal("It declares columns but has no data rows.")
     columns = {
         column.name: pa.chunked_array(part) for column, part in zip(header.columns, parts, strict=True)
     }
-    if any(stated.null_count < len(stated) for stated in weights):
+    if any(block_weights.null_count < len(block_weights) for block_weights in weights):
         columns[ROW_WEIGHT] = pa.chunked_array(weights).fill_null(1.0)
     return columns
 
 
 def _check_sparse_size(stream: TextIO, width: int) -> None:
-    """A sparse row of a few bytes fills every column, so such rows are counted before any is made."""
-    start, rows = stream.tell(), 0
+    """Refuse too many sparse rows before any is made, since one of a few bytes fills every column."""
+    start = stream.tell()
+    rows = 0
     for block in read_blocks(stream):
         if "{" not in block:
             break
@@ -79,7 +81,7 @@ def _check_sparse_size(stream: TextIO, width: int) -> None:
 
 
 def _parse_regular(block: str, header: Header) -> list[pa.Array] | None:
-    """The quick way, for dense rows with commas. Anything unusual is left to `_parse_any`."""
+    """Return the columns of dense rows with commas, the quick way; `None` for anything unusual."""
     quotes = [quote for quote in "'\"" if quote in block]
     if "\\" in block or len(quotes) > 1:
         return None
@@ -91,7 +93,8 @@ def _parse_regular(block: str, header: Header) -> list[pa.Array] | None:
         return None
     if "%" in block and "%" in _unquoted_part(block).as_py():
         return None
-    table = parse_block(block, len(header.columns), _GAPS, quoted_gaps=False, quote_char=(quotes or ["'"])[0])
+    quote = quotes[0] if quotes else "'"
+    table = parse_block(block, len(header.columns), _GAPS, quoted_gaps=False, quote_char=quote)
     if not table:
         return None
     try:
@@ -104,15 +107,17 @@ def _parse_regular(block: str, header: Header) -> list[pa.Array] | None:
 
 
 def _unquoted_part(block: str) -> pa.Scalar:
-    """`block` with the control character 1 for each quoted value."""
+    """Return the block with the control character 1 for each quoted value."""
     return pc.replace_substring_regex(block, r"""'[^'\r\n]*'|"[^"\r\n]*\"""", "\1")
 
 
 def _parse_any(block: str, first_line: int, header: Header) -> tuple[list[pa.Array], pa.Array]:
+    """Return the columns of a block of rows of any form, and the rows' weights."""
     width = len(header.columns)
     omitted = [_omitted(column) for column in header.columns]
     rows: list[Row] = []
-    lines, weights = [], []
+    lines = []
+    weights = []
     for line, raw in enumerate(io.StringIO(block, newline=""), first_line):
         text = without_comment(raw)
         if not text:
@@ -137,7 +142,7 @@ def _parse_any(block: str, first_line: int, header: Header) -> tuple[list[pa.Arr
 
 
 def _omitted(column: Column) -> str | None:
-    """What a sparse row means by leaving a column out."""
+    """Return what a sparse row means by leaving a column out."""
     return "0" if column.kind is Kind.NUMERIC else next(iter(column.labels), None)
 
 
@@ -161,15 +166,18 @@ def _dense(text: str, width: int, line: int) -> Row:
 def _sparse(text: str, omitted: Sequence[str | None], line: int) -> Row:
     if not text.endswith("}"):
         raise Refusal(f"Line {line} opens a sparse row with {{ but does not close it.")
-    row, inner, at = list(omitted), text[1:-1].strip(), 0
-    while at < len(inner):
-        entry = _SPARSE_ENTRY.match(inner, at)
+    row = list(omitted)
+    inner = text[1:-1].strip()
+    offset = 0
+    while offset < len(inner):
+        entry = _SPARSE_ENTRY.match(inner, offset)
         if not entry or int(entry[1]) >= len(row):
             raise Refusal(
-                f"Line {line} has '{inner[at:].partition(',')[0].strip()}' where a column number from 0 to "
+                f"Line {line} has '{inner[offset:].partition(',')[0].strip()}' where a column number from 0 to "
                 f"{len(row) - 1} and a value must be."
             )
-        row[int(entry[1])], at = _value(entry[2]), entry.end()
+        row[int(entry[1])] = _value(entry[2])
+        offset = entry.end()
     return row
 
 
@@ -177,10 +185,12 @@ def _typed(cells: pa.Array, column: Column, header: Header) -> pa.Array:
     if column.kind is Kind.STRING:
         return cells
     if column.kind is Kind.NUMERIC:
-        typed, complaint = _numbers(cells), "which is not a number"
+        typed = _numbers(cells)
+        complaint = "which is not a number"
     elif column.kind is Kind.DATE:
         dates = parse_dates(cells, header.date_patterns[column.name])
-        typed, complaint = pa.array(dates, from_pandas=True), "which is not a date in the declared pattern"
+        typed = pa.array(dates, from_pandas=True)
+        complaint = "which is not a date in the declared pattern"
     else:
         typed = _positions(cells, column.labels)
         complaint = "which is not among its declared labels"
@@ -199,6 +209,7 @@ def _numbers(cells: pa.Array) -> pa.Array:
 
 
 def _positions(cells: pa.Array, labels: tuple[str, ...]) -> pa.Array:
+    """Return each cell's position among the labels, with null for one that is none of them."""
     positions = pc.index_in(cells, pa.array(labels, pa.string()))
     if positions.null_count > cells.null_count and not all(map(str.isascii, labels)):
         # An accent may be one character in the declaration and two in a row.

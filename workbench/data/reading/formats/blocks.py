@@ -17,7 +17,7 @@ _CELLS_AT_ONCE = 500_000
 def parse_block(
     block: str, width: int, gaps: list[str], *, quoted_gaps: bool = True, **syntax: object
 ) -> pa.Table | None:
-    """The cells of `block` as text, or None unless every row has `width` of them."""
+    """Return the cells of `block` as text, or `None` unless every row has `width` of them."""
     if not width:
         return None
     data = block.encode()
@@ -40,7 +40,7 @@ def parse_block(
 
 
 def as_fields(values: pd.Series, field: Callable[[str], str]) -> pa.Array:
-    """A column ready for `write_rows`, with all but numbers spelled as `field` has them."""
+    """Return a column ready for `write_rows`, with all but numbers spelled as `field` has them."""
     if kind_of(values) is Kind.NUMERIC:
         return pa.array(values.to_numpy(), from_pandas=True)
     codes, texts = distinct_texts(values)

@@ -23,21 +23,31 @@ from workbench.data.values.spelling import defuse
 from workbench.errors import Refusal
 
 _SEPARATORS = "\t;|,"  # on a tie the comma loses, as it is also a decimal mark
-_HEAD_LINES, _HEAD_CHARACTERS = 100, 200_000
+_HEAD_LINES = 100
+_FEWEST_HEAD_LINES = 10
+_HEAD_CHARACTERS = 200_000
+_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+"""Excel's first line, as in `sep=;`."""
 
 
 def read_grid(
     stream: TextIO, options: ReadOptions, *, verbatim: bool = False
 ) -> tuple[TextGrid, ReadOptions]:
-    """Every cell of the file, trimmed unless `verbatim`, and the options with the separator filled in."""
-    line = 1
+    """Return every cell of the file, trimmed unless `verbatim`, and the options with the separator filled in."""
     head = _read_head(stream)
-    declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', head[0], re.IGNORECASE) if head else None
-    skip = max(options.skip or 0, bool(declared))
-    while line <= skip and (head or (head := _read_head(stream))):
+    declared = _DECLARED_SEPARATOR.fullmatch(head[0]) if head else None
+    skip = options.skip or 0
+    if declared:
+        skip = max(skip, 1)
+    line = 1
+    while line <= skip:
+        head = head or _read_head(stream)
+        if not head:
+            break
         del head[0]
         line += 1
-    head += _read_head(stream) if skip else []
+    if skip:
+        head += _read_head(stream)
     separator = options.separator or (declared[1] if declared else _guess_separator(head))
 
     texts: Iterator[str] = filter(None, chain(["".join(head)], read_blocks(stream)))
@@ -47,9 +57,11 @@ def read_grid(
     parts = [text_grid.from_rows([], [])]
     for block, columns in blocks:
         if columns is None:
-            part, lines = _parse_any(block, (later for later, _ in blocks), line, separator, verbatim)
+            later_blocks = (later for later, _ in blocks)
+            part, lines = _parse_any(block, later_blocks, line, separator, verbatim)
         else:
-            part, lines = text_grid.from_columns(columns, line), len(columns[0])
+            part = text_grid.from_columns(columns, line)
+            lines = len(part)
         parts.append(part)
         line += lines
         limits.check_shape(line - 1, len(part.columns))
@@ -59,7 +71,8 @@ def read_grid(
 def write_delimited(dataset: Dataset, stream: BinaryIO, separator: str) -> None:
     def field(text: str) -> str:
         text = defuse(text) or "'"  # an empty field would be a gap
-        return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]|^ | $', text) else text
+        needs_quotes = re.search(r'[",;|\t\r\n]|^ | $', text)
+        return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
     names = dataset.schema.names
     texts = chain(names, *(column.labels for column in dataset.schema.columns))
@@ -72,7 +85,7 @@ def write_delimited(dataset: Dataset, stream: BinaryIO, separator: str) -> None:
 def _read_head(stream: TextIO) -> list[str]:
     head: list[str] = []
     size = 0
-    while len(head) < _HEAD_LINES and (size < _HEAD_CHARACTERS or len(head) < 10):
+    while len(head) < _HEAD_LINES and (size < _HEAD_CHARACTERS or len(head) < _FEWEST_HEAD_LINES):
         if not (line := read_line(stream)):
             break
         head.append(line)
@@ -81,7 +94,7 @@ def _read_head(stream: TextIO) -> list[str]:
 
 
 def _guess_separator(head: list[str]) -> str:
-    """The one that cuts the most lines into the same number of fields."""
+    """Return the separator that cuts the most lines into the same number of fields."""
 
     def agreement(separator: str) -> float:
         lines = io.StringIO(with_double_quotes("".join(head), separator), newline="")
@@ -104,13 +117,14 @@ def _dialect(separator: str) -> dict:
 
 
 def _parse_regular(block: str, separator: str, verbatim: bool) -> list[pa.ChunkedArray] | None:
-    """The quick way, for a block with one row a line and the same number of fields in each."""
+    """Return the columns of a block with one row a line and even rows, the quick way; `None` for any other."""
     if separator == " " or not separator.isascii():
         return None
     if '"' in block and (f'{separator} "' in block or block.startswith(' "') or '\n "' in block):
         return None  # Arrow sees no quote after a space
+    first_line = re.split("[\r\n]", block, maxsplit=1)[0]
     try:
-        width = len(next(csv.reader([re.split("[\r\n]", block, maxsplit=1)[0]], delimiter=separator)))
+        width = len(next(csv.reader([first_line], delimiter=separator)))
     except csv.Error:
         return None
     limits.check_shape(1, width)
@@ -125,18 +139,22 @@ def _parse_regular(block: str, separator: str, verbatim: bool) -> list[pa.Chunke
 def _parse_any(
     block: str, later: Iterator[str], line: int, separator: str, verbatim: bool
 ) -> tuple[TextGrid, int]:
-    """The rows of `block`, and of `later` ones while a quote is open, and the number of lines they take."""
+    """Return the rows of `block`, and of `later` ones while a quote is open, and the number of lines they take."""
     lines: list[str] = []
 
     def source() -> Iterator[str]:
         for text in chain([block], later):
             more = list(io.StringIO(text, newline=""))
             lines.extend(more)
-            yield from (row.strip(" \r\n") + "\n" for row in more) if separator == " " else more
+            if separator == " ":
+                more = [row.strip(" \r\n") + "\n" for row in more]
+            yield from more
 
     reader = csv.reader(source(), **_dialect(separator))
-    rows, starts = [], []
-    while (start := reader.line_num) < len(lines) or not lines:
+    rows = []
+    starts = []
+    while reader.line_num < len(lines) or not lines:
+        start = reader.line_num
         try:
             row = next(reader)
             if reader.line_num > start + 1:  # a stray quote would swallow the rows below it
@@ -145,6 +163,8 @@ def _parse_any(
             raise Refusal(
                 f"Line {line + start} opens a double quote that is not closed, or has an overlong value."
             ) from error
-        rows.append([(cell if verbatim else cell.strip(PADDING)) or None for cell in row])
+        if not verbatim:
+            row = [cell.strip(PADDING) for cell in row]
+        rows.append([cell or None for cell in row])
         starts.append(line + start)
     return text_grid.from_rows(rows, starts), reader.line_num

@@ -18,6 +18,7 @@ _FILLED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
 
 
 def check_extent(archive: ZipFile, sheet: str) -> None:
+    """Refuse a sheet whose cells spread over too large a rectangle."""
     with suppress(LookupError, ParseError):  # another format, or damage that the library will name
         blocks = sheet_blocks(archive, sheet)
         first = next(blocks, b"")
@@ -36,7 +37,7 @@ def check_extent(archive: ZipFile, sheet: str) -> None:
 
 
 def sheet_blocks(archive: ZipFile, sheet: str) -> Iterator[bytes]:
-    """The XML of an xlsx sheet, in blocks that are cut between tags."""
+    """Yield the XML of an xlsx sheet, in blocks that are cut between tags."""
     sheets = fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet")
     ids = {entry.get("name"): id for entry in sheets for key, id in entry.items() if key.endswith("}id")}
     relations = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
@@ -54,5 +55,5 @@ def _rest_of_tag(stream: IO[bytes]) -> bytes:
 
 
 def column_number(letters: bytes) -> int:
-    """The number of a sheet's column: 1 for A, 27 for AA."""
+    """Return the number of a sheet's column: 1 for A, 27 for AA."""
     return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))

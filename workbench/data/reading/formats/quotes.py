@@ -8,7 +8,7 @@ _CONTROL_CHARACTERS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 def with_double_quotes(block: str, separator: str) -> str:
-    """These lines with their single-quoted fields in double quotes, or unchanged if the marks are apostrophes.
+    """Return these lines with their single-quoted fields in double quotes, unless the marks are apostrophes.
 
     They are quotes only if every field that opens with one also closes with one, and no field has double quotes.
     """

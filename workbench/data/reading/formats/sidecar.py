@@ -29,7 +29,7 @@ def write_sidecar(schema: Schema, path: Path) -> None:
 
 
 def read_with_sidecar(grid: TextGrid, path: Path) -> Dataset | None:
-    """The table exactly as it was saved, or None if the sidecar is damaged or no longer fits `grid`."""
+    """Return the table exactly as it was saved, or `None` if the sidecar is damaged or no longer fits."""
     try:
         saved = json.loads(path_beside(path).read_bytes())
         schema = Schema(tuple(map(_column, saved["columns"])), saved["positive"])
@@ -53,7 +53,7 @@ def _column(saved: dict) -> Column:
 
 
 def _values(cells: pa.ChunkedArray, column: Column) -> Values:
-    """Raises ValueError if a cell is not what the column was saved as."""
+    """Return the cells as the kind that their column was saved as, or raise ValueError if one is not."""
     if column.kind is Kind.NUMERIC:
         numbers = cells.cast(pa.float64()).to_numpy()
         if np.isinf(numbers).any():

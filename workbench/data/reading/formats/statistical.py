@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from workbench.data.assembly import Values, assemble
 from workbench.data.dataset import Dataset
-from workbench.data.notices import Notice
+from workbench.data.notices import Notice, failure
 from workbench.data.options import ReadOptions
 from workbench.data.reading import limits, text_grid
 from workbench.data.reading.layout.names import check_names
@@ -47,7 +47,7 @@ ValueLabels = Mapping[Any, str]
 def read_statistical(
     file: TableFile, options: ReadOptions, like: Schema | None
 ) -> tuple[Dataset, ReadOptions]:
-    """The typed table and the choices made. Columns without labels are read as those of any other file."""
+    """Return the typed table and the choices made. Columns without labels are read as in any other file."""
     frame, labels_by_name, notices = _load(file, options.encoding)
     labelled: dict[str, Values] = {}
     texts: dict[str, pa.ChunkedArray] = {}
@@ -71,8 +71,8 @@ def read_statistical(
     return assemble(file.name.stem, {name: columns[name] for name in names}, notices), used
 
 
-def _load(file: TableFile, encoding: str | None) -> tuple[pd.DataFrame, dict[str, ValueLabels], list[str]]:
-    """The stored values, with gaps for declared missing codes, each column's value labels, and any notices."""
+def _load(file: TableFile, encoding: str | None) -> tuple[pd.DataFrame, dict[str, ValueLabels], list[Notice]]:
+    """Return the stored values, with gaps for declared missing codes; each column's value labels; and any notices."""
     import pyreadstat  # most tables are read without it
 
     readers: dict[Format, Any] = {
@@ -107,20 +107,21 @@ def _load(file: TableFile, encoding: str | None) -> tuple[pd.DataFrame, dict[str
         _, formats = read_catalogue(catalogue, **settings)
     except errors:
         unread = "The SAS catalogue beside the table could not be read, so its codes have no labels."
-        return frame, {}, [Notice(unread, unread)]
+        return frame, {}, [failure(unread)]
     by_format = {name.upper(): labels for name, labels in formats.value_labels.items()}
-    return frame, {name: by_format.get(key.upper(), {}) for name, key in header.variable_to_label.items()}, []
+    by_name = {name: by_format.get(key.upper(), {}) for name, key in header.variable_to_label.items()}
+    return frame, by_name, []
 
 
 def _catalogue(file: TableFile) -> BinaryIO | None:
-    """The file in which SAS keeps value labels: one of the table's name, or the one for the whole folder."""
+    """Return the file in which SAS keeps value labels: one of the table's name, or the one for the folder."""
     if PACKAGES[file.format] != "SAS":
         return None
     return file.beside(f"{file.name.stem}.sas7bcat") or file.beside("formats.sas7bcat")
 
 
 def _with_stored_types(frame: pd.DataFrame, header: Any, file_format: Format) -> pd.DataFrame:
-    """`frame` with the types that the library leaves undone."""
+    """Return the frame with the types that the library leaves undone."""
     for name in frame.columns:
         values = frame[name].infer_objects()
         if values.dtype.kind in "if":
@@ -135,7 +136,7 @@ def _with_stored_types(frame: pd.DataFrame, header: Any, file_format: Format) ->
 
 
 def _are_categories(values: pd.Series, labels: ValueLabels, known: Column | None) -> bool:
-    """Whether the labels stand for the values, unlike those on a scale's ends or on a code for 'refused'."""
+    """Return whether the labels stand for the values, unlike those on a scale's ends or on a code for 'refused'."""
     if known is not None:
         if known.kind is not Kind.NOMINAL:
             return known.kind is Kind.STRING
@@ -163,9 +164,9 @@ def _code_text(code: object) -> str:
 
 
 def _without_missing_codes(
-    name: str, values: pd.Series, labels: ValueLabels, notices: list[str]
+    name: str, values: pd.Series, labels: ValueLabels, notices: list[Notice]
 ) -> pd.Series:
-    """A measurement with gaps where a label, though not a declaration, shows a value to be a missing code."""
+    """Return a measurement with gaps where a label, though no declaration, shows a value to be a missing code."""
     if not labels or values.dtype.kind not in "if":
         return values
     measured = values[~values.isin(list(labels))]

@@ -17,40 +17,45 @@ _ORANGE_ROLES = {
 
 
 def count_descriptions(rows: list[Row], usual: UsualRows) -> int:
-    """How many of the rows under the column names describe the columns. The last row never does."""
-    for at, row in enumerate(rows[:-1]):
-        if not _describes(row, usual, follows_another=at > 0):
-            return at
+    """Return how many of the rows under the column names describe the columns. The last never does."""
+    for position, row in enumerate(rows[:-1]):
+        if not _describes(row, usual, follows_another=position > 0):
+            return position
     return len(rows) - 1
 
 
 def declared_roles(descriptions: list[Row]) -> dict[int, Role]:
-    """The roles, by column, that the third row of a header in Orange's style gives."""
+    """Return the roles, by column, that the third row of a header in Orange's style gives."""
     if len(descriptions) != 2 or _ORANGE_TYPES.isdisjoint(filled(descriptions[0])):
         return {}
-    roles = {at: _ORANGE_ROLES[cell] for at, cell in enumerate(descriptions[1]) if cell in _ORANGE_ROLES}
-    further_targets = [at for at, role in roles.items() if role is Role.TARGET][1:]
+    roles = {
+        position: _ORANGE_ROLES[cell]
+        for position, cell in enumerate(descriptions[1])
+        if cell in _ORANGE_ROLES
+    }
+    further_targets = [position for position, role in roles.items() if role is Role.TARGET][1:]
     return roles | dict.fromkeys(further_targets, Role.IGNORED)
 
 
 def _describes(row: Row, usual: UsualRows, *, follows_another: bool) -> bool:
+    """Return whether a row under the names describes the columns. It takes less if it `follows_another`."""
     cells = filled(row)
     if not "".join(cells).strip("-–—:"):
         return True
-    found = usual.compare(row)
-    misfits = set(found.misfits)
+    resemblance = usual.compare(row)
+    misfits = set(resemblance.misfits)
     has_marks = any(_UNIT_OR_SENTENCE.search(cell) for cell in misfits)
-    if found.words and sum(cell in _ORANGE_TYPES for cell in cells) > max(len(cells) / 2, 1):
+    if resemblance.words and sum(cell in _ORANGE_TYPES for cell in cells) > max(len(cells) / 2, 1):
         return True  # though a type such as `d` may be a label too
-    if found.fits:
-        return found.is_nearly_all_words and (has_marks or not found.figures)
+    if resemblance.fits:
+        return resemblance.is_nearly_all_words and (has_marks or not resemblance.figures)
     if not misfits:
         return follows_another and set(cells) <= _ORANGE_ROLES.keys()
     if follows_another or (len(cells) > 1 and _ORANGE_TYPES.issuperset(cells)):
         return True
-    if not found.words:
-        return usual.size >= 10 and len(found.strange) >= (2 if has_marks else 3)
-    if has_marks or (not found.strange and not found.free):
+    if not resemblance.words:
+        return usual.size >= 10 and len(resemblance.strange) >= (2 if has_marks else 3)
+    if has_marks or (not resemblance.strange and not resemblance.free):
         return True
     # A patient may have one word, such as "refused", beside a name or a rare label.
-    return len(set(found.words)) > 1 or (len(misfits) > 1 and len(found.misfits) > 2)
+    return len(set(resemblance.words)) > 1 or (len(misfits) > 1 and len(resemblance.misfits) > 2)

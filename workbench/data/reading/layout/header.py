@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 from workbench.data.reading.text_grid import Row
 from workbench.data.schema import Schema
@@ -12,59 +13,82 @@ from workbench.data.values.spelling import GAPS, NO_NUMBER
 
 _FIGURE = re.compile(rf"[-+−(<>≤≥$€£ ]*[.,]?\d[\d.,'\s]*(e[-+]?\d+)?[-)%€ ]*|{ANY_DATE}", re.IGNORECASE)
 _NO_NUMBER = re.compile(NO_NUMBER, re.IGNORECASE)
+MOST_DISTINCT_LABELS = 0.7
+"""Where a greater share of a column's texts are distinct, they are no labels."""
 
 
 def is_figure(cell: str) -> bool:
-    """Whether a cell looks like a number or a date."""
+    """Return whether a cell looks like a number or a date."""
     return bool(_FIGURE.fullmatch(cell))
+
+
+def are_mostly_figures(cells: list[str]) -> bool:
+    return sum(map(is_figure, cells)) > len(cells) / 2
 
 
 def filled(row: Row) -> list[str]:
     return [cell for cell in row if cell is not None]
 
 
-class Top:
+class _Evidence(NamedTuple):
+    """How a row's cells compare with those below them."""
+
+    numbers: list[str]
+    """Its figures, where figures belong."""
+    words: int
+    """How many words it has where figures belong."""
+    familiar: int
+    """How many of its labels other rows have too."""
+    strange: int
+    """How many of its labels no other row has."""
+
+
+class TopRows:
     """The first rows of a grid, and what the lower of them say that data looks like."""
 
     def __init__(self, rows: list[Row]) -> None:
         self.rows = rows
         lower = rows[len(rows) // 2 :]
         self.usual_fill = median(len(filled(row)) for row in lower)
-        self.figures: dict[int, None] = {}  # an ordered set of column positions
-        self.labels: dict[int, Counter[str]] = {}
-        for at, cells in enumerate(zip(*rows, strict=True)):
-            known = [cell for cell in cells[-len(lower) :] if says_something(cell)]
-            if 2 * sum(map(is_figure, known)) > len(known):
-                self.figures[at] = None
+        self._figure_columns: list[int] = []
+        self._labels_by_column: dict[int, Counter[str]] = {}
+        for column, cells in enumerate(zip(*rows, strict=True)):
+            stated = [cell for cell in cells[-len(lower) :] if says_something(cell)]
+            if are_mostly_figures(stated):
+                self._figure_columns.append(column)
                 continue
-            seen = Counter(cell.casefold() for cell in cells if cell)
-            if known and len(seen) < 0.7 * seen.total():
-                self.labels[at] = seen
+            labels = Counter(cell.casefold() for cell in cells if cell)
+            if stated and len(labels) < MOST_DISTINCT_LABELS * labels.total():
+                self._labels_by_column[column] = labels
 
     def header(self, like: Schema | None) -> int | None:
-        """The row of column names, if there is one."""
+        """Return the position of the row of column names, if there is one."""
         if like is not None:
             known = [sum(cell in like for cell in filled(row)) for row in self.rows]
             if max(known) >= min(2, len(like.columns)):
                 return known.index(max(known))
         candidates = []
-        for at, row in enumerate(self.rows):
+        for position, row in enumerate(self.rows):
             fill = len(filled(row))
             if not self.is_data(row):
-                if 2 * fill >= self.usual_fill and (fill > 1 or self.usual_fill < 3):
-                    candidates.append(at)
+                is_a_title = fill <= 1 and self.usual_fill >= 3
+                if fill >= self.usual_fill / 2 and not is_a_title:
+                    candidates.append(position)
             elif fill >= self.usual_fill:
                 break
         if len(self.rows) > 1 and len(self.rows) - 1 in candidates:
-            candidates.pop()
+            candidates.pop()  # the last row has nothing below it to name
         return max(candidates, key=self._names_in, default=None)
 
     def first_data(self) -> int:
-        """Where a table without column names starts."""
-        starts = (at for at, row in enumerate(self.rows) if self.is_data(row) or len(filled(row)) > 1)
+        """Return the row at which a table without column names starts."""
+        starts = (
+            position for position, row in enumerate(self.rows) if self.is_data(row) or len(filled(row)) > 1
+        )
         return next(starts, 0) if self.usual_fill > 1 else 0
 
     def is_data(self, row: Row) -> bool:
+        """Return whether a row looks like the lower ones, and not like a title or names."""
         numbers, words, familiar, strange = self._evidence(row)
         if familiar:
             return len(numbers) + familiar > words + strange
@@ -76,23 +100,36 @@ class Top:
         steps = {int(after) - int(before) for before, after in pairwise(numbers)}
         is_series = len(steps) == 1 and min(steps) > 0
         if strange:
-            return not (is_series and (len(numbers) >= 3 or int(numbers[0]) >= 1900))
-        return not (steps == {1} and len(numbers) >= 3 and numbers[0] == "0")
+            are_visits_or_years = is_series and (len(numbers) >= 3 or int(numbers[0]) >= 1900)
+            return not are_visits_or_years
+        count_from_zero = steps == {1} and len(numbers) >= 3 and numbers[0] == "0"
+        return not count_from_zero
 
-    def _evidence(self, row: Row) -> tuple[list[str], int, int, int]:
-        """The figures and words where figures belong, and the familiar and strange labels elsewhere."""
-        among_figures = [cell for at in self.figures if (cell := row[at]) and says_something(cell)]
+    def _evidence(self, row: Row) -> _Evidence:
+        among_figures = filled([row[column] for column in self._figure_columns])
+        among_figures = list(filter(says_something, among_figures))
         numbers = list(filter(is_figure, among_figures))
-        recurs = [seen[cell.casefold()] > 1 for at, seen in self.labels.items() if (cell := row[at])]
-        return numbers, len(among_figures) - len(numbers), sum(recurs), len(recurs) - sum(recurs)
+        recurs = [
+            labels[cell.casefold()] > 1
+            for column, labels in self._labels_by_column.items()
+            if (cell := row[column])
+        ]
+        return _Evidence(
+            numbers,
+            words=len(among_figures) - len(numbers),
+            familiar=recurs.count(True),
+            strange=recurs.count(False),
+        )
 
-    def _names_in(self, at: int) -> tuple[int, int]:
-        """How many names a row has, and how many are words. `From: | 01/01/2020` has fewer than a true header."""
-        row = self.rows[at]
-        over_index = row[0] is None and self.rows[-1][0] is not None  # pandas leaves its index unnamed
+    def _names_in(self, position: int) -> tuple[int, int]:
+        """Return how many names a row has, and how many are words. `From: | 01/01/2020` has fewer than a header."""
+        row = self.rows[position]
         names = set(filled(row))
-        return len(names) + over_index, sum(not is_figure(name) for name in names) + over_index
+        if row[0] is None and self.rows[-1][0] is not None:
+            names.add("")  # pandas leaves its index unnamed
+        return len(names), sum(not is_figure(name) for name in names)
 
 
 def says_something(cell: str | None) -> bool:
+    """Return whether a cell holds anything but a gap or a stand-in for one."""
     return cell is not None and cell not in GAPS and not _NO_NUMBER.fullmatch(cell)

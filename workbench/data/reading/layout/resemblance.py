@@ -6,7 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
 
-from workbench.data.reading.layout.header import filled, is_figure, says_something
+from workbench.data.reading.layout.header import (
+    MOST_DISTINCT_LABELS,
+    are_mostly_figures,
+    filled,
+    is_figure,
+    says_something,
+)
 from workbench.data.reading.text_grid import Row
 
 _MOST_WORDS_IN_NAME = 5
@@ -36,6 +42,7 @@ class Resemblance:
 
     @property
     def fits(self) -> int:
+        """The number of cells that are like the rest of their column."""
         return len(self.figures) + len(self.familiar)
 
     @property
@@ -57,11 +64,12 @@ class UsualRows:
 
     def __init__(self, rows: list[Row]) -> None:
         fills = sorted(len(filled(row)) for row in rows)
-        well_filled = [row for row in rows if 2 * len(filled(row)) > fills[3 * len(fills) // 4]]
+        upper_quartile = fills[3 * len(fills) // 4]
+        well_filled = [row for row in rows if len(filled(row)) > upper_quartile / 2]
         self.size = len(well_filled)
         self.fill = median(len(filled(row)) for row in well_filled)
         self.columns = [UsualCells(filled(list(cells))) for cells in zip(*well_filled, strict=True)]
-        self.first_column = next(at for at, column in enumerate(self.columns) if column.cells)
+        self.first_column = next(position for position, column in enumerate(self.columns) if column.cells)
         self._first_cells = Counter(row[self.first_column] for row in rows)
 
     @cached_property
@@ -71,11 +79,11 @@ class UsualRows:
         return has_labels or self.columns[self.first_column].holds_identifiers
 
     def compare(self, row: Row) -> Resemblance:
-        found = Resemblance(has_identifier=self._is_identifier(row[self.first_column]))
+        resemblance = Resemblance(has_identifier=self._is_identifier(row[self.first_column]))
         for cell, column in zip(row, self.columns, strict=True):
             if cell is not None:
-                column.sort_into(found, cell)
-        return found
+                column.sort_into(resemblance, cell)
+        return resemblance
 
     def _is_identifier(self, cell: str | None) -> bool:
         column = self.columns[self.first_column]
@@ -92,12 +100,11 @@ class UsualCells:
         self.cells = cells
         self._times = Counter(map(str.casefold, cells))
         stated = list(filter(says_something, cells))
-        self.holds_figures = 2 * sum(map(is_figure, stated)) > len(stated)
-        self.holds_labels = not self.holds_figures and len(self._times) < 0.7 * len(cells)
-        may_be_codes = not self.holds_figures and not self.holds_labels
-        self.holds_codes = may_be_codes and 2 * sum(bool(_CODE.fullmatch(cell)) for cell in stated) > len(
-            stated
-        )
+        self.holds_figures = are_mostly_figures(stated)
+        self.holds_labels = not self.holds_figures and len(self._times) < MOST_DISTINCT_LABELS * len(cells)
+        self.holds_codes = False
+        if not self.holds_figures and not self.holds_labels:
+            self.holds_codes = sum(bool(_CODE.fullmatch(cell)) for cell in stated) > len(stated) / 2
 
     @cached_property
     def holds_identifiers(self) -> bool:
@@ -109,28 +116,32 @@ class UsualCells:
         return sum(times == 1 for times in self._times.values()) > 5 + 0.1 * len(self.cells)
 
     def is_longest(self, cell: str) -> bool:
-        """Whether no other cell is as long, as happens to a total and to an unrounded mean."""
-        return sum(len(other) >= len(cell) for other in self.cells) <= (cell in self.cells)
+        """Return whether no other cell is as long, as happens to a total and to an unrounded mean."""
+        as_long = [other for other in self.cells if len(other) >= len(cell)]
+        return as_long in ([], [cell])
 
-    def sort_into(self, found: Resemblance, cell: str) -> None:
-        """Add `cell` to the list of `found` that it belongs in. A gap belongs in none."""
+    def sort_into(self, resemblance: Resemblance, cell: str) -> None:
+        """Add the cell to the list of `resemblance` that it belongs in. A gap belongs in none."""
         if self.holds_labels and self._times[cell.casefold()] > 1:
-            found.familiar.append(cell)
+            resemblance.familiar.append(cell)
         elif not says_something(cell):
             return
         elif self.holds_figures:
             if is_figure(cell):
-                found.figures.append(cell)
+                resemblance.figures.append(cell)
             elif not _MARKED_NUMBER.fullmatch(cell):
-                found.words.append(cell)
+                resemblance.words.append(cell)
         elif self.holds_codes:
-            (found.figures if _CODE.fullmatch(cell) else found.words).append(cell)
+            if _CODE.fullmatch(cell):
+                resemblance.figures.append(cell)
+            else:
+                resemblance.words.append(cell)
         elif self.holds_labels and not self._has_many_rare_labels:
-            found.strange.append(cell)
+            resemblance.strange.append(cell)
         elif self._is_odd_among_names(cell):
-            found.words.append(cell)
+            resemblance.words.append(cell)
         else:
-            found.free.append(cell)
+            resemblance.free.append(cell)
 
     def _is_odd_among_names(self, cell: str) -> bool:
         if not self.cells:
@@ -145,7 +156,7 @@ class UsualCells:
 
 
 def is_note(cell: str, most_words: float = 2) -> bool:
-    """Whether a cell reads as a note, a line of a key, or the title of such."""
+    """Return whether a cell reads as a note, a line of a key, or the title of such."""
     if is_figure(cell):
         return False
     has_marks = ":" in cell or "=" in cell or cell[0] in "*#`(†‡※©\x1a"

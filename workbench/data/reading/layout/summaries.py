@@ -42,22 +42,27 @@ class Summaries:
         self._numbers: dict[int, np.ndarray] = {}
 
     def agreement(self, row: Row, patients: np.ndarray) -> Agreement:
-        """The agreement of `row` with the rows of the table where `patients` is true."""
-        cells = {at: cell for at in self._numeric_columns if (cell := row[at])}
+        """Return how `row` agrees with the statistics of the rows where `patients` is true."""
+        cells = {column: cell for column in self._numeric_columns if (cell := row[column])}
         numbers = read_numbers(pa.array(cells.values(), pa.string())).values
-        stated = [(at, number) for at, number in zip(cells, numbers, strict=True) if not np.isnan(number)]
+        stated = [
+            (column, number) for column, number in zip(cells, numbers, strict=True) if not np.isnan(number)
+        ]
         equalities = []
-        telling = measurements = 0
-        for at, number in stated[:_COLUMNS_TRIED]:
-            values = self._column(at)[patients]
+        telling = 0
+        measurements = 0
+        for column, number in stated[:_COLUMNS_TRIED]:
+            values = self._column(column)[patients]
             known = values[~np.isnan(values)]
             if len(known) < _FEWEST_ROWS:
                 continue
             statistics = _statistics(known, gaps=len(values) - len(known))
-            equal = np.abs(statistics - number) <= _rounding_error(cells[at]) + 1e-9 * abs(number)
+            equal = np.abs(statistics - number) <= _rounding_error(cells[column]) + 1e-9 * abs(number)
             equalities.append(equal)
-            telling += bool(equal.any() and number not in known)
-            measurements += len(np.unique(known[:100])) >= _FEWEST_ROWS
+            if equal.any() and number not in known:
+                telling += 1
+            if len(np.unique(known[:100])) >= _FEWEST_ROWS:
+                measurements += 1
         statistic = None
         if measurements and len(equalities) > 1:
             statistic = next(map(int, np.flatnonzero(np.all(equalities, axis=0))), None)
@@ -69,11 +74,11 @@ class Summaries:
             statistic=statistic,
         )
 
-    def _column(self, at: int) -> np.ndarray:
-        if at not in self._numbers:
-            codes, texts = encode(self._body.columns[at])
-            self._numbers[at] = spread(codes, read_numbers(texts).values)
-        return self._numbers[at]
+    def _column(self, column: int) -> np.ndarray:
+        if column not in self._numbers:
+            codes, texts = encode(self._body.columns[column])
+            self._numbers[column] = spread(codes, read_numbers(texts).values)
+        return self._numbers[column]
 
 
 def _statistics(known: np.ndarray, gaps: int) -> np.ndarray:
@@ -86,6 +91,6 @@ def _statistics(known: np.ndarray, gaps: int) -> np.ndarray:
 
 
 def _rounding_error(cell: str) -> float:
-    """Half a unit of the last digit that is not a trailing zero."""
+    """Return half a unit of the last digit that is not a trailing zero."""
     decimals = re.search(r"[.,](\d*?)0*%?$", cell)
     return 0.5 * 10.0 ** -len(decimals[1] if decimals else "")
