@@ -52,6 +52,15 @@ def compiled(function: F) -> F:
     return numba.njit(function, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
+def inlined(function: F) -> F:
+    """Compile a step of a kernel's inner loop, which may make no array.
+
+    It is inlined and counts no references, so passing it a tuple of arrays costs nothing.
+    """
+    options = {"forceinline": True, "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(function, error_model="numpy", **options)
+
+
 def stop_byte(stop: StopFlag) -> np.ndarray:
     """The flag as a `STOP` argument. A kernel returns early once `stop[0]` is set; then call `stop.check()`."""
     return np.frombuffer(stop.byte, np.uint8)

@@ -18,14 +18,20 @@ class MixedEstimator(BaseEstimator):
     label_counts: Sequence[int] | None
 
     def _training_data(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
-        """`X` as floats, and `y` as positions in `classes_`."""
-        if _is_plain(X) and isinstance(y, np.ndarray) and y.dtype.kind == "i" and y.shape == X.shape[:1]:
+        """Return `X` as floats, and `y` as positions in `classes_`."""
+        X, y = self._checked_rows(X, y)
+        if y.dtype.kind != "i":
+            check_classification_targets(y)
+        self.classes_, y = np.unique(y, return_inverse=True)
+        return X, y
+
+    def _checked_rows(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Learn the columns of the training rows, and return those as arrays."""
+        if _is_plain(X) and _is_plain_outcome(y, len(X)):
             self.n_features_in_ = X.shape[1]
             self.__dict__.pop("feature_names_in_", None)
         else:
             X, y = validate_data(self, X, y, dtype=np.float64, order="C", ensure_all_finite="allow-nan")
-            check_classification_targets(y)
-        self.classes_, y = np.unique(y, return_inverse=True)
         counts = np.zeros(X.shape[1]) if self.label_counts is None else self.label_counts
         self.label_counts_ = np.array(counts, dtype=np.intp)
         if self.label_counts_.shape != X.shape[1:]:
@@ -33,15 +39,17 @@ class MixedEstimator(BaseEstimator):
         return self._known_labels(X), y
 
     def _new_data(self, X: Any) -> np.ndarray:
+        """Return rows to predict as floats, once they are known to have the training rows' columns."""
         check_is_fitted(self)
-        if not (_is_plain(X) and X.shape[1] == self.n_features_in_) or hasattr(self, "feature_names_in_"):
+        is_like_training = _is_plain(X) and X.shape[1] == self.n_features_in_
+        if not is_like_training or hasattr(self, "feature_names_in_"):
             X = validate_data(
                 self, X, reset=False, dtype=np.float64, order="C", ensure_all_finite="allow-nan"
             )
         return self._known_labels(X)
 
     def _known_labels(self, X: np.ndarray) -> np.ndarray:
-        """A position that is no label's counts as a gap."""
+        """Return `X` with a gap wherever a position is no label's."""
         unknown = (self.label_counts_ > 0) & ((X < 0) | (self.label_counts_ <= X))
         return np.where(unknown, np.nan, X) if unknown.any() else X
 
@@ -75,6 +83,7 @@ class MixedClassifier(ClassifierMixin, MixedEstimator):
 
 
 def row_weights(sample_weight: Any, rows: int) -> np.ndarray:
+    """Return the checked weight of each row, which is 1 if none are given."""
     if sample_weight is None:
         return np.ones(rows)
     weights = np.array(sample_weight, dtype=np.float64)
@@ -86,6 +95,11 @@ def row_weights(sample_weight: Any, rows: int) -> np.ndarray:
 
 
 def _is_plain(X: Any) -> bool:
-    """Whether scikit-learn's checks would pass `X` unchanged. On a small table they cost more than the fit."""
-    plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.flags.c_contiguous
-    return plain and X.size > 0 and not np.isinf(X).any()
+    """Return whether scikit-learn's checks would pass `X` as it is. On a small table they cost more than the fit."""
+    is_float_table = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2
+    return is_float_table and X.flags.c_contiguous and X.size > 0 and not np.isinf(X).any()
+
+
+def _is_plain_outcome(y: Any, rows: int) -> bool:
+    is_number_column = type(y) is np.ndarray and y.dtype.kind in "if" and y.shape == (rows,)
+    return is_number_column and bool(np.isfinite(y).all())

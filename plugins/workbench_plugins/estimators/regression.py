@@ -27,7 +27,7 @@ class StandardRegressor(RegressorMixin, BaseEstimator):
         """Return the checked inputs, the standardised outcome, and the weight of each row."""
         X, y = validate_data(self, X, y, y_numeric=True, **self._input_checks())
         weights = row_weights(sample_weight, len(y))
-        return X, self._standardise(y.astype(np.float64), weights), weights
+        return X, self._standardise(y, weights), weights
 
     def _new_data(self, X: Any) -> np.ndarray:
         return validate_data(self, X, reset=False, **self._input_checks())
@@ -38,6 +38,7 @@ class StandardRegressor(RegressorMixin, BaseEstimator):
 
     def _standardise(self, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """Learn the outcome's mean and standard deviation, and return it in those terms."""
+        y = y.astype(np.float64)
         self.centre_ = float(np.average(y, weights=weights))
         deviations = y - self.centre_
         variance = np.average(np.square(deviations), weights=weights)

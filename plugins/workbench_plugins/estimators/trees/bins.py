@@ -8,6 +8,8 @@ from workbench.engine.kernels import array, kernel
 
 GAP = 255
 """The bin of an unknown value. The bins below it are in order."""
+RARE_LABELS = GAP - 1
+"""The bin that pools the labels which have no bin of their own."""
 
 
 class Binned(NamedTuple):
@@ -19,43 +21,62 @@ class Binned(NamedTuple):
 
 
 def binned(X: np.ndarray, label_counts: np.ndarray) -> Binned:
-    bins, (lowest, highest) = np.empty(X.shape[::-1], np.uint8), np.zeros((2, X.shape[1], GAP + 1))
-    numeric, few = label_counts == 0, (label_counts > 0) & (label_counts <= GAP)
-    numbers = np.ascontiguousarray(X.T[numeric])
-    bins[numeric], lowest[numeric], highest[numeric] = _numbers(numbers, np.sort(numbers))
-    bins[few], lowest[few] = np.fmin(X.T[few], GAP), np.arange(GAP + 1)
+    """Return the bin of each value. A label is its own bin, unless its column has too many."""
+    columns = X.T
+    bins = np.empty(columns.shape, np.uint8)
+    lowest = np.zeros((len(columns), GAP + 1))
+    highest = np.zeros((len(columns), GAP + 1))
+
+    is_numeric = label_counts == 0
+    numbers = np.ascontiguousarray(columns[is_numeric])
+    bins[is_numeric], lowest[is_numeric], highest[is_numeric] = _bin_numbers(numbers, np.sort(numbers))
+
+    has_few_labels = ~is_numeric & (label_counts <= GAP)
+    bins[has_few_labels] = np.fmin(columns[has_few_labels], GAP)
+    lowest[has_few_labels] = np.arange(GAP + 1)
+
     for column in np.flatnonzero(label_counts > GAP):
-        values, sizes = X[:, column], np.bincount(X[~np.isnan(X[:, column]), column].astype(np.intp))
-        commonest = np.sort(np.argsort(-sizes, kind="stable")[: GAP - 1])
-        others = np.where(np.isnan(values), GAP, GAP - 1)
-        bins[column] = np.where(np.isin(values, commonest), np.searchsorted(commonest, values), others)
-        lowest[column, : len(commonest)], lowest[column, GAP - 1] = commonest, np.nan
+        bins[column], commonest = _bin_many_labels(columns[column])
+        lowest[column, : len(commonest)] = commonest
+        lowest[column, RARE_LABELS] = np.nan
     return Binned(bins, lowest, highest)
 
 
-_TABLE = array(np.float64, 2)
+def _bin_many_labels(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each row's bin, and the labels that have a bin of their own."""
+    is_gap = np.isnan(labels)
+    sizes = np.bincount(labels[~is_gap].astype(np.intp))
+    commonest = np.sort(np.argsort(-sizes, kind="stable")[:RARE_LABELS])
+    other_bins = np.where(is_gap, GAP, RARE_LABELS)
+    return np.where(np.isin(labels, commonest), np.searchsorted(commonest, labels), other_bins), commonest
 
 
-@kernel(_TABLE, _TABLE)
-def _numbers(columns: np.ndarray, ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each distinct value has a bin of its own if that fits. Else bins hold equally many distinct values.
+@kernel(array(np.float64, 2), array(np.float64, 2))
+def _bin_numbers(columns: np.ndarray, ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Give each distinct value a bin if that fits, and else give each bin equally many distinct values.
 
     `ordered` is `columns` with each one sorted, gaps last, which numpy does far quicker than numba.
     """
     bins = np.empty(columns.shape, np.uint8)
-    lowest, highest = np.zeros((len(columns), GAP + 1)), np.full((len(columns), GAP + 1), np.inf)
+    lowest = np.zeros((len(columns), GAP + 1))
+    highest = np.full((len(columns), GAP + 1), np.inf)
     distinct = np.empty(columns.shape[1] + 1)
     for column in range(len(columns)):
-        levels, last = 0, np.nan
+        distinct_count = 0
+        previous = np.nan
         for value in ordered[column]:
-            distinct[levels] = value
-            levels, last = levels + (value != last and not np.isnan(value)), value
-        span = max(levels, GAP)
-        for bin in range(min(levels, GAP)):
-            lowest[column, bin] = distinct[-(-bin * span // GAP)]
+            distinct[distinct_count] = value
+            distinct_count += value != previous and not np.isnan(value)
+            previous = value
+
+        span = max(distinct_count, GAP)
+        for bin in range(min(distinct_count, GAP)):
+            lowest[column, bin] = distinct[(bin * span + GAP - 1) // GAP]
             highest[column, bin] = distinct[((bin + 1) * span - 1) // GAP]
+
         for row, value in enumerate(columns[column]):
-            bin = 0  # a binary search, which ends before the unused bins as their tops are infinite
+            # This binary search makes no jumps. It ends before the unused bins, as their tops are infinite.
+            bin = 0
             for step in (128, 64, 32, 16, 8, 4, 2, 1):
                 bin += step * (highest[column, bin + step - 1] < value)
             bins[column, row] = GAP if np.isnan(value) else bin

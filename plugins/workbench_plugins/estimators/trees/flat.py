@@ -8,6 +8,8 @@ from workbench.engine.kernels import array, compiled, kernel
 
 LEAF, AT_MOST, EQUALS, BY_LABEL = range(4)
 """A node's test. `AT_MOST` and `EQUALS` send a row to the first branch if it holds, and else to the second."""
+UNKNOWN = -1
+"""The branch of a value that a test cannot place."""
 
 NODE = np.dtype(
     [
@@ -20,97 +22,142 @@ NODE = np.dtype(
         ("weight", np.float64),
     ]
 )
-NODES, SHARES = array(NODE), array(np.float32, 2)
 
-_WHOLE = np.arange(4096.0)
-_BITS = _WHOLE * np.log2(np.maximum(_WHOLE, 1))
+_WHOLE_WEIGHTS = np.arange(4096.0)
+_BITS_OF_WHOLE_WEIGHTS = _WHOLE_WEIGHTS * np.log2(np.maximum(_WHOLE_WEIGHTS, 1))
+_NO_WEIGHT = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
 class Trees:
+    """Trees that predict classes."""
+
     nodes: np.ndarray
     class_shares: np.ndarray
     """A row for each node."""
     roots: np.ndarray
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        """The mean of the trees' class shares."""
-        if (self.nodes["column"][self.nodes["test"] != LEAF] >= X.shape[1]).any():
-            raise ValueError("a tree asks for a column that there is not")
-        totals = _summed_shares(self.nodes, self.class_shares, self.roots, X)
+        """Return the mean of the trees' class shares."""
+        _check_columns(self.nodes, X)
+        totals = _summed_answers(self.nodes, self.class_shares, self.roots, X)
         return totals / totals.sum(axis=1, keepdims=True)
 
     def __setstate__(self, state: dict[str, np.ndarray]) -> None:
-        """The state may come from a file, and the kernel checks no bounds."""
         vars(self).update(state)
-        nodes, size = self.nodes, len(self.nodes)
-        parents = np.flatnonzero(nodes["test"] != LEAF)
-        first, branches = (nodes[name][parents].astype(np.int64) for name in ("child", "branches"))
-        order = np.argsort(first)
-        if not (
-            nodes.shape == self.class_shares.shape[:1]
-            and ((self.roots >= 0) & (self.roots < size)).all()
-            and (nodes["column"][parents] >= 0).all()
-            and (branches >= np.where(nodes["test"][parents] == BY_LABEL, 1, 2)).all()
-            and ((parents < first) & (first + branches <= size)).all()
-            and ((first + branches)[order][:-1] <= first[order][1:]).all()  # no node has two parents
-        ):
-            raise ValueError("a tree's branches lead outside it")
+        _check_branches(self.nodes, self.class_shares, self.roots)
+
+
+@dataclass(frozen=True, eq=False)
+class NumberTrees:
+    """Trees that predict a number."""
+
+    nodes: np.ndarray
+    answers: np.ndarray
+    """One column, with a row for each node."""
+    roots: np.ndarray
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        """Return the mean of the trees' answers."""
+        _check_columns(self.nodes, X)
+        return _summed_answers(self.nodes, self.answers, self.roots, X)[:, 0] / len(self.roots)
+
+    def __setstate__(self, state: dict[str, np.ndarray]) -> None:
+        vars(self).update(state)
+        _check_branches(self.nodes, self.answers, self.roots)
+
+
+def _check_columns(nodes: np.ndarray, X: np.ndarray) -> None:
+    if _highest_column(nodes) >= X.shape[1]:
+        raise ValueError("a tree asks for a column that there is not")
+
+
+def _check_branches(nodes: np.ndarray, answers: np.ndarray, roots: np.ndarray) -> None:
+    """Raise `ValueError` unless these are trees. They may come from a file, and the kernel checks no bounds."""
+    parents = np.flatnonzero(nodes["test"] != LEAF)
+    branches = nodes["branches"][parents]
+    fewest_branches = np.where(nodes["test"][parents] == BY_LABEL, 1, 2)
+    children_start = nodes["child"][parents].astype(np.int64)
+    children_end = children_start + branches
+    order = np.argsort(children_start)
+    if not (
+        nodes.shape == answers.shape[:1]
+        and ((roots >= 0) & (roots < len(nodes))).all()
+        and (nodes["column"][parents] >= 0).all()
+        and (branches >= fewest_branches).all()
+        and ((parents < children_start) & (children_end <= len(nodes))).all()
+        and (children_end[order][:-1] <= children_start[order][1:]).all()  # no node has two parents
+    ):
+        raise ValueError("a tree's branches lead outside it")
 
 
 @compiled
 def branch_of(node: np.void, value: float) -> int:
-    """-1 if the value is unknown."""
+    """Return the branch that a value takes, or `UNKNOWN`."""
     if node["test"] == BY_LABEL:
-        return int(value) if 0 <= value < node["branches"] else -1
+        return int(value) if 0 <= value < node["branches"] else UNKNOWN
     if np.isnan(value):
-        return -1
+        return UNKNOWN
     return int(value > node["value"]) if node["test"] == AT_MOST else int(value != node["value"])
 
 
 @compiled
 def bits(weight: float) -> float:
-    """w log₂ w. The information in class weights is this of their sum, less the sum of this of each."""
+    """Return w log₂ w. The information in class weights is this of their sum, less the sum of this of each."""
     whole = int(weight)
-    if whole == weight and 0 <= whole < len(_BITS):
-        return _BITS[whole]
-    return weight * np.log2(weight) if weight > 1e-9 else 0.0
+    if whole == weight and 0 <= whole < len(_BITS_OF_WHOLE_WEIGHTS):
+        return _BITS_OF_WHOLE_WEIGHTS[whole]
+    return weight * np.log2(weight) if weight > _NO_WEIGHT else 0.0
 
 
 @compiled
 def with_room(items: np.ndarray, size: int) -> np.ndarray:
-    """`items`, or a longer copy if it has fewer than `size` rows."""
+    """Return `items`, or a longer copy if it has fewer than `size` rows."""
     if size <= len(items):
         return items
     longer = np.empty((2 * size, *items.shape[1:]), items.dtype)
-    source, target = items.reshape(-1), longer.reshape(-1)
+    source = items.reshape(-1)
+    target = longer.reshape(-1)
     for position in range(len(source)):
         target[position] = source[position]
     return longer
 
 
-@kernel(NODES, SHARES, array(np.int64), array(np.float64, 2))
-def _summed_shares(
-    nodes: np.ndarray, class_shares: np.ndarray, roots: np.ndarray, X: np.ndarray
-) -> np.ndarray:
-    totals = np.zeros((len(X), class_shares.shape[1]))
-    waiting, portions = np.empty(len(nodes), np.int64), np.empty(len(nodes))
+@kernel(array(NODE))
+def _highest_column(nodes: np.ndarray) -> int:
+    highest = -1
+    for node in nodes:
+        highest = max(highest, -1 if node["test"] == LEAF else node["column"])
+    return highest
+
+
+@kernel(array(NODE), array(np.float32, 2), array(np.int64), array(np.float64, 2))
+def _summed_answers(nodes: np.ndarray, answers: np.ndarray, roots: np.ndarray, X: np.ndarray) -> np.ndarray:
+    """Return the sum of the leaves that each row reaches. With a gap it goes down every branch, in portions."""
+    totals = np.zeros((len(X), answers.shape[1]))
+    waiting_nodes = np.empty(len(nodes), np.int64)
+    waiting_portions = np.empty(len(nodes))
     for root in roots:
         for row in range(len(X)):
-            waiting[0], portions[0], top = root, 1.0, 1
-            while top:
-                top -= 1
-                at, portion = waiting[top], portions[top]
-                while nodes[at]["test"] != LEAF:
-                    node = nodes[at]
+            waiting_nodes[0] = root
+            waiting_portions[0] = 1.0
+            waiting = 1
+            while waiting:
+                waiting -= 1
+                number = waiting_nodes[waiting]
+                portion = waiting_portions[waiting]
+                while nodes[number]["test"] != LEAF:
+                    node = nodes[number]
                     branch = branch_of(node, X[row, node["column"]])
-                    if branch < 0:  # the row goes down every branch, in portions
+                    if branch == UNKNOWN:
                         for child in range(node["child"], node["child"] + node["branches"]):
-                            waiting[top], portions[top] = child, portion * nodes[child]["share"]
-                            top += portions[top] > 0
+                            waiting_nodes[waiting] = child
+                            waiting_portions[waiting] = portion * nodes[child]["share"]
+                            if waiting_portions[waiting] > 0:
+                                waiting += 1
                         break
-                    at = node["child"] + branch
+                    number = node["child"] + branch
                 else:
-                    for label in range(totals.shape[1]):
-                        totals[row, label] += portion * class_shares[at, label]
+                    for column in range(totals.shape[1]):
+                        totals[row, column] += portion * answers[number, column]
     return totals

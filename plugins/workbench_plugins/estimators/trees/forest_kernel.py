@@ -1,285 +1,257 @@
-"""Growing the trees of a random forest on binned columns.
+"""Growing the trees of a forest on binned columns, whatever they predict.
 
-A tree keeps its rows in one array, and a node is a stretch of it. A node counts its classes by bin, and marks
-the bins that it fills in four words, so that a small node never looks at the 256 bins.
+A tree keeps its rows in one array, and a node is a stretch of it. What depends on the outcome is left to a split
+rule, such as those of `class_rule` and `variance_rule`.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba import typeof
 
-from workbench.engine.kernels import FLAG, FLOAT, INT, STOP, array, compiled, kernel
-from workbench_plugins.estimators.trees.bins import GAP
-from workbench_plugins.estimators.trees.flat import AT_MOST, EQUALS, LEAF, NODE, bits, with_room
-
-SAMPLE = np.dtype([("row", np.uint32), ("label", np.uint32), ("weight", np.float64)])
-"""A row drawn for a tree. `label` numbers only the classes that are present in the row's node."""
-SO_FAR, WHOLE = GAP + 1, GAP + 2
-"""Rows of the counts, after the bins: the bins up to the current one, and the whole node."""
-ONE = np.uint64(1)
-
-
-class Cut(NamedTuple):
-    purity: float
-    low: int
-    """The last bin of the first branch; for a nominal column, its only one."""
-    high: int
-    """The next bin that has rows."""
-    gaps: int
-    """The branch that gaps take, or -1 if the node has none."""
-
-
-@compiled
-def _random_below(state: np.ndarray, limit: int) -> int:
-    """From SplitMix64, which keeps its state with the caller and not with the thread."""
-    state[0] += np.uint64(0x9E3779B97F4A7C15)
-    mixed = (state[0] ^ state[0] >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64((mixed >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32)).item()
-
-
-@compiled
-def _draw(
-    samples: np.ndarray,
-    y: np.ndarray,
-    tickets: np.ndarray,
-    weights: np.ndarray,
-    scale: np.ndarray,
-    state: np.ndarray,
-) -> int:
-    """A bootstrap sample, drawn from `tickets`; or without any, all rows. Returns its distinct rows."""
-    times, size = np.zeros(len(y), np.int32), 0
-    for _ in range(len(tickets)):
-        times[tickets[_random_below(state, len(tickets))]] += 1
-    for row in range(len(y)):
-        weight = times[row] if len(tickets) else weights[row]
-        samples[size]["row"], samples[size]["label"], samples[size]["weight"] = (
-            row,
-            y[row],
-            weight * scale[y[row]],
-        )
-        size += weight > 0
-    return size
-
-
-@compiled
-def _purity(first: float, first_terms: float, second: float, second_terms: float, entropy: bool) -> float:
-    """The two branches' impurity × weight, negated, give or take a constant."""
-    if entropy:
-        return first_terms + second_terms - bits(first) - bits(second)
-    return (first_terms * second + second_terms * first) / (first * second)
-
-
-@compiled
-def _best_cut(
-    bins: np.ndarray,
-    lowest: np.ndarray,
-    column: int,
-    nominal: bool,
-    samples: np.ndarray,
-    start: int,
-    end: int,
-    classes: int,
-    total: float,
-    least: float,
-    entropy: bool,
-    counts: np.ndarray,
-    marks: np.ndarray,
-) -> Cut:
-    """`counts` is all zeros before and after, but for the node's class weights in its last row."""
-    small = end - start < 2 * GAP
-    for at in range(np.uint64(start), np.uint64(end)):
-        bin = bins[column, samples[at]["row"]]
-        counts[bin, samples[at]["label"]] += samples[at]["weight"]
-        if small:
-            marks[bin >> 6] |= ONE << np.uint64(bin & 63)
-    if not small:  # there are fewer bins to look at than rows
-        for bin in range(GAP + 1):
-            for label in range(classes):
-                marks[bin >> 6] |= np.uint64(counts[bin, label] > 0) << np.uint64(bin & 63)
-    has_gaps = marks[3] >> np.uint64(63) != 0
-    marks[3] &= ~(ONE << np.uint64(63))
-
-    best, filled, awaits_next = Cut(-np.inf, -1, -1, -1), has_gaps + 0, False
-    for word in range(4):
-        left, marks[word] = marks[word], 0
-        while left:
-            bin, left = np.uint64(64 * word + np.int64(trailing_zeros(left))), left & left - ONE
-            filled += 1
-            if awaits_next:
-                best, awaits_next = Cut(best.purity, best.low, np.int64(bin).item(), best.gaps), False
-            for gaps_first in range(1 + has_gaps):
-                first, first_terms, second_terms = 0.0, 0.0, 0.0
-                for label in range(np.uint64(classes)):
-                    own = counts[bin, label] + (0.0 if nominal else counts[SO_FAR, label])
-                    counts[SO_FAR, label], counts[bin, label] = (0.0, own) if nominal else (own, 0.0)
-                    if gaps_first:
-                        own += counts[GAP, label]
-                    rest, first = counts[WHOLE, label] - own, first + own
-                    first_terms += bits(own) if entropy else own * own
-                    second_terms += bits(rest) if entropy else rest * rest
-                if min(first, total - first) >= least and not np.isnan(lowest[column, bin]):
-                    purity = _purity(first, first_terms, total - first, second_terms, entropy)
-                    if purity > best.purity:
-                        best, awaits_next = (
-                            Cut(purity, np.int64(bin).item(), GAP, 1 - gaps_first if has_gaps else -1),
-                            True,
-                        )
-            if nominal:
-                for label in range(np.uint64(classes)):
-                    counts[bin, label] = 0.0
-    for label in range(np.uint64(classes)):
-        counts[SO_FAR, label] = counts[GAP, label] = 0.0
-    return best if filled > 1 else Cut(np.nan, -1, -1, -1)
-
-
-@compiled
-def _tally(
-    samples: np.ndarray,
-    start: int,
-    end: int,
-    y: np.ndarray,
-    shares: np.ndarray,
-    at: int,
-    counts: np.ndarray,
-    tallies: np.ndarray,
-    places: np.ndarray,
-) -> tuple[int, float]:
-    """Set the node's class shares, and renumber its rows' classes. Returns their number and total weight."""
-    for position in range(np.uint64(start), np.uint64(end)):
-        tallies[np.uint64(y[samples[position]["row"]])] += samples[position]["weight"]
-    classes, total = 0, 0.0
-    for label in range(len(tallies)):
-        places[label], counts[WHOLE, classes] = classes, tallies[label]
-        classes, total = classes + (tallies[label] > 0), total + tallies[label]
-    for label in range(len(tallies)):
-        shares[at, label], tallies[label] = tallies[label] / total, 0.0
-    if 1 < classes < len(tallies):
-        for position in range(np.uint64(start), np.uint64(end)):
-            samples[position]["label"] = places[np.uint64(y[samples[position]["row"]])]
-    return classes, total
-
-
-@compiled
-def _partition(
-    samples: np.ndarray, start: int, end: int, bins: np.ndarray, column: int, nominal: bool, cut: Cut
-) -> tuple[int, float]:
-    """Move the first branch's rows to the front. Returns where they end, and their weight."""
-    middle, weight, lower = np.uint64(start), 0.0, cut.low if nominal else 0
-    for at in range(np.uint64(start), np.uint64(end)):
-        own, other = samples[at], samples[middle]
-        row, label, own_weight, bin = own["row"], own["label"], own["weight"], bins[column, own["row"]]
-        first = ((lower <= bin) & (bin <= cut.low)) | ((bin == GAP) & (cut.gaps == 0))
-        # Swapping every time is quicker than a branch that the processor cannot predict.
-        own["row"], own["label"], own["weight"] = other["row"], other["label"], other["weight"]
-        other["row"], other["label"], other["weight"] = row, label, own_weight
-        middle, weight = middle + np.uint64(first), weight + own_weight * first
-    return np.int64(middle).item(), weight
-
-
-@compiled
-def _tested_value(lowest: np.ndarray, highest: np.ndarray, column: int, nominal: bool, cut: Cut) -> float:
-    if nominal:
-        return lowest[column, cut.low]
-    if cut.high == GAP:  # the cut parts the known values from the gaps
-        return np.inf
-    low, high = highest[column, cut.low], lowest[column, cut.high]
-    return low / 2 + high / 2 if low / 2 + high / 2 < high else low
-
-
-_FLOATS, _TABLE, _INTS = array(np.float64), array(np.float64, 2), array(np.int64)
-
-
-@kernel(
-    *(array(np.uint8, 2), _TABLE, _TABLE, array(np.bool_), _INTS, _FLOATS, _INTS, _FLOATS),
-    *(INT, INT, INT, FLOAT, FLAG, INT, STOP),
+from workbench.engine.kernels import compiled, inlined
+from workbench_plugins.estimators.trees.cuts import (
+    FIRST,
+    NO_GAPS,
+    Columns,
+    Cut,
+    Sample,
+    goes_first,
+    no_cut,
+    random_below,
 )
-def grow_forest(
-    bins: np.ndarray,
-    lowest: np.ndarray,
-    highest: np.ndarray,
-    nominal: np.ndarray,
-    y: np.ndarray,
-    weights: np.ndarray,
-    tickets: np.ndarray,
-    class_weights: np.ndarray,
-    trees: int,
-    tries: int,
-    deepest: int,
-    least: float,
-    entropy: bool,
-    seed: int,
-    stop: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The nodes, their class shares, the roots, and the impurity that each column removed."""
-    (columns, rows), labels, size = bins.shape, len(class_weights), 0
-    nodes, shares = np.empty(0, NODE), np.empty((0, labels), np.float32)
-    roots, removed, state = np.zeros(trees, np.int64), np.zeros(columns), np.full(1, seed, np.uint64)
-    samples, waiting = np.empty(rows + 1, SAMPLE), np.empty((rows + 1, 4), np.int64)
-    counts, marks = np.zeros((WHOLE + 1, labels + 1)), np.zeros(4, np.uint64)
-    tallies, places, order = np.zeros(labels), np.zeros(labels, np.int64), np.arange(columns)
+from workbench_plugins.estimators.trees.flat import AT_MOST, EQUALS, LEAF, NODE, with_room
 
-    for tree in range(trees):
-        drawn = _draw(samples, y, tickets, weights, class_weights, state)
-        nodes, shares = with_room(nodes, size + 2 * drawn), with_room(shares, size + 2 * drawn)
-        # Stretches are taken from the left, so a column stays constant until the end of the stretch it was in.
-        constant_until = np.zeros(columns, np.int64)
-        roots[tree], waiting[0], top = size, (size, 0, drawn, 0), 1
-        nodes[size]["share"], size = 1.0, size + 1
-        while top and not stop[0]:
-            top -= 1
-            at, start, end, depth = waiting[top, 0], waiting[top, 1], waiting[top, 2], waiting[top, 3]
-            classes, total = _tally(samples, start, end, y, shares, at, counts, tallies, places)
-            node = nodes[at]
-            node["test"], node["weight"], node["value"] = LEAF, total, 0.0
-            node["column"] = node["child"] = node["branches"] = 0
-            if classes == 1 or depth == deepest or total < 2 * least:
+NO_LIMIT = -1
+
+
+class Draw(NamedTuple):
+    """How each tree gets its rows."""
+
+    tickets: np.ndarray
+    """The row numbers that a bootstrap sample is drawn from. Without any, each tree has all rows."""
+    weights: np.ndarray
+    """What a row weighs each time that it is drawn."""
+
+
+class Growth(NamedTuple):
+    trees: int
+    tries: int
+    """The number of columns that a node tries. It goes on to others until one can be cut."""
+    deepest: int
+    """The greatest depth, or `NO_LIMIT`."""
+    least: float
+    """The least weight of a leaf."""
+    seed: int
+
+
+class Grown(NamedTuple):
+    nodes: np.ndarray
+    answers: np.ndarray
+    """A row for each node, which the rule has filled."""
+    roots: np.ndarray
+    removed: np.ndarray
+    """The impurity that each column removed."""
+
+
+class _Workspace(NamedTuple):
+    waiting: np.ndarray
+    """A stack of the nodes still to grow: each one's number, the start and end of its stretch, and its depth."""
+    column_order: np.ndarray
+    constant_until: np.ndarray
+    """Stretches are taken from the left, so a column stays constant until the end of the stretch it was in."""
+    random_state: np.ndarray
+
+
+FOREST_ARGUMENTS = (
+    typeof(Columns(np.empty((0, 0), np.uint8), np.empty((0, 0)), np.empty((0, 0)), np.empty(0, bool))),
+    typeof(Draw(np.empty(0, np.int64), np.empty(0))),
+    typeof(Growth(0, 0, 0, 0.0, 0)),
+)
+"""The types of the first arguments of each rule's entry point."""
+
+Summarise: TypeAlias = Callable[[Any, Sample, np.ndarray], Any]
+"""Takes the rule, a node's rows and its answer, which it fills. Its summary has `weight`, `purity` and `is_pure`."""
+FindCut: TypeAlias = Callable[[Any, Columns, int, Sample, Any, float, np.ndarray], Cut]
+"""Takes the rule, the columns, one of them, a node's rows and summary, a leaf's least weight, and a random state."""
+
+
+def forest_grower(summarise: Summarise, find_cut: FindCut) -> Callable[..., Grown]:
+    """Return the compiled function that grows a forest with a rule's two functions."""
+
+    @inlined
+    def best_column(
+        rule: Any, columns: Columns, node_rows: Sample, end: int, summary: Any, growth: Growth, work: _Workspace
+    ) -> tuple[int, Cut]:
+        """Return the best of some random columns, or -1 if none can be cut; and its cut."""
+        chosen = -1
+        best = no_cut(False)
+        for tried in range(len(work.column_order)):
+            if tried >= growth.tries and chosen >= 0:
+                break
+            column = _next_random_column(work, tried)
+            if end <= work.constant_until[column]:
+                continue
+            cut = find_cut(rule, columns, column, node_rows, summary, growth.least, work.random_state)
+            if np.isnan(cut.purity):
+                work.constant_until[column] = end
+            elif cut.purity > best.purity:
+                chosen = column
+                best = cut
+        return chosen, best
+
+    @inlined
+    def grow_tree(
+        rule: Any,
+        columns: Columns,
+        sample: Sample,
+        growth: Growth,
+        grown: Grown,
+        root: int,
+        work: _Workspace,
+        stop: np.ndarray,
+    ) -> int:
+        """Grow a tree from the node `root`, and return the number of nodes in the forest."""
+        work.constant_until[:] = 0
+        grown.nodes[root]["share"] = 1.0
+        size = root + 1
+        waiting = _push(work.waiting, 0, root, 0, len(sample.rows), 0)
+        while waiting and not stop[0]:
+            waiting -= 1
+            number, start, end, depth = _entry(work.waiting, waiting)
+            node_rows = Sample(sample.rows[start:end], sample.weights[start:end])
+            summary = summarise(rule, node_rows, grown.answers[number])
+            _make_leaf(grown.nodes[number], summary.weight)
+            if summary.is_pure or depth == growth.deepest or summary.weight < 2 * growth.least:
+                continue
+            column, cut = best_column(rule, columns, node_rows, end, summary, growth, work)
+            if column < 0:
                 continue
 
-            best, chosen = Cut(-np.inf, -1, -1, -1), -1
-            for tried in range(columns):
-                if tried >= tries and chosen >= 0:
-                    break
-                other = tried + _random_below(state, columns - tried)
-                column = order[other]
-                order[other], order[tried] = order[tried], column
-                if start >= constant_until[column]:
-                    cut = _best_cut(
-                        bins,
-                        lowest,
-                        column,
-                        nominal[column],
-                        samples,
-                        start,
-                        end,
-                        classes,
-                        total,
-                        least,
-                        entropy,
-                        counts,
-                        marks,
-                    )
-                    if np.isnan(cut.purity):
-                        constant_until[column] = end
-                    elif cut.purity > best.purity:
-                        best, chosen = cut, column
-            if chosen < 0:
-                continue
+            grown.removed[column] += cut.purity - summary.purity
+            first_rows, first_weight = _partition(node_rows, columns, column, cut)
+            _make_test(grown.nodes[number], columns, column, cut, size)
+            _share_gaps(grown.nodes, size, cut, first_weight / summary.weight)
+            waiting = _push(work.waiting, waiting, size + 1, start + first_rows, end, depth + 1)
+            waiting = _push(work.waiting, waiting, size, start, start + first_rows, depth + 1)
+            size += 2
+        return size
 
-            terms = 0.0
-            for label in range(classes):
-                terms += bits(counts[WHOLE, label]) if entropy else counts[WHOLE, label] ** 2
-            removed[chosen] += best.purity - (terms - bits(total) if entropy else terms / total)
-            middle, first = _partition(samples, start, end, bins, chosen, nominal[chosen], best)
-            node["column"], node["child"], node["branches"] = chosen, size, 2
-            node["test"] = EQUALS if nominal[chosen] else AT_MOST
-            node["value"] = _tested_value(lowest, highest, chosen, nominal[chosen], best)
-            share = first / total if best.gaps < 0 else 1.0 - best.gaps
-            nodes[size]["share"], nodes[size + 1]["share"] = share, 1 - share
-            waiting[top], waiting[top + 1] = (
-                (size + 1, middle, end, depth + 1),
-                (size, start, middle, depth + 1),
-            )
-            top, size = top + 2, size + 2
-    return nodes[:size], shares[:size], roots, removed
+    @compiled
+    def grow_forest(
+        rule: Any, answer_length: int, columns: Columns, draw: Draw, growth: Growth, stop: np.ndarray
+    ) -> Grown:
+        column_count, row_count = columns.bins.shape
+        nodes = np.empty(0, NODE)
+        answers = np.empty((0, answer_length), np.float32)
+        roots = np.zeros(growth.trees, np.int64)
+        removed = np.zeros(column_count)
+        work = _Workspace(
+            waiting=np.empty((row_count + 1, 4), np.int64),
+            column_order=np.arange(column_count),
+            constant_until=np.empty(column_count, np.int64),
+            random_state=np.full(1, growth.seed, np.uint64),
+        )
+        size = 0
+        for tree in range(growth.trees):
+            if stop[0]:
+                break
+            sample = _drawn_sample(draw, work.random_state)
+            most_nodes = size + 2 * len(sample.rows)
+            nodes = with_room(nodes, most_nodes)
+            answers = with_room(answers, most_nodes)
+            roots[tree] = size
+            grown = Grown(nodes, answers, roots, removed)
+            size = grow_tree(rule, columns, sample, growth, grown, size, work, stop)
+        return Grown(nodes[:size], answers[:size], roots, removed)
+
+    return grow_forest
+
+
+@compiled
+def _drawn_sample(draw: Draw, random_state: np.ndarray) -> Sample:
+    """Return the distinct rows of a bootstrap sample, or else all rows."""
+    row_count = len(draw.weights)
+    times = np.full(row_count, 0 if len(draw.tickets) else 1, np.int32)
+    for _ in range(len(draw.tickets)):
+        times[draw.tickets[random_below(random_state, len(draw.tickets))]] += 1
+
+    rows = np.empty(row_count, np.uint32)
+    weights = np.empty(row_count)
+    size = 0
+    for row in range(row_count):
+        # A row that was not drawn is overwritten, which is quicker than a jump that cannot be predicted.
+        rows[size] = row
+        weights[size] = times[row] * draw.weights[row]
+        size += times[row] > 0
+    return Sample(rows[:size], weights[:size])
+
+
+@inlined
+def _next_random_column(work: _Workspace, tried: int) -> int:
+    """Return a column that the node has not tried, by one step of a Fisher-Yates shuffle."""
+    order = work.column_order
+    other = tried + random_below(work.random_state, len(order) - tried)
+    order[other], order[tried] = order[tried], order[other]
+    return order[tried]
+
+
+@inlined
+def _partition(sample: Sample, columns: Columns, column: int, cut: Cut) -> tuple[int, float]:
+    """Move the first branch's rows to the front, and return their number and their weight."""
+    rows, weights = sample
+    is_nominal = columns.is_nominal[column]
+    middle = np.uint64(0)
+    first_weight = 0.0
+    for position in range(len(rows)):
+        is_first = goes_first(columns.bins[column, rows[position]], cut, is_nominal)
+        # Swapping and adding every time is quicker than a jump that cannot be predicted.
+        first_weight += weights[position] * is_first
+        rows[position], rows[middle] = rows[middle], rows[position]
+        weights[position], weights[middle] = weights[middle], weights[position]
+        middle += np.uint64(is_first)
+    return np.int64(middle).item(), first_weight
+
+
+@inlined
+def _make_leaf(node: np.void, weight: float) -> None:
+    node["test"] = LEAF
+    node["column"] = 0
+    node["child"] = 0
+    node["branches"] = 0
+    node["value"] = 0.0
+    node["weight"] = weight
+
+
+@inlined
+def _make_test(node: np.void, columns: Columns, column: int, cut: Cut, first_child: int) -> None:
+    node["test"] = EQUALS if columns.is_nominal[column] else AT_MOST
+    node["column"] = column
+    node["child"] = first_child
+    node["branches"] = 2
+    node["value"] = cut.value
+
+
+@inlined
+def _share_gaps(nodes: np.ndarray, first_child: int, cut: Cut, first_share: float) -> None:
+    """Send a new row's gap where training sent gaps. If it met none, send it down both branches by weight."""
+    if cut.gaps != NO_GAPS:
+        first_share = 1.0 if cut.gaps == FIRST else 0.0
+    nodes[first_child]["share"] = first_share
+    nodes[first_child + 1]["share"] = 1 - first_share
+
+
+@inlined
+def _push(stack: np.ndarray, height: int, node: int, start: int, end: int, depth: int) -> int:
+    """Put a node on the stack, and return the stack's new height."""
+    stack[height, 0] = node
+    stack[height, 1] = start
+    stack[height, 2] = end
+    stack[height, 3] = depth
+    return height + 1
+
+
+@inlined
+def _entry(stack: np.ndarray, height: int) -> tuple[int, int, int, int]:
+    return stack[height, 0], stack[height, 1], stack[height, 2], stack[height, 3]
