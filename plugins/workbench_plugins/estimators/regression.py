@@ -9,6 +9,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from workbench_plugins.estimators.base import row_weights
 
+DECIMALS = 9
+"""Of the standardised outcome. Its last digits depend on its units, and must not settle a tie in a fit."""
+
 
 class StandardRegressor(RegressorMixin, BaseEstimator):
     """Learns the outcome as standard deviations from its mean, so that no setting depends on its units.
@@ -43,7 +46,7 @@ class StandardRegressor(RegressorMixin, BaseEstimator):
         deviations = y - self.centre_
         variance = np.average(np.square(deviations), weights=weights)
         self.scale_ = float(np.sqrt(variance)) or 1.0
-        return deviations / self.scale_
+        return np.round(deviations / self.scale_, DECIMALS)
 
 
 class Mean(StandardRegressor):

@@ -13,9 +13,6 @@ from workbench_plugins.estimators.trees.flat import NumberTrees
 from workbench_plugins.estimators.trees.forest_setup import draw_of, growth_of, importances_of, sorted_rows
 from workbench_plugins.estimators.trees.variance_rule import grow_variance_forest
 
-DECIMALS = 9
-"""Of the standardised outcome. Its last digits depend on its units, and must not settle a tie between cuts."""
-
 
 class NumberForest(MixedEstimator, StandardRegressor):
     """The mean of regression trees, each of whose nodes takes the cut that removes the most squared error.
@@ -51,8 +48,7 @@ class NumberForest(MixedEstimator, StandardRegressor):
         stop = stop or StopFlag()
         X, y = self._checked_rows(X, y)
         weights = row_weights(sample_weight, len(y))
-        standard = self._standardise(y, weights).round(DECIMALS)
-        rows = sorted_rows(X, standard, weights, self.label_counts_)
+        rows = sorted_rows(X, self._standardise(y, weights), weights, self.label_counts_)
         grown = grow_variance_forest(
             rows.columns,
             draw_of(self, rows),
