@@ -1,50 +1,39 @@
 """Odds ratios: those of a fitted logistic model, and those of an unpenalised fit, which can have intervals."""
 
-from collections.abc import Iterator
-from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from workbench.data.matrix import Feature, Matrix
+from workbench.data.matrix import Matrix
 from workbench.errors import Refusal
-from workbench.registry import Context, TableView, TextView, View
+from workbench.registry import Context, TableView, View
 from workbench.wording import count
+from workbench_plugins.terms import Design, contrasts_of, intervals_or_reason
 
 TITLE = "Odds ratios with intervals"
-PER_UNIT = "one unit less"
-MOST_WEIGHTS = 50
-FEWEST_EVENTS, AMPLE_EVENTS = 5, 10
-"""For each weight."""
-FEWEST_GROUPS = 30
-COLLINEAR = 1e-8
-
-
-class Term(NamedTuple):
-    name: str
-    against: str
-    values: np.ndarray
-    is_label: bool
+FEWEST_EVENTS_PER_WEIGHT = 5
+AMPLE_EVENTS_PER_WEIGHT = 10
 
 
 def fitted_odds_ratios(fitted: Any, context: Context) -> list[View]:
+    """Return the odds ratios of a fitted model, for inputs in their own units."""
     weights = fitted.coef_ / [feature.scale for feature in context.features]
-    labels = [context.classes[label] for label in fitted.classes_]
-    if len(labels) == 2:
-        towards = {f"Odds of {labels[0]}": -weights[0], f"Odds of {labels[1]}": weights[0]}
+    first_label, *other_labels = (context.classes[label] for label in fitted.classes_)
+    if len(other_labels) == 1:  # one row of weights speaks for the second class
+        log_odds = {f"Odds of {first_label}": -weights[0], f"Odds of {other_labels[0]}": weights[0]}
     else:
-        others = zip(labels[1:], weights[1:], strict=True)
-        towards = {f"Odds of {label} to {labels[0]}": own - weights[0] for label, own in others}
+        log_odds = {
+            f"Odds of {label} to {first_label}": class_weights - weights[0]
+            for label, class_weights in zip(other_labels, weights[1:], strict=True)
+        }
 
-    contrasts = list(_contrasts(context.features))
+    contrasts = list(contrasts_of(context.features))
     columns: dict[str, Any] = {
-        "Attribute": [context.features[column].name for column, _, _ in contrasts],
-        "Against": [against for _, _, against in contrasts],
+        "Attribute": [context.features[contrast.column].name for contrast in contrasts],
+        "Against": [contrast.against for contrast in contrasts],
     }
-    for title, own in towards.items():
-        columns[title] = _exp(
-            [own[column] - (0 if base is None else own[base]) for column, base, _ in contrasts]
-        )
+    for title, class_weights in log_odds.items():
+        columns[title] = _exp([contrast.of(class_weights) for contrast in contrasts])
     note = (
         "How many times the odds grow, with the other attributes held fixed. "
         "The model's penalty pulls these ratios towards 1, so they have no intervals."
@@ -53,25 +42,8 @@ def fitted_odds_ratios(fitted: Any, context: Context) -> list[View]:
 
 
 def odds_ratio_intervals(table: Matrix) -> list[View]:
-    try:
-        return [_unpenalised(table)]
-    except Refusal as reason:
-        return [TextView(TITLE, f"Intervals are withheld. {reason}")]
-
-
-def _contrasts(features: tuple[Feature, ...]) -> Iterator[tuple[int, int | None, str]]:
-    """Each column, the column of its reference label if it has one, and in words what it is compared with."""
-
-    def source(column: int) -> str | int:
-        """Indicators are named `attribute = label`, and are the only columns that are not scaled."""
-        name, _, centre, scale = features[column]
-        return name.partition(" = ")[0] if " = " in name and (centre, scale) == (0, 1) else column
-
-    for attribute, columns in groupby(range(len(features)), source):
-        first, *rest = columns
-        if not rest:
-            yield first, None, "the other label" if isinstance(attribute, str) else PER_UNIT
-        yield from ((column, first, features[first].name) for column in rest)
+    """Return the odds ratios of an unpenalised fit with Wald's 95% intervals, or why those are withheld."""
+    return intervals_or_reason(TITLE, _unpenalised, table)
 
 
 def _unpenalised(table: Matrix) -> TableView:
@@ -82,97 +54,52 @@ def _unpenalised(table: Matrix) -> TableView:
 
     if table.positive is None:
         raise Refusal("They are for one class against the rest. Choose a positive class and run again.")
-    if table.weights is not None:
-        raise Refusal("The rows have weights, and an interval would depend on what those stand for.")
-    complete = np.flatnonzero(~np.isnan(table.X).any(axis=1))
-    dropped, label = len(table) - len(complete), table.classes[table.positive]
-    table = table.take(complete) if dropped else table
-    is_event = table.y == table.positive
-    groups = None if table.groups is None else np.unique(table.groups, return_inverse=True)[1]
-
-    terms = _terms(table)
-    events = _check_size(is_event, groups, len(terms), dropped)
-    X, scales = _design(terms, is_event)
-    if not (fit := fit_logistic(X, is_event, groups)):
+    design = Design.of(table)
+    is_event = design.y == table.positive
+    events = min(design.patients_among(is_event), design.patients_among(~is_event))
+    _check_events(design, events)
+    design.check_groups()
+    _check_no_label_separates(design, is_event)
+    X, scales = design.standardised()
+    fit = fit_logistic(X, is_event, design.groups)
+    if fit is None:
         raise Refusal(
             "The attributes separate the classes, wholly or in part, so some odds ratio is infinite."
         )
-    weights, errors = fit.weights[1:] / scales, np.sqrt(np.diag(fit.covariance))[1:] / scales
+
+    weights = fit.weights[1:] / scales
+    errors = np.sqrt(np.diag(fit.covariance))[1:] / scales
     columns: dict[str, Any] = {
-        "Attribute": [term.name for term in terms],
-        "Against": [term.against for term in terms],
-        f"Odds of {label}": _exp(weights),
+        "Attribute": [term.name for term in design.terms],
+        "Against": [term.against for term in design.terms],
+        f"Odds of {table.classes[table.positive]}": _exp(weights),
         "95% low": _exp(weights - Z * errors),
         "95% high": _exp(weights + Z * errors),
         "p": (2 * ndtr(-np.abs(weights / errors))).tolist(),
     }
-    notes = [
-        f"Odds ratios from a separate fit with no penalty, on {count(len(table), 'row')}.",
-        f"It leaves out {count(dropped, 'row')} with gaps." * bool(dropped),
-        "The intervals allow for rows of one group being alike." * (groups is not None),
-        f"With under {AMPLE_EVENTS} events for each weight, they are rough."
-        * (events < AMPLE_EVENTS * len(terms)),
-        "They show association, not cause, and p is not corrected for the number of attributes.",
-    ]
-    return TableView(TITLE, columns, " ".join(filter(None, notes)))
+    caveat = ""
+    if events < AMPLE_EVENTS_PER_WEIGHT * len(design.terms):
+        caveat = f"With under {AMPLE_EVENTS_PER_WEIGHT} events for each weight, they are rough."
+    return TableView(TITLE, columns, design.note("Odds ratios", caveat))
 
 
-def _terms(table: Matrix) -> list[Term]:
-    """A term for each number that varies, and for each label but an attribute's first."""
-    terms = []
-    for feature, values in zip(table.features, table.X.T, strict=True):
-        if feature.labels:
-            present = np.flatnonzero(np.bincount(values.astype(np.intp)))[: MOST_WEIGHTS + 2]
-            names = [f"{feature.name} = {feature.labels[code]}" for code in present]
-            terms += [Term(names[n], names[0], values == present[n], True) for n in range(1, len(present))]
-        elif (values != values[:1]).any():
-            terms.append(Term(feature.name, PER_UNIT, values, False))
-        if len(terms) > MOST_WEIGHTS:
-            raise Refusal(
-                f"The fit would have over {MOST_WEIGHTS} weights. Choose the attributes beforehand."
-            )
-    return terms
-
-
-def _check_size(is_event: np.ndarray, groups: np.ndarray | None, weights: int, dropped: int) -> int:
-    """The patients on the rarer side, if they are enough."""
-    patient = np.arange(len(is_event)) if groups is None else groups
-    events = min(int(np.count_nonzero(np.bincount(patient[side]))) for side in (is_event, ~is_event))
-    among = f" after leaving out {count(dropped, 'row')} with gaps" if dropped else ""
-    if not weights:
-        raise Refusal(f"No attribute varies{among}.")
-    if events < FEWEST_EVENTS * weights:
+def _check_events(design: Design, events: int) -> None:
+    """Refuse a design that has too few patients with the rarer outcome."""
+    if events < FEWEST_EVENTS_PER_WEIGHT * len(design.terms):
         raise Refusal(
-            f"The rarer outcome has {count(events, 'row' if groups is None else 'group')}{among}: too few for "
-            f"{count(weights, 'weight')}, at {FEWEST_EVENTS} each. Use fewer attributes, or merge labels."
+            f"The rarer outcome has {count(events, design.unit)}{design.after_dropping}: too few for "
+            f"{count(len(design.terms), 'weight')}, at {FEWEST_EVENTS_PER_WEIGHT} each. "
+            "Use fewer attributes, or merge labels."
         )
-    if groups is not None and groups.max() + 1 < FEWEST_GROUPS:
-        raise Refusal(
-            f"Allowing for grouped rows needs {FEWEST_GROUPS} groups, and there are {groups.max() + 1}."
-        )
-    return events
 
 
-def _design(terms: list[Term], is_event: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """An intercept and the standardised terms, with their scales. Refuses terms that can have no finite weight."""
-    for term in terms:
-        if term.is_label and np.count_nonzero(term.values & is_event) in (0, np.count_nonzero(term.values)):
+def _check_no_label_separates(design: Design, is_event: np.ndarray) -> None:
+    for term in design.terms:
+        if term.is_label and len(np.unique(is_event[term.values])) == 1:
             raise Refusal(
                 f"All rows with '{term.name}' have the same outcome, so it separates the classes and its odds ratio "
                 "is 0 or infinite. Merge that label with another."
             )
-    X = np.array([np.ones(len(is_event)), *(term.values for term in terms)])
-    X[1:] -= X[1:].mean(axis=1, keepdims=True)
-    products = X[1:] @ X[1:].T / len(is_event)
-    scales = np.sqrt(np.diag(products))
-    sizes, directions = np.linalg.eigh(products / np.outer(scales, scales))
-    if sizes[0] < COLLINEAR:
-        name = terms[np.abs(directions[:, 0]).argmax()].name
-        raise Refusal(
-            f"'{name}' follows from other attributes, so their effects cannot be told apart. Leave one out."
-        )
-    X[1:] /= scales[:, None]
-    return X.T, scales
 
 
 def _exp(log_odds: Any) -> list[float]:

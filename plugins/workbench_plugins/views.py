@@ -1,4 +1,4 @@
-"""Views that several classifiers offer."""
+"""Views that several models offer."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from workbench.registry import Context, TableView, View
 
 
 def importances(fitted: Any, context: Context) -> list[View]:
+    """Return the columns of a model of trees, the most important first."""
     scores = fitted.feature_importances_
     order = np.argsort(-scores, kind="stable")
     columns = {
@@ -20,13 +21,18 @@ def importances(fitted: Any, context: Context) -> list[View]:
 
 
 def coefficients(fitted: Any, context: Context) -> list[View]:
-    """A linear model's weights, for attributes in their own units."""
-    centres, scales = np.array([(feature.centre, feature.scale) for feature in context.features]).T
-    weights = fitted.coef_ / scales
-    intercepts = fitted.intercept_ - weights @ centres
+    """Return a linear classifier's weights, for attributes in their own units."""
+    weights, intercepts = in_own_units(fitted.coef_, fitted.intercept_, context)
     # With two classes there is one row of weights, and it speaks for the second.
     labels = [context.classes[label] for label in fitted.classes_[-len(weights) :]]
     columns: dict[str, Any] = {"Attribute": ["(intercept)", *context.names]}
-    for label, intercept, own in zip(labels, intercepts, weights, strict=True):
-        columns[f"Towards {label}"] = [float(intercept), *own.tolist()]
+    for label, intercept, class_weights in zip(labels, intercepts, weights, strict=True):
+        columns[f"Towards {label}"] = [float(intercept), *class_weights.tolist()]
     return [TableView("Coefficients", columns, "The change in log-odds for one unit of each attribute.")]
+
+
+def in_own_units(weights: np.ndarray, intercept: Any, context: Context) -> tuple[np.ndarray, Any]:
+    """Return the weights and the intercept that give the same sums from columns as they were before scaling."""
+    centres = np.array([feature.centre for feature in context.features])
+    unscaled = weights / [feature.scale for feature in context.features]
+    return unscaled, intercept - unscaled @ centres

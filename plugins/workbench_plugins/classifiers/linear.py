@@ -1,26 +1,38 @@
+"""Logistic regression and the linear discriminant."""
+
 from typing import Any
 
-from workbench.registry import Classifier, Context, Flag, Number, Settings, Takes
+from workbench.registry import Classifier, Context, Number, Settings, Takes, View
 from workbench_plugins.odds_ratios import fitted_odds_ratios, odds_ratio_intervals
 from workbench_plugins.saved import records
+from workbench_plugins.shared_parameters import BALANCED
 from workbench_plugins.views import coefficients
 
 MOST_ITERATIONS = 1000
+MOST_COLUMNS_FOR_NEWTON = 150
+"""Newton's method needs few steps, but each costs the square of the number of weights."""
 
 
 def make_logistic(settings: Settings, context: Context) -> Any:
     from sklearn.linear_model import LogisticRegression
 
-    weights = "balanced" if settings["balanced"] else None
-    # Newton's method needs few steps, but each costs the square of the number of weights.
-    few = len(context.classes) == 2 and len(context.features) <= min(context.rows, 150)
-    solver = "newton-cholesky" if few else "lbfgs"
-    return LogisticRegression(C=settings["C"], class_weight=weights, solver=solver, max_iter=MOST_ITERATIONS)
+    has_few_columns = len(context.features) <= min(context.rows, MOST_COLUMNS_FOR_NEWTON)
+    return LogisticRegression(
+        C=settings["C"],
+        class_weight="balanced" if settings["balanced"] else None,
+        solver="newton-cholesky" if has_few_columns and len(context.classes) == 2 else "lbfgs",
+        max_iter=MOST_ITERATIONS,
+    )
+
+
+def logistic_views(fitted: Any, context: Context) -> list[View]:
+    return [*coefficients(fitted, context), *fitted_odds_ratios(fitted, context)]
 
 
 def logistic_notices(fitted: Any, context: Context) -> list[str]:
-    settled = fitted.n_iter_.max() < MOST_ITERATIONS
-    return [] if settled else ["the fit did not settle. A lower C would steady it."]
+    if fitted.n_iter_.max() < MOST_ITERATIONS:
+        return []
+    return ["the fit did not settle. A lower C would steady it."]
 
 
 def make_lda(settings: Settings, context: Context) -> Any:
@@ -39,10 +51,10 @@ PLUGINS = [
         saved_types=records.LOGISTIC,
         parameters=(
             Number("C", 1, "Lower values shrink the weights more.", 1e-6, 1e9, grid=(0.01, 0.1, 1, 10, 100)),
-            Flag("balanced", False, "Weigh the classes equally, however rare.", title="Balance classes"),
+            BALANCED,
         ),
         takes=Takes(scaling="standard", weights=True),
-        views=lambda fitted, context: [*coefficients(fitted, context), *fitted_odds_ratios(fitted, context)],
+        views=logistic_views,
         inference=odds_ratio_intervals,
         notices=logistic_notices,
         follows_shares=True,
@@ -60,8 +72,8 @@ PLUGINS = [
                 "shrinkage",
                 0,
                 "Steadies the model when columns are many.",
-                0,
-                1,
+                low=0,
+                high=1,
                 grid=(0, 0.05, 0.2, 0.5, 0.9),
             ),
         ),

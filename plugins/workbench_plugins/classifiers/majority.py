@@ -1,3 +1,5 @@
+"""The baseline for classes."""
+
 from typing import Any
 
 from workbench.registry import Classifier, Context, Settings, Takes

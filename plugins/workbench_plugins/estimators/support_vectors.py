@@ -10,8 +10,6 @@ from sklearn.utils import gen_batches
 from workbench_plugins.estimators.regression import StandardRegressor
 
 ROWS_AT_ONCE = 1000
-POLYNOMIAL_CONSTANT = 1.0
-"""Without it, a polynomial kernel has no lower-order terms."""
 
 
 class SupportVectorRegression(StandardRegressor):
@@ -27,12 +25,14 @@ class SupportVectorRegression(StandardRegressor):
         C: float = 1.0,
         gamma: float | None = None,
         degree: int = 3,
+        coef0: float = 1.0,
         epsilon: float = 0.1,
     ) -> None:
         self.kernel = kernel
         self.C = C
         self.gamma = gamma
         self.degree = degree
+        self.coef0 = coef0
         self.epsilon = epsilon
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -48,7 +48,7 @@ class SupportVectorRegression(StandardRegressor):
         return self
 
     def _kernel_shape(self) -> dict[str, float]:
-        return {"gamma": self.gamma_, "degree": self.degree, "coef0": POLYNOMIAL_CONSTANT}
+        return {"gamma": self.gamma_, "degree": self.degree, "coef0": self.coef0}
 
     def _predict_standard(self, X: np.ndarray) -> np.ndarray:
         answers = np.full(len(X), self.standard_intercept_)

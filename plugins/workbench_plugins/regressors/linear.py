@@ -3,6 +3,7 @@
 from typing import Any
 
 from workbench.registry import Choice, Context, Number, Regressor, Settings, Takes
+from workbench_plugins.coefficients import coefficient_intervals, contributions, fitted_coefficients
 from workbench_plugins.saved import records
 
 
@@ -34,6 +35,9 @@ PLUGINS = [
             ),
         ),
         takes=Takes(scaling="standard", weights=True, groups=True, stop=True),
+        views=fitted_coefficients,
+        inference=coefficient_intervals,
+        explain=contributions,
         details=lambda fitted, context: {"penalty": fitted.penalty_},
         saved_types=records.LINEAR,
     )

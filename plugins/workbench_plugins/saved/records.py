@@ -147,6 +147,42 @@ LINEAR = (
         "standard_intercept_",
     ),
 )
+NUMBER_TREES = Record(
+    "workbench_plugins.NumberTrees", f"{ESTIMATORS}.trees.flat.NumberTrees", "nodes answers roots"
+)
+NUMBER_FOREST = (
+    Record(
+        "workbench_plugins.NumberForest",
+        f"{ESTIMATORS}.trees.number_forest.NumberForest",
+        f"{STANDARDISED} label_counts label_counts_ trees cuts attributes depth leaf bootstrap random_state trees_ "
+        "feature_importances_",
+    ),
+    NUMBER_TREES,
+)
+NUMBER_BOOSTING = (
+    Record(
+        "workbench_plugins.NumberBoosting",
+        f"{ESTIMATORS}.trees.boosting.NumberBoosting",
+        f"{STANDARDISED} trees rate leaves leaf random_state trees_",
+    ),
+    NUMBER_TREES,
+)
+SUPPORT_VECTOR_REGRESSION = (
+    Record(
+        "workbench_plugins.SupportVectorRegression",
+        f"{ESTIMATORS}.support_vectors.SupportVectorRegression",
+        f"{STANDARDISED} kernel C gamma degree coef0 epsilon gamma_ support_vectors_ vector_coefficients_ "
+        "standard_intercept_",
+    ),
+)
+NUMBER_PERCEPTRON = (
+    Record(
+        "workbench_plugins.NumberPerceptron",
+        f"{ESTIMATORS}.mlp.NumberPerceptron",
+        f"{STANDARDISED} hidden activation optimizer rate momentum batch epochs l2 early_stopping validation "
+        "patience random_state sizes_ weights_ losses_",
+    ),
+)
 NUMBER_NEIGHBOURS = (
     Substitute("sklearn.neighbors.KNeighborsRegressor", stand_ins.number_neighbours_of),
     Record("workbench_plugins.NumberNeighbours", f"{STAND_INS}.NumberNeighbours", "X y k votes distance"),

@@ -180,7 +180,13 @@ _grow_forest = forest_grower(_summarise, _find_cut)
 
 @kernel(*FOREST_ARGUMENTS, array(np.int64), INT, FLAG, STOP)
 def grow_class_forest(
-    columns: Columns, draw: Draw, growth: Growth, y: np.ndarray, classes: int, by_entropy: bool, stop: np.ndarray
+    columns: Columns,
+    draw: Draw,
+    growth: Growth,
+    y: np.ndarray,
+    classes: int,
+    by_entropy: bool,
+    stop: np.ndarray,
 ) -> Grown:
     """Return a forest whose answers are class shares."""
     rule = _Rule(

@@ -140,7 +140,9 @@ def random_cut(columns: Columns, column: int, sample: Sample, random_state: np.n
     if columns.is_nominal[column]:
         bin = GAP
         while bin == GAP:
-            bin = np.int64(columns.bins[column, sample.rows[random_below(random_state, len(sample.rows))]]).item()
+            bin = np.int64(
+                columns.bins[column, sample.rows[random_below(random_state, len(sample.rows))]]
+            ).item()
         if not can_be_tested(columns, column, bin):
             return no_cut(False)
         return Cut(0.0, bin, columns.lowest[column, bin], NO_GAPS)

@@ -82,7 +82,13 @@ def forest_grower(summarise: Summarise, find_cut: FindCut) -> Callable[..., Grow
 
     @inlined
     def best_column(
-        rule: Any, columns: Columns, node_rows: Sample, end: int, summary: Any, growth: Growth, work: _Workspace
+        rule: Any,
+        columns: Columns,
+        node_rows: Sample,
+        end: int,
+        summary: Any,
+        growth: Growth,
+        work: _Workspace,
     ) -> tuple[int, Cut]:
         """Return the best of some random columns, or -1 if none can be cut; and its cut."""
         chosen = -1
