@@ -9,7 +9,7 @@ class Refusal(Exception):
     """The request cannot be met. The message is for the user: it names the cause and, if it can, the fix."""
 
     def __str__(self) -> str:
-        """It may quote half a character from a damaged file, which could not be printed."""
+        """Return the message, escaping any half character that it quotes from a damaged file."""
         return super().__str__().encode(errors="backslashreplace").decode()
 
 
@@ -19,7 +19,7 @@ class Stopped(Exception):
 
 @contextmanager
 def exit_refused() -> Iterator[None]:
-    """Goes round a plugin's code, whose `sys.exit` must fail that plugin and not end the program."""
+    """Turn a plugin's `sys.exit` into a refusal, so that it fails the plugin and not the program."""
     try:
         yield
     except SystemExit as exit:
@@ -27,7 +27,7 @@ def exit_refused() -> Iterator[None]:
 
 
 def explain(error: BaseException) -> str:
-    """Any exception as a sentence that can be shown."""
+    """Return any exception as a sentence that can be shown."""
     if isinstance(error, Refusal):
         return str(error)
     if isinstance(error, MemoryError):
@@ -37,13 +37,13 @@ def explain(error: BaseException) -> str:
 
 
 def unexpected(error: BaseException) -> str:
-    """A fault of ours as a sentence. Its traceback goes to the log."""
+    """Log the traceback of a fault of ours, and return a sentence about it for the user."""
     logging.getLogger(__name__).error("Unexpected error", exc_info=error)
     return f"Something unexpected went wrong: {explain(error).removesuffix('.')}."
 
 
 def failure_reason(error: Exception) -> str:
-    """Why one model failed, so that the others can go on. Stop is no failure, and is raised again."""
+    """Return why one model failed, so that the others can go on. `Stopped` is raised again."""
     if isinstance(error, Stopped):
         raise error
     if not isinstance(error, Refusal):

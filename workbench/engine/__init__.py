@@ -8,5 +8,5 @@ __all__ = ["Control", "DaskEngine", "Engine", "StopFlag", "Task", "ThreadEngine"
 
 
 def make_engine(workers: int | None = None, scheduler: str | None = None) -> Engine:
-    """The Dask cluster at `scheduler`, if one is named; otherwise `workers` threads of this machine."""
+    """Return an engine for the Dask cluster at `scheduler`, or else for `workers` threads of this machine."""
     return DaskEngine(scheduler) if scheduler else ThreadEngine(workers)

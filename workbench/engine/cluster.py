@@ -8,7 +8,7 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from workbench.engine.control import Control, T, Task
-from workbench.engine.outcomes import Outcomes
+from workbench.engine.inbox import Inbox
 from workbench.engine.parcels import Packer
 from workbench.errors import Refusal
 from workbench.wording import how_to_install
@@ -33,14 +33,15 @@ class DaskEngine:
         control.progress(0, len(tasks), f"Running on {self.address}…")
         from workbench.engine.connection import Connection
 
-        packer, outcomes = Packer(), Outcomes()
-        connection = Connection(self.address, outcomes)
+        packer = Packer()
+        inbox = Inbox()
+        connection = Connection(self.address, inbox)
         thread = threading.Thread(
             target=connection.serve, args=(tasks, packer), name="workbench-cluster", daemon=True
         )
         thread.start()
         try:
-            for index, parcel in outcomes.take(len(tasks), control):
+            for index, parcel in inbox.take(len(tasks), control):
                 yield index, packer.unpack(parcel)
         finally:
             connection.abandoned.set()
@@ -48,7 +49,7 @@ class DaskEngine:
 
 
 def full_address(text: str) -> str:
-    """Returns it with its scheme, host and port spelled out, so that Dask's configuration can supply none.
+    """Return the address with its scheme, host and port, so that Dask's configuration can supply none.
 
     Only an address on this machine may leave out its scheme, as `tcp://` does not encrypt.
     """
@@ -66,17 +67,19 @@ def full_address(text: str) -> str:
 
 
 def _host(address: str) -> str | None:
-    """Returns the host, if the address is a known scheme, a host and a port, and nothing else."""
+    """Return the host, if the address is a known scheme, a host and a port, and nothing else."""
+    if "@" in address or " " in address:
+        return None
     with suppress(ValueError):
         parts = urlsplit(address)
-        plain = address == f"{parts.scheme}://{parts.netloc}" and not {"@", " "} & set(address)
-        if plain and parts.scheme in ("tcp", "tls") and parts.hostname and parts.port:
+        has_nothing_else = address == f"{parts.scheme}://{parts.netloc}"
+        if has_nothing_else and parts.scheme in ("tcp", "tls") and parts.hostname and parts.port:
             return parts.hostname
     return None
 
 
 def _is_this_machine(host: str) -> bool:
-    """Returns whether the host is the loopback. No name is looked up, as it could lead elsewhere later."""
+    """Return whether the host is the loopback. No name is looked up, as it could lead elsewhere later."""
     with suppress(ValueError):
         return ip_address(host).is_loopback
     return host == "localhost"

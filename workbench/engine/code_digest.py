@@ -13,7 +13,7 @@ _CONSTANTS = (bool, int, float, complex, str, bytes, range, type(None), np.gener
 
 
 def function_digest(function: Any) -> str:
-    """Returns a digest of a function's code, and of the constants and helpers that it reaches by name.
+    """Return a digest of a function's code, and of the constants and helpers that it reaches by name.
 
     Helpers are the functions of its own module, and numba's from any module. Comments, line numbers, paths
     and the rest of those modules have no bearing on it.
@@ -23,11 +23,13 @@ def function_digest(function: Any) -> str:
 
 
 class _Walk:
+    """Follows a function to everything that its result depends on, visiting each helper once."""
+
     def __init__(self) -> None:
         self._seen: set[FunctionType] = set()
 
     def facts(self, value: Any, home: str | None) -> Iterator[object]:
-        """Yields what a function of the module `home` could notice of the value."""
+        """Yield what a function of the module `home` could notice of the value."""
         yield type(value).__name__
         if isinstance(value, _CONSTANTS):
             yield value
@@ -79,5 +81,9 @@ class _Walk:
 
 
 def _names_in(code: CodeType) -> set[str]:
-    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    return set(code.co_names).union(*map(_names_in, inner))
+    """Return the global and attribute names that the code uses, in its nested functions too."""
+    names = set(code.co_names)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            names |= _names_in(constant)
+    return names

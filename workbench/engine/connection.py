@@ -5,6 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
+from functools import cache
 from time import monotonic
 from uuid import uuid4
 
@@ -12,7 +13,7 @@ from distributed import Client, Future, KilledWorker
 
 from workbench import __version__
 from workbench.engine.control import StopFlag, Task
-from workbench.engine.outcomes import POLL_SECONDS, Outcomes
+from workbench.engine.inbox import POLL_SECONDS, Inbox
 from workbench.engine.parcels import Packer
 from workbench.engine.worker import run_task
 from workbench.errors import Refusal, explain
@@ -24,33 +25,42 @@ NO_WORKERS_SECONDS = 8
 """Long enough for Dask to restart a cluster's only worker."""
 CHECK_SECONDS = 0.5
 
-# Dask prints tracebacks to the terminal. They belong in the log.
-logging.getLogger("distributed").handlers.clear()
-logging.getLogger("distributed").propagate = True
+
+@cache
+def _redirect_dask_log() -> None:
+    """Send Dask's tracebacks to the program's log. Dask would print them to the terminal."""
+    logger = logging.getLogger("distributed")
+    logger.handlers.clear()
+    logger.propagate = True
 
 
 class Connection:
-    def __init__(self, address: str, outcomes: Outcomes) -> None:
-        self._address, self._outcomes = address, outcomes
+    """Sends one run's tasks to a scheduler, and puts what comes back in the inbox."""
+
+    def __init__(self, address: str, inbox: Inbox) -> None:
+        _redirect_dask_log()
+        self._address = address
+        self._inbox = inbox
         self.abandoned = StopFlag()
 
     def serve(self, tasks: Sequence[Task], packer: Packer) -> None:
-        """Feed the outcomes until `abandoned` is set."""
+        """Fill the inbox until `abandoned` is set."""
         try:
             tables = {id(task.table): task.table for task in tasks}
-            works: dict[int, dict[int, bytes]] = defaultdict(dict)
+            works_by_table: dict[int, dict[int, bytes]] = defaultdict(dict)
             for index, task in enumerate(tasks):
-                works[id(task.table)][index] = packer.pack(task.work)
-            asyncio.run(self._serve([(packer.pack(tables[key]), own) for key, own in works.items()]))
+                works_by_table[id(task.table)][index] = packer.pack(task.work)
+            batches = [(packer.pack(tables[key]), works) for key, works in works_by_table.items()]
+            asyncio.run(self._serve(batches))
         except BaseException as error:
-            self._outcomes.fail(error)
+            self._inbox.fail(error)
 
     async def _serve(self, batches: list[tuple[bytes, dict[int, bytes]]]) -> None:
         client = await self._connect()
         jobs = [asyncio.create_task(self._watch(client))]
         jobs += [asyncio.create_task(self._run(client, *batch)) for batch in batches]
         for job in jobs:
-            job.add_done_callback(self._report)
+            job.add_done_callback(self._report_failure)
         while not self.abandoned.is_set():
             await asyncio.sleep(POLL_SECONDS)
         for job in jobs:
@@ -77,6 +87,7 @@ class Connection:
             ) from error
 
     async def _run(self, client: Client, table: bytes, works: dict[int, bytes]) -> None:
+        """Send one table and the packed tasks that share it, and wait for their answers."""
         if self.abandoned.is_set():
             return
         name = uuid4().hex
@@ -89,7 +100,7 @@ class Connection:
 
     async def _fetch(self, index: int, future: Future) -> None:
         try:
-            outcome = await future
+            answer = await future
         except KilledWorker as error:
             raise Refusal("One task ended every worker that tried it. They may lack memory.") from error
         except (CancelledError, OSError) as error:
@@ -100,17 +111,17 @@ class Connection:
                 f"this program, and the same Python and libraries. Dask says: {explain(error)}"
             ) from error
         future.release()
-        if isinstance(outcome, BaseException):
-            raise outcome
-        self._outcomes.add(index, outcome)
+        if isinstance(answer, BaseException):
+            raise answer
+        self._inbox.add(index, answer)
 
     async def _watch(self, client: Client) -> None:
-        """Dask itself would wait for ever on a silent scheduler, or for a first worker."""
-        staffed = monotonic()
-        while monotonic() - staffed < NO_WORKERS_SECONDS:
+        """Refuse a scheduler that falls silent or has no workers, on which Dask would wait for ever."""
+        last_had_workers = monotonic()
+        while monotonic() - last_had_workers < NO_WORKERS_SECONDS:
             try:
                 if await asyncio.wait_for(client.nthreads(), SILENT_SECONDS):
-                    staffed = monotonic()
+                    last_had_workers = monotonic()
             except Exception as error:
                 raise self._lost() from error
             await asyncio.sleep(CHECK_SECONDS)
@@ -118,9 +129,9 @@ class Connection:
             f"The scheduler at {self._address} has no workers. Start one with: dask worker {self._address}"
         )
 
-    def _report(self, job: asyncio.Task[None]) -> None:
+    def _report_failure(self, job: asyncio.Task[None]) -> None:
         if not job.cancelled() and (error := job.exception()):
-            self._outcomes.fail(error)
+            self._inbox.fail(error)
 
     def _lost(self) -> Refusal:
         return Refusal(f"The connection to the scheduler at {self._address} was lost.")

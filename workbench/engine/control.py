@@ -22,12 +22,15 @@ class StopFlag:
         return bool(self.byte[0])
 
     def check(self) -> None:
+        """Raise `Stopped` if the flag is set."""
         if self.byte[0]:
             raise Stopped
 
 
 @dataclass(frozen=True, eq=False)
 class Task(Generic[T]):
+    """One piece of work, which an engine runs as `work(table, stop)`."""
+
     work: Callable[[Any, StopFlag], T]
     table: Any
     """What `work` is given. Many tasks share one, and an engine sends it to another machine only once."""
@@ -35,12 +38,16 @@ class Task(Generic[T]):
 
 @dataclass(frozen=True)
 class Control:
+    """The caller's hold on a run: a flag that stops it, and a function that hears of its progress."""
+
     stop: StopFlag = field(default_factory=StopFlag)
     progress: Callable[[int, int, str], None] = lambda done, total, stage: None
-    """Told the tasks done, the tasks in all, and what else is going on, if anything."""
+    """It is called with the number of tasks done, the number in all, and what else is going on, if anything."""
 
 
 class Engine(Protocol):
+    """Something that runs tasks, about `workers` of them at a time."""
+
     workers: int
 
     def run(self, tasks: Sequence[Task[T]], control: Control) -> Iterator[tuple[int, T]]:

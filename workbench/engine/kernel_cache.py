@@ -42,13 +42,15 @@ class KernelCache(NullCache):
         )
 
     def load_overload(self, signature: Any, context: Any) -> CompileResult | None:
+        """Return the kernel as it was compiled earlier, or `None` to have numba compile it."""
         path = self._path(signature)
         context.refresh()
         try:
             stored = path.read_bytes()
+            checksum = stored[:CHECKSUM_BYTES]
             content = stored[CHECKSUM_BYTES:]
             # Damaged machine code would crash the program, or quietly give other numbers.
-            if stored[:CHECKSUM_BYTES] != _checksum(content, path):
+            if checksum != _checksum(content, path):
                 return None
             compiled = CompileResult._rebuild(context, *pickle.loads(content))
         except FileNotFoundError:
@@ -60,6 +62,7 @@ class KernelCache(NullCache):
         return compiled
 
     def save_overload(self, signature: Any, compiled: CompileResult) -> None:
+        """Keep a newly compiled kernel for later runs, if that is possible."""
         if compiled.library.has_dynamic_globals:  # it holds addresses that are good in this process only
             return
         path = self._path(signature)
@@ -86,4 +89,5 @@ def _folder() -> Path:
 
 
 def _checksum(content: bytes, path: Path) -> bytes:
+    """Return a checksum that covers the file's name too, so that a renamed file is not trusted."""
     return blake2b(path.name.encode() + content, digest_size=CHECKSUM_BYTES).digest()

@@ -16,11 +16,13 @@ from workbench.engine.kernel_cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-INT, FLOAT, FLAG = types.int64, types.float64, types.boolean
+INT = types.int64
+FLOAT = types.float64
+FLAG = types.boolean
 
 
 def array(dtype: Any, dimensions: int = 1, writable: bool = False) -> types.Array:
-    """The type of a C-ordered array argument."""
+    """Return numba's type for a C-ordered array argument."""
     return types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C", readonly=not writable)
 
 
@@ -28,7 +30,10 @@ STOP = array(np.uint8, writable=True)
 
 
 def kernel(*arguments: Any, **options: Any) -> Callable[[F], F]:
-    """Returns the decorator of an entry point, which is cached, and runs without the GIL."""
+    """Return the decorator of an entry point, which is cached and runs without the GIL.
+
+    `arguments` are the types of its arguments, and `options` go to `numba.njit`.
+    """
     if options.get("fastmath"):
         # A helper that is called, and not inlined, exists twice: as compiled alone, and as optimised again
         # within the kernel. The run that compiles calls the first, and the cache holds only the second.
@@ -48,7 +53,7 @@ def kernel(*arguments: Any, **options: Any) -> Callable[[F], F]:
 
 
 def compiled(function: F) -> F:
-    """A function that only kernels call."""
+    """Declare a function that only kernels call."""
     return numba.njit(function, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
@@ -62,5 +67,8 @@ def inlined(function: F) -> F:
 
 
 def stop_byte(stop: StopFlag) -> np.ndarray:
-    """The flag as a `STOP` argument. A kernel returns early once `stop[0]` is set; then call `stop.check()`."""
+    """Return the flag as a `STOP` argument.
+
+    A kernel returns early once `stop[0]` is set, so call `stop.check()` before using what it returns.
+    """
     return np.frombuffer(stop.byte, np.uint8)

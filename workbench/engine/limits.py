@@ -10,7 +10,7 @@ from threadpoolctl import ThreadpoolController
 
 
 def limit_openmp() -> None:
-    """This limit holds only for the calling thread."""
+    """Hold OpenMP to one thread. The limit applies only to the calling thread."""
     _pools().limit(limits=1, user_api="openmp")
 
 
@@ -30,25 +30,32 @@ class _BlasLimit:
     """
 
     def __init__(self) -> None:
-        self._lock, self._runs = threading.Lock(), 0
+        self._lock = threading.Lock()
+        self._runs = 0
 
     @contextmanager
     def single_threaded(self) -> Iterator[None]:
         with self._lock:
             self._runs += 1
             if self._runs == 1:
-                limit, self._keeper, self._held = _pools().limit, ThreadPoolExecutor(1), ExitStack()
-                self._keeper.submit(
-                    lambda: self._held.enter_context(limit(limits=1, user_api="blas"))
-                ).result()
+                self._set_limit()
         try:
             yield
         finally:
             with self._lock:
                 self._runs -= 1
-                if not self._runs:
-                    with self._keeper:
-                        self._keeper.submit(self._held.close)
+                if self._runs == 0:
+                    self._lift_limit()
+
+    def _set_limit(self) -> None:
+        pools = _pools()
+        self._keeper = ThreadPoolExecutor(max_workers=1)
+        self._held = ExitStack()
+        self._keeper.submit(lambda: self._held.enter_context(pools.limit(limits=1, user_api="blas"))).result()
+
+    def _lift_limit(self) -> None:
+        self._keeper.submit(self._held.close)
+        self._keeper.shutdown(wait=True)
 
 
 BLAS = _BlasLimit()

@@ -10,7 +10,7 @@ class Installed:
     """Something of which each machine has its own copy."""
 
     def reference(self) -> Callable[[], Any]:
-        """A hashable value that, called on a worker, gives the copy there."""
+        """Return a hashable value that, called on a worker, gives the copy there."""
         raise NotImplementedError
 
 
@@ -28,30 +28,35 @@ class Packer:
         self._sent: dict[Callable[[], Any], Installed] = {}
 
     def pack(self, value: Any) -> bytes:
+        """Return two pickles in a row: the value, and the list of its parts that load code."""
         import cloudpickle
 
         loaders: dict[int, LoadsCode] = {}
 
         def persistent_id(part: Any) -> Callable[[], Any] | None:
             if isinstance(part, Installed):
-                self._sent[reference := part.reference()] = part
+                reference = part.reference()
+                self._sent[reference] = part
                 return reference
             if isinstance(part, LoadsCode):
                 loaders[id(part)] = part
             return None
 
-        pickler = cloudpickle.Pickler(stream := BytesIO())
+        stream = BytesIO()
+        pickler = cloudpickle.Pickler(stream)
         pickler.persistent_id = persistent_id
         pickler.dump(value)
         pickler.dump(list(loaders.values()))  # the pickler's memo makes these mere pointers into `value`
         return stream.getvalue()
 
     def unpack(self, parcel: bytes, load_code: bool = False) -> Any:
+        """Return the packed value. With `load_code`, first import the libraries that its parts need."""
         unpickler = _Unpickler(BytesIO(parcel))
         unpickler.sent = self._sent
         value = unpickler.load()
-        for loader in unpickler.load() if load_code else ():
-            loader.load_code()
+        if load_code:
+            for loader in unpickler.load():
+                loader.load_code()
         return value
 
 

@@ -8,11 +8,14 @@ from contextlib import suppress
 from typing import NoReturn
 
 from workbench.engine.control import Control, T, Task
+from workbench.engine.inbox import Inbox
 from workbench.engine.limits import BLAS, limit_openmp
-from workbench.engine.outcomes import Outcomes
 from workbench.notation.parameters import Integer
 
-WORKERS = Integer("workers", None, "Folds to run at once; auto uses all cores.", 1, 1024, title="Threads")
+WORKERS = Integer(
+    "workers", None, "Folds to run at once; auto uses all cores.", low=1, high=1024, title="Threads"
+)
+LOWEST_PRIORITY = 19
 
 
 class ThreadEngine:
@@ -23,21 +26,21 @@ class ThreadEngine:
     """
 
     def __init__(self, workers: int | None = None) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self.workers = workers or cores or 1
+        self.workers = workers or _usable_cores()
 
     def run(self, tasks: Sequence[Task[T]], control: Control) -> Iterator[tuple[int, T]]:
-        waiting = iter(range(len(tasks)))
-        outcomes = Outcomes()
+        waiting = iter(range(len(tasks)))  # the threads share it, so each task is taken once
+        inbox = Inbox()
 
         def work() -> None:
             limit_openmp()
             for index in waiting:
                 try:
                     control.stop.check()
-                    outcomes.add(index, tasks[index].work(tasks[index].table, control.stop))
+                    task = tasks[index]
+                    inbox.add(index, task.work(task.table, control.stop))
                 except BaseException as error:
-                    outcomes.fail(error)
+                    inbox.fail(error)
                     return
 
         control.progress(0, len(tasks), "")
@@ -49,7 +52,7 @@ class ThreadEngine:
             for thread in threads:
                 thread.start()
             try:
-                yield from outcomes.take(len(tasks), control)
+                yield from inbox.take(len(tasks), control)
             except BaseException:
                 control.stop.set()  # nobody will read the other results
                 _give_way(threads)
@@ -64,9 +67,15 @@ def exit_now(status: int) -> NoReturn:
     os._exit(status)
 
 
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 def _give_way(threads: list[threading.Thread]) -> None:
     """Let abandoned fits have only the time that nothing else wants. Only Linux has a priority per thread."""
     for thread in threads:
         if sys.platform == "linux" and thread.is_alive() and thread.native_id:
             with suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, thread.native_id, 19)
+                os.setpriority(os.PRIO_PROCESS, thread.native_id, LOWEST_PRIORITY)

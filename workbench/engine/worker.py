@@ -19,7 +19,10 @@ _IMPORTING = threading.Lock()
 
 
 def run_task(work: bytes, table: bytes, version: str) -> bytes | Exception:
-    """A failure is returned, not raised, as Dask would write the task's arguments to its log."""
+    """Run one packed task on its packed table, and return the packed result.
+
+    A failure is returned, not raised, as Dask would write the task's arguments to its log.
+    """
     if version != __version__:
         return Refusal(
             f"The worker on {platform.node()} has version {__version__} of this program, and this machine "
@@ -31,8 +34,10 @@ def run_task(work: bytes, table: bytes, version: str) -> bytes | Exception:
             with _IMPORTING:
                 stack.enter_context(BLAS.single_threaded())
                 limit_openmp()
-                function, argument = packer.unpack(work, load_code=True), packer.unpack(table)
-            return packer.pack(function(argument, stack.enter_context(_stop_on_cancel())))
+                function = packer.unpack(work, load_code=True)
+                argument = packer.unpack(table)
+            stop = stack.enter_context(_stop_on_cancel())
+            return packer.pack(function(argument, stop))
     except Stopped:
         raise Reschedule from None  # in case the scheduler has come to want the task again
     except Exception as error:
@@ -41,8 +46,10 @@ def run_task(work: bytes, table: bytes, version: str) -> bytes | Exception:
 
 @contextmanager
 def _stop_on_cancel() -> Iterator[StopFlag]:
-    """Dask only marks a running task as cancelled. The flag lets the task end."""
-    worker, stop, ended = get_worker(), StopFlag(), threading.Event()
+    """Yield a flag that is set when the task is cancelled. Dask itself only marks the task."""
+    stop = StopFlag()
+    ended = threading.Event()
+    worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
 
     def watch() -> None:

@@ -15,11 +15,13 @@ REQUIRED: Any = ...
 """The default of a parameter that has none."""
 AUTO = "auto"
 """How a default of `None`, which leaves the value to the algorithm, is written."""
+YES = ("true", "yes", "on", "1")
+NO = ("false", "no", "off", "0")
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """Free text. Subclasses narrow it."""
+    """A setting that takes free text. Subclasses narrow what it takes."""
 
     name: str
     default: Any
@@ -42,22 +44,30 @@ class Parameter:
 
     @property
     def expects(self) -> str:
+        """What a value must be, in words that follow "must be" in a refusal."""
         return "text"
 
     def applies(self, settings: Settings) -> bool:
-        return self.when is None or settings[self.when[0]] in self.when[1]
+        """Return whether this parameter matters, given the others' settings."""
+        if self.when is None:
+            return True
+        other, values = self.when
+        return settings[other] in values
 
     def parse(self, value: Value) -> Any:
+        """Return the setting that a SPEC's value stands for, or refuse the value."""
         if self.default is None and isinstance(value, str) and value.lower() == AUTO:
             return None
         try:
             if self.many:
-                return tuple(map(self._parse_item, (value,) if isinstance(value, str) else value))
+                items = (value,) if isinstance(value, str) else value
+                return tuple(map(self._parse_item, items))
             return self._parse_item(value)
         except ValueError:
             raise Refusal(f"'{self.name}' must be {self.expects}, not {value_text(value)}.") from None
 
     def write(self, setting: Any) -> Value:
+        """Return a setting as a SPEC's value. This is the inverse of `parse`."""
         if setting is None:
             return AUTO
         return tuple(map(self._write, setting)) if self.many else self._write(setting)
@@ -76,6 +86,8 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Number(Parameter):
+    """A finite number from `low` to `high`, both included."""
+
     low: float = 0
     high: float = 1e9
 
@@ -110,16 +122,21 @@ class Integer(Number):
 
 @dataclass(frozen=True)
 class Choice(Parameter):
+    """One of `choices`, which may be typed in any case."""
+
     choices: tuple[str, ...] = ()
 
     type: ClassVar[str] = "choice"
 
     @property
     def expects(self) -> str:
-        return f"one of {quoted(self.choices, 30)}"
+        return f"one of {quoted(self.choices, most=30)}"
 
     def _parse(self, text: str) -> str:
-        return self.choices[[choice.lower() for choice in self.choices].index(text.lower())]
+        for choice in self.choices:
+            if choice.lower() == text.lower():
+                return choice
+        raise ValueError(text)
 
 
 @dataclass(frozen=True)
@@ -131,7 +148,11 @@ class Flag(Parameter):
         return "true or false"
 
     def _parse(self, text: str) -> bool:
-        return bool(("false", "true", "no", "yes", "off", "on", "0", "1").index(text.lower()) % 2)
+        if text.lower() in YES:
+            return True
+        if text.lower() in NO:
+            return False
+        raise ValueError(text)
 
     def _write(self, setting: Any) -> str:
         return "true" if setting else "false"
@@ -165,7 +186,7 @@ class PluginSpec(Parameter):
 
 
 def settle(parameters: Sequence[Parameter], spec: Spec) -> dict[str, Any]:
-    """Every parameter's value: the one in `spec`, checked, or else its default."""
+    """Return every parameter's setting: the one in `spec`, checked, or else its default."""
     declared = {parameter.name.lower(): parameter for parameter in parameters}
     settings = {parameter.name: parameter.default for parameter in parameters}
     for key, value in spec.values.items():
@@ -183,7 +204,12 @@ def settle(parameters: Sequence[Parameter], spec: Spec) -> dict[str, Any]:
 
 
 def write_spec(id: str, parameters: Sequence[Parameter], settings: Settings) -> Spec:
-    """The shortest SPEC that gives these settings."""
-    settings = {parameter.name: parameter.default for parameter in parameters} | dict(settings)
-    changed = [p for p in parameters if settings[p.name] != p.default and p.applies(settings)]
-    return Spec(id, {p.name: p.write(settings[p.name]) for p in changed})
+    """Return the shortest SPEC that gives these settings."""
+    defaults = {parameter.name: parameter.default for parameter in parameters}
+    settings = defaults | dict(settings)
+    values = {}
+    for parameter in parameters:
+        setting = settings[parameter.name]
+        if setting != parameter.default and parameter.applies(settings):
+            values[parameter.name] = parameter.write(setting)
+    return Spec(id, values)

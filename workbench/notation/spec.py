@@ -21,7 +21,7 @@ _QUOTED = re.compile(r"""\s*(["'])((?:\\.|(?!\1)[^\\])*)\1\s*""", re.DOTALL)
 
 @dataclass(frozen=True)
 class Spec:
-    """Values stay text here; the declared parameters give them their types."""
+    """An id and its values. The values stay text here; the declared parameters give them their types."""
 
     id: str
     values: Mapping[str, Value] = field(default_factory=dict)
@@ -31,7 +31,9 @@ class Spec:
         head = _HEAD.fullmatch(text)
         if not head:
             raise Refusal(f"'{text}' is not of the form id or id:key=value,key=value.")
-        return cls(head[1].lower(), _Parser(head[2] or head[3] or "", text).pairs())
+        id, after_colon, in_brackets = head.groups()
+        arguments = after_colon or in_brackets or ""
+        return cls(id.lower(), _Parser(arguments, whole=text).pairs())
 
     def __str__(self) -> str:
         return f"{self.id}:{self.arguments}" if self.values else self.id
@@ -47,41 +49,50 @@ class Spec:
 
 
 def parse_value(text: str) -> Value:
+    """Return the text or the list that is written in `text`."""
     return Spec.parse(f"value:value={text}").values["value"]
 
 
 def value_text(value: Value) -> str:
+    """Return a value as it is written in a SPEC, in quotes only if it needs them."""
     if not isinstance(value, str):
         return f"[{','.join(map(value_text, value))}]"
     if value and _reads_bare(value):
         return value
-    return '"' + re.sub(r'["\\]', r"\\\g<0>", value) + '"'
+    escaped = value.replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{escaped}"'
 
 
 def _reads_bare(text: str) -> bool:
-    # Quotes are left to the quoted form: inside a nested SPEC they could hide a bracket.
+    """Return whether the text, written without quotes, would be read back the same."""
+    if '"' in text or "'" in text:  # inside a nested SPEC, a quote could hide a bracket
+        return False
     try:
-        return not re.search(r"[\"']", text) and _Parser(text + ",", text).value() == text
+        return _Parser(text + ",", whole=text).value() == text
     except Refusal:
         return False
 
 
 class _Parser:
+    """Reads `text` from left to right. `whole` is the SPEC that it is part of, which a refusal quotes."""
+
     def __init__(self, text: str, whole: str) -> None:
-        self.text, self.whole, self.at = text, whole, 0
+        self.text = text
+        self.whole = whole
+        self.position = 0
 
     def pairs(self) -> dict[str, Value]:
         pairs: dict[str, Value] = {}
         while self._peek():
-            key = _KEY.match(self.text, self.at)
+            key = _KEY.match(self.text, self.position)
             if not key:
-                self._fail(f"expected key=value at '{self.text[self.at :]}'. Write a list as [a,b]")
+                self._fail(f"expected key=value at '{self.text[self.position :]}'. Write a list as [a,b]")
             if key[1] in pairs:
                 self._fail(f"'{key[1]}' is given twice")
-            self.at = key.end()
+            self.position = key.end()
             pairs[key[1]] = self.value()
             if self._peek() and not self._take(","):
-                self._fail(f"expected a comma before '{self.text[self.at :]}'")
+                self._fail(f"expected a comma before '{self.text[self.position :]}'")
         return pairs
 
     def value(self, depth: int = 0) -> Value:
@@ -95,37 +106,47 @@ class _Parser:
                     self._fail("a [ is not closed")
             return tuple(items)
         if self._peek() in ("'", '"'):
-            quoted = _QUOTED.match(self.text, self.at) or self._fail("a quote is not closed")
-            self.at = quoted.end()
+            quoted = _QUOTED.match(self.text, self.position)
+            if not quoted:
+                self._fail("a quote is not closed")
+            self.position = quoted.end()
             return re.sub(r"\\(.)", r"\1", quoted[2], flags=re.DOTALL)
         return self._bare()
 
     def _bare(self) -> str:
-        start, depth = self.at, 0
-        while self.at < len(self.text) and (depth or self.text[self.at] not in ",]"):
-            char = self.text[self.at]
-            if depth and char == '"' and (quoted := _QUOTED.match(self.text, self.at)):
-                self.at = quoted.end()
+        """Read unquoted text, up to a comma or a `]` that lies in none of its own brackets."""
+        start = self.position
+        depth = 0
+        while self.position < len(self.text) and (depth or self.text[self.position] not in ",]"):
+            char = self.text[self.position]
+            if depth and char == '"' and (quoted := _QUOTED.match(self.text, self.position)):
+                self.position = quoted.end()
                 continue
-            depth += (char in "([") - (char in ")]")
+            if char in "([":
+                depth += 1
+            elif char in ")]":
+                depth -= 1
             if depth > DEEPEST:
                 self._fail("its brackets are nested too deeply")
             if depth < 0:
                 self._fail("its brackets do not match. Put the value in quotes")
-            self.at += 1
+            self.position += 1
         if depth:
             self._fail("a bracket is not closed. Put the value in quotes")
-        return self.text[start : self.at].strip()
+        return self.text[start : self.position].strip()
 
     def _peek(self) -> str:
-        while self.text[self.at : self.at + 1].isspace():
-            self.at += 1
-        return self.text[self.at : self.at + 1]
+        """Skip any spaces, and return the next character without taking it. At the end it is empty."""
+        while self.text[self.position : self.position + 1].isspace():
+            self.position += 1
+        return self.text[self.position : self.position + 1]
 
     def _take(self, char: str) -> bool:
-        found = self._peek() == char
-        self.at += found
-        return found
+        """Move past `char` if it comes next, and return whether it did."""
+        if self._peek() != char:
+            return False
+        self.position += 1
+        return True
 
     def _fail(self, reason: str) -> NoReturn:
         raise Refusal(f"'{self.whole}' cannot be read: {reason}.")

@@ -18,7 +18,18 @@ from workbench.registry.plugin import (
 )
 from workbench.registry.records import Record, Retired, Substitute
 from workbench.registry.registry import Registry
-from workbench.registry.views import CurveView, DendrogramView, TableView, TextView, TreeNode, TreeView, View
+from workbench.registry.views import (
+    CurveView,
+    DendrogramView,
+    PluginView,
+    TableView,
+    TextView,
+    TreeNode,
+    TreeView,
+)
+
+View = PluginView
+"""A plugin may use this short name. Within the program, `View` is the class in `workbench.display.view`."""
 
 __all__ = [
     "Choice",
@@ -36,6 +47,7 @@ __all__ = [
     "Parameter",
     "Plugin",
     "PluginSpec",
+    "PluginView",
     "Ranker",
     "Record",
     "Refusal",

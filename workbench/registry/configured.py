@@ -1,6 +1,5 @@
 """A plugin with its settings, ready to make an estimator."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,12 +9,14 @@ from workbench.data.matrix import Feature
 from workbench.engine.parcels import LoadsCode
 from workbench.errors import Refusal, exit_refused
 from workbench.notation.parameters import Settings
-from workbench.notation.spec import Spec, Value
+from workbench.notation.spec import Spec, value_text
+from workbench.registry.grids import TuningGrid
 from workbench.registry.model_spec import Options
 from workbench.registry.plugin import LABELS, PROBABILITIES, Classifier, Context, Plugin, Supervised
 
 SCORES_OF_RISKS = ("brier", "log_loss")
 _ANY_TABLE = Context((Feature("x"),), ("no", "yes"), rows=100, seed=0)
+"""It serves to make an estimator that is only looked at, and never fitted."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Configured(LoadsCode):
     spec: Spec
     steps: tuple["Configured", ...] = ()
     options: Options = field(default_factory=Options)
-    grid: Mapping[str, tuple[Value, ...]] = field(default_factory=dict)
+    grid: TuningGrid = field(default_factory=dict)
     """The values that tuning tries for each parameter; empty if the model is not tuned."""
     cells: tuple["Configured", ...] = ()
     """The grid's distinct combinations. A cell's `spec` holds just its values of the grid."""
@@ -38,10 +39,13 @@ class Configured(LoadsCode):
 
     @property
     def title(self) -> str:
-        tuned = {"tune": "tuned" if self.cells else "not tuned"}
-        words = [
-            tuned.get(key) or Spec("", {key: value}).arguments for key, value in self.spec.values.items()
-        ]
+        """The plugin's title, followed by whatever the SPEC sets."""
+        words = []
+        for key, value in self.spec.values.items():
+            if key == "tune":
+                words.append("tuned" if self.cells else "not tuned")
+            else:
+                words.append(f"{key}={value_text(value)}")
         arguments = ",".join(words).replace(",", ", ")
         return f"{self.plugin.title} ({arguments})" if arguments else self.plugin.title
 
@@ -56,6 +60,7 @@ class Configured(LoadsCode):
 
     @property
     def gives_risks(self) -> bool:
+        """Whether its scores are risks, either as it gives them or after recalibrating."""
         return self._estimates_risks or self.recalibrates
 
     @property
@@ -69,7 +74,7 @@ class Configured(LoadsCode):
 
     @property
     def recalibrates(self) -> bool:
-        """Whether that was asked for, or the model only ranks and its rule or its tuning needs risks."""
+        """Whether recalibrating was asked for, or the model only ranks and its rule or tuning needs risks."""
         if self.options.calibrate:
             return True
         if self._estimates_risks:
@@ -78,7 +83,7 @@ class Configured(LoadsCode):
         return self.options.rule == "balanced" or tunes_risks
 
     def answering_by(self, method: str) -> "Configured":
-        """This model with the options that suit an estimator whose best method, of `ANSWERS`, is that one."""
+        """Return this model with the options that suit an estimator whose best of `ANSWERS` is `method`."""
         model = replace(self, answers_by=method)
         options = self.options
         if not model.ranks:
@@ -94,9 +99,12 @@ class Configured(LoadsCode):
     @property
     def members(self) -> list["Configured"]:
         """The classifiers among its settings."""
-        settings = [value if isinstance(value, tuple) else (value,) for value in self.settings.values()]
-        parts = [part for values in settings for part in values if isinstance(part, Configured)]
-        return [part for part in parts if isinstance(part.plugin, Classifier)]
+        parts: list[Any] = []
+        for setting in self.settings.values():
+            parts += setting if isinstance(setting, tuple) else [setting]
+        return [
+            part for part in parts if isinstance(part, Configured) and isinstance(part.plugin, Classifier)
+        ]
 
     @property
     def evens_classes(self) -> bool:
@@ -127,6 +135,7 @@ class Configured(LoadsCode):
             return False
 
     def make(self, context: Context) -> Any:
+        """Return an unfitted estimator for the columns in `context`."""
         if reason := self.plugin.unavailable:
             raise Refusal(reason)
         with exit_refused():

@@ -9,34 +9,35 @@ from workbench.notation.spec import Spec, Value
 
 STEPS = PluginSpec("steps", (), "Steps for this model alone.", "step", many=True)
 TUNE = Parameter("tune", "", "grid or random, with any values to try: grid(C=[1,10]).")
-TUNING = (
-    Parameter(
-        "tune_by",
-        "auto",
-        "The score that tuning goes by. 'auto' is Brier, or balanced accuracy for a model that gives no risks, "
-        "or RMSE for a number.",
-        title="Tune for",
-    ),
-    Integer("draws", 20, "The combinations that a random search tries.", 1, 10_000),
+TUNE_BY = Parameter(
+    "tune_by",
+    "auto",
+    "The score that tuning goes by. 'auto' is Brier, or balanced accuracy for a model that gives no risks, "
+    "or RMSE for a number.",
+    title="Tune for",
 )
-DECIDING = (
-    Choice(
-        "rule",
-        "probable",
-        "Predict the most probable class; or balance for the classes' shares; or reach a sensitivity.",
-        ("probable", "balanced", "sensitivity"),
-        title="Decision rule",
-    ),
-    Number("sensitivity", 0.9, "The sensitivity to aim for.", 0.01, 1, when=("rule", ("sensitivity",))),
-    Flag(
-        "calibrate",
-        False,
-        "Refit the probabilities to match the outcomes, inside each fold.",
-        title="Recalibrate",
-    ),
+DRAWS = Integer("draws", 20, "The combinations that a random search tries.", low=1, high=10_000)
+TUNING = (TUNE_BY, DRAWS)
+
+RULE = Choice(
+    "rule",
+    "probable",
+    "Predict the most probable class; or balance for the classes' shares; or reach a sensitivity.",
+    ("probable", "balanced", "sensitivity"),
+    title="Decision rule",
 )
+SENSITIVITY = Number(
+    "sensitivity", 0.9, "The sensitivity to aim for.", low=0.01, high=1, when=("rule", ("sensitivity",))
+)
+CALIBRATE = Flag(
+    "calibrate",
+    False,
+    "Refit the probabilities to match the outcomes, inside each fold.",
+    title="Recalibrate",
+)
+DECIDING = (RULE, SENSITIVITY, CALIBRATE)
 INNER_FOLDS = Integer(
-    "inner_folds", 5, "The folds inside each training part, for tuning and recalibrating.", 2, 100
+    "inner_folds", 5, "The folds inside each training part, for tuning and recalibrating.", low=2, high=100
 )
 OPTIONS = (TUNE, *TUNING, *DECIDING, INNER_FOLDS)
 
@@ -47,17 +48,17 @@ class Options:
 
     tune: str = TUNE.default
     tune_by: str = "brier"
-    draws: int = TUNING[1].default
-    rule: str = DECIDING[0].default
-    sensitivity: float = DECIDING[1].default
-    calibrate: bool = DECIDING[2].default
+    draws: int = DRAWS.default
+    rule: str = RULE.default
+    sensitivity: float = SENSITIVITY.default
+    calibrate: bool = CALIBRATE.default
     inner_folds: int = INNER_FOLDS.default
     picks_score: bool = False
     """Whether `tune_by` was left to the program, which suits it to what the model gives."""
 
     @property
     def search(self) -> Spec | None:
-        """`grid` or `random`, with the values that the user gave."""
+        """The search, `grid` or `random`, with the values that the user gave; `None` if it is not tuned."""
         if self.tune.lower() in ("", "false", "no"):
             return None
         spec = Spec.parse("grid" if self.tune.lower() in ("true", "yes") else self.tune)
@@ -67,12 +68,15 @@ class Options:
 
     @property
     def depend_on_positive(self) -> bool:
+        """Whether the fitted model would differ if another class were the positive one."""
         one_sided = self.tune_by in ("sensitivity", "specificity", "ppv", "npv", "f1", "auc")
         return self.rule == "sensitivity" or (bool(self.tune) and one_sided)
 
 
 @dataclass(frozen=True)
 class ModelSpec:
+    """A model's SPEC, split into its algorithm, the steps before it, and the options of its kind."""
+
     algorithm: Spec
     steps: tuple[Spec, ...] = ()
     option_values: Mapping[str, Value] = field(default_factory=dict)
@@ -97,7 +101,7 @@ class ModelSpec:
         return Options(**values, picks_score=picks_score)
 
     def with_options(self, values: Mapping[str, Value]) -> "ModelSpec":
-        """This model with these options too, where it has none of its own. It keeps its name."""
+        """Return this model with those of the options that it does not set itself. It keeps its name."""
         return replace(self, option_values={**values, **self.option_values})
 
     @property

@@ -14,7 +14,8 @@ from workbench.engine.parcels import Installed
 from workbench.notation.parameters import Parameter, Settings
 from workbench.registry.model_spec import INNER_FOLDS, OPTIONS, TUNE, TUNING
 from workbench.registry.records import SavedType
-from workbench.registry.views import TableView, View
+from workbench.registry.reference import Reference
+from workbench.registry.views import PluginView, TableView
 from workbench.wording import how_to_install
 
 
@@ -23,17 +24,17 @@ class Takes:
     """What an estimator can cope with. The core deals with the rest, inside each fold."""
 
     nominal: bool = False
-    """Nominal columns as label positions; otherwise it gets 0/1 indicators."""
+    """Whether it takes nominal columns as label positions. Otherwise it gets 0/1 indicators."""
     missing: bool = False
-    """Gaps as NaN; otherwise they are filled."""
+    """Whether it takes gaps as NaN. Otherwise they are filled."""
     scaling: Scaling | None = None
     """The scaling that it wants for numeric columns."""
     weights: bool = False
-    """`fit(sample_weight=)`, when the table has row weights."""
+    """Whether it takes `fit(sample_weight=)`, which it gets when the table has row weights."""
     groups: bool = False
-    """`fit(groups=)`, when there are rows that inner folds must keep together."""
+    """Whether it takes `fit(groups=)`, which it gets when inner folds must keep some rows together."""
     stop: bool = False
-    """`fit(stop=)`, a `StopFlag` to poll."""
+    """Whether it takes `fit(stop=)`, a `StopFlag` to poll."""
 
 
 @dataclass(frozen=True)
@@ -65,20 +66,24 @@ ANSWERS = (PROBABILITIES, MARGINS, LABELS)
 
 @dataclass(frozen=True, kw_only=True)
 class Plugin(Installed):
+    """What every kind of plugin declares. A plugin is declared as one of the subclasses in `KINDS`."""
+
     id: str
     title: str
     help: str
     make: Callable[[Settings, Context], Any]
-    """Returns an unfitted scikit-learn estimator. Import heavy libraries inside it."""
+    """It returns an unfitted scikit-learn estimator. Import heavy libraries inside it."""
     parameters: tuple[Parameter, ...] = ()
     takes: Takes = Takes()
     citation: str = ""
     version: int = 1
     """Raise it whenever the same settings would give other results."""
-    views: Callable[[Any, Context], Sequence[View]] = lambda fitted, context: ()
+    views: Callable[[Any, Context], Sequence[PluginView]] = lambda fitted, context: ()
+    """What the Model view shows of a fitted estimator."""
     details: Callable[[Any, Context], Mapping[str, Any]] = lambda fitted, context: {}
     """A few JSON-able facts about a fitted estimator."""
     notices: Callable[[Any, Context], Sequence[str]] = lambda fitted, context: ()
+    """What the user should know about a fitted estimator, in sentences."""
     saved_types: tuple[SavedType, ...] = ()
     """The classes that a fitted estimator is made of: each by its full name, or as a `Record`."""
     holds_rows: bool = False
@@ -94,15 +99,16 @@ class Plugin(Installed):
 
     @property
     def unavailable(self) -> str | None:
-        """Why it cannot run here, if so."""
-        if self.needs and find_spec(self.needs[0]) is None:
-            return f"{self.title} needs '{self.needs[0]}'. {how_to_install(self.needs[1])}"
+        """The reason that it cannot run here, or `None` if it can."""
+        if not self.needs:
+            return None
+        module, command = self.needs
+        if find_spec(module) is None:
+            return f"{self.title} needs '{module}'. {how_to_install(command)}"
         return None
 
-    def reference(self) -> Callable[[], "Plugin"]:
-        from workbench.registry.reference import Reference  # it needs the registry, which needs this module
-
-        return Reference(self.kind, self.id, self.version)
+    def reference(self) -> Reference:
+        return Reference(base=Plugin, kind=self.kind, id=self.id, version=self.version)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,9 +117,9 @@ class Supervised(Plugin):
 
     baseline: bool = False
     """Whether every result is shown beside this model's."""
-    inference: Callable[[Matrix], Sequence[View]] = lambda table: ()
+    inference: Callable[[Matrix], Sequence[PluginView]] = lambda table: ()
     """Views that need the table itself, such as confidence intervals. Withheld after steps or tuning."""
-    explain: Callable[[Any, Context, np.ndarray], View] | None = None
+    explain: Callable[[Any, Context, np.ndarray], PluginView] | None = None
     """Why a fitted estimator answers as it does for one prepared row."""
 
     options: ClassVar[tuple[Parameter, ...]] = (TUNE, *TUNING, INNER_FOLDS)
@@ -134,7 +140,7 @@ class Classifier(Supervised):
     """Whether its class probabilities are meant as risks, and not only as a ranking. Without
     `predict_proba` they never are."""
     gives_risks_with: Callable[[Settings], bool] = lambda settings: True
-    """Whether it still does with these settings."""
+    """Whether it still gives risks with these settings."""
     follows_shares: bool = False
     """Whether other class shares only shift its log-odds, as in logistic regression. If it also takes row
     weights, its risks then need no correction for them."""
@@ -162,6 +168,7 @@ class Clusterer(Plugin):
 
 
 def _named_outputs(fitted: Any, context: Context) -> Sequence[Feature]:
+    """Return the columns that a fitted selector keeps, or that another transformer names."""
     if hasattr(fitted, "get_support"):
         return [context.features[position] for position in fitted.get_support(indices=True)]
     return [Feature(name) for name in fitted.get_feature_names_out(context.names)]
@@ -178,6 +185,7 @@ class Step(Plugin):
     outputs: Callable[[Any, Context], Sequence[Feature]] = _named_outputs
     """The columns that the fitted transformer makes."""
     uses_classes: Callable[[Settings], bool] = lambda settings: False
+    """Whether it learns from the classes with these settings."""
     keeps_top: Callable[[str, int], Settings] | None = None
     """For a step that selects attributes: its settings for keeping the best k by a ranker."""
 

@@ -11,7 +11,7 @@ from workbench.notation.parameters import Parameter, PluginSpec, Settings, settl
 from workbench.notation.spec import Spec
 from workbench.registry.configured import Configured
 from workbench.registry.discovery import find_plugins
-from workbench.registry.grids import distinct_cells, tuning_grid
+from workbench.registry.grids import distinct_combinations, tuning_grid
 from workbench.registry.model_spec import ModelSpec
 from workbench.registry.plugin import PROBABILITIES, Classifier, Plugin, Step, Supervised
 from workbench.system.folders import plugin_folder
@@ -19,10 +19,12 @@ from workbench.wording import quoted, suggestion
 
 P = TypeVar("P", bound=Plugin)
 DEEPEST = 4
-"""Of plugins inside plugins. Each level of a stack multiplies the fits by its folds."""
+"""How deep plugins may lie inside plugins. Each level of a stack multiplies the fits by its folds."""
 
 
 class Registry:
+    """Holds the plugins by kind and id. `Registry.discover()` returns one with all that are installed."""
+
     def __init__(self) -> None:
         self._plugins: dict[str, dict[str, Plugin]] = defaultdict(dict)
         self.broken: list[tuple[str, str]] = []
@@ -31,15 +33,17 @@ class Registry:
     @classmethod
     def discover(cls) -> "Registry":
         registry = cls()
-        for source, found in find_plugins(plugin_folder()):
-            if problem := found if isinstance(found, str) else registry._problem(found):
+        for source, found in find_plugins(plugin_folder(), Plugin):
+            if isinstance(found, str):
+                registry.broken.append((source, found))
+            elif problem := registry._problem_with(found):
                 registry.broken.append((source, problem))
-            elif isinstance(found, Plugin):
+            else:
                 registry.add(found)
         return registry
 
     def add(self, plugin: Plugin) -> None:
-        if problem := self._problem(plugin):
+        if problem := self._problem_with(plugin):
             raise Refusal(problem)
         self._plugins[plugin.kind][plugin.id] = plugin
 
@@ -59,35 +63,35 @@ class Registry:
             raise Refusal(f"'{model}' is nested more than {DEEPEST} deep in other models.")
         if not isinstance(model, ModelSpec):
             model = ModelSpec.parse(str(model))
-        id, known = model.algorithm.id, self._plugins[kind]
-        if id not in known:
-            raise Refusal(f"There is no {kind} '{id}'. {suggestion(id, sorted(known))}")
-        plugin = known[id]
+        plugin = self._find(kind, model.algorithm.id)
         steps = tuple(self.configure(Step.kind, step, depth) for step in model.steps)
         taken = {option.name for option in plugin.options}
         if unsuited := [name for name in model.option_values if name not in taken]:
             raise Refusal(f"Only a classifier takes {quoted(unsuited)}.")
         grid = tuning_grid(plugin.parameters, model)
-        # The cells of a grid share their members, or nested grids would multiply.
-        settings = partial(_settings, plugin, cache(partial(self.configure, depth=depth + 1)))
-        cells = tuple(
-            Configured(plugin, settings(Spec(id, {**model.algorithm.values, **cell})), Spec(id, cell))
-            for cell in distinct_cells(plugin.parameters, model.algorithm, grid)
-        )
+        # The combinations of a grid share their members, or nested grids would multiply.
+        configure_member = cache(partial(self.configure, depth=depth + 1))
+        cells = []
+        for combination in distinct_combinations(plugin.parameters, model.algorithm, grid):
+            whole_spec = Spec(plugin.id, {**model.algorithm.values, **combination})
+            settings = _configured_settings(plugin, configure_member, whole_spec)
+            cells.append(Configured(plugin, settings, Spec(plugin.id, combination)))
         configured = Configured(
             plugin,
-            settings(model.algorithm),
+            _configured_settings(plugin, configure_member, model.algorithm),
             model.spec,
             steps=steps,
             options=model.options,
             grid=grid,
-            cells=cells,
+            cells=tuple(cells),
             learns_correction=True,
         )
-        return configured.answering_by(PROBABILITIES) if kind == Classifier.kind else configured
+        if kind == Classifier.kind:
+            return configured.answering_by(PROBABILITIES)
+        return configured
 
     def accepts(self, kind: str, model: ModelSpec | str) -> bool:
-        """A saved SPEC may name a plugin, or a parameter, that is no longer here."""
+        """Return whether a SPEC is valid here. A saved one may name a plugin or parameter that is gone."""
         try:
             self.configure(kind, model)
         except Refusal:
@@ -95,6 +99,7 @@ class Registry:
         return True
 
     def baseline(self, kind: type[Supervised]) -> Configured:
+        """Return the model that every result of this kind is shown beside."""
         plugin = next((plugin for plugin in self.all(kind) if plugin.baseline), None)
         if plugin is None:
             raise Refusal("The built-in plugins were not found. Install the program again.")
@@ -103,7 +108,14 @@ class Registry:
     def has(self, kind: str, id: str) -> bool:
         return id in self._plugins[kind]
 
-    def _problem(self, plugin: Plugin) -> str | None:
+    def _find(self, kind: str, id: str) -> Plugin:
+        known = self._plugins[kind]
+        if id not in known:
+            raise Refusal(f"There is no {kind} '{id}'. {suggestion(id, sorted(known))}")
+        return known[id]
+
+    def _problem_with(self, plugin: Plugin) -> str | None:
+        """Return the reason that the plugin cannot be added, or `None` if it can."""
         if not hasattr(plugin, "kind"):
             return f"'{plugin.id}' must be declared as a Classifier, Regressor, Clusterer, Step or Ranker."
         if not re.fullmatch(r"[a-z0-9][a-z0-9._-]*", str(plugin.id)):
@@ -118,11 +130,15 @@ class Registry:
         return None
 
 
-def _settings(plugin: Plugin, configure: Callable[[str, str], Configured], spec: Spec) -> Settings:
+def _configured_settings(plugin: Plugin, configure: Callable[[str, str], Configured], spec: Spec) -> Settings:
+    """Return the SPEC's settings, with a `Configured` in place of each SPEC of another plugin."""
     settings = settle(plugin.parameters, spec)
     for parameter in plugin.parameters:
-        if isinstance(parameter, PluginSpec):
-            texts = settings[parameter.name] if parameter.many else [settings[parameter.name]]
-            inner = tuple(configure(parameter.kind, text) for text in texts)
-            settings[parameter.name] = inner if parameter.many else inner[0]
+        if not isinstance(parameter, PluginSpec):
+            continue
+        written = settings[parameter.name]
+        if parameter.many:
+            settings[parameter.name] = tuple(configure(parameter.kind, text) for text in written)
+        else:
+            settings[parameter.name] = configure(parameter.kind, written)
     return settings

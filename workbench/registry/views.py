@@ -7,6 +7,8 @@ from typing import TypeAlias
 
 @dataclass(frozen=True)
 class TableView:
+    """A table, given as each column's heading and values."""
+
     title: str
     columns: Mapping[str, Sequence[str | float]]
     note: str = ""
@@ -14,6 +16,8 @@ class TableView:
 
 @dataclass(frozen=True)
 class CurveView:
+    """Lines over a count, such as a loss by epoch."""
+
     title: str
     x_label: str
     y_label: str
@@ -30,11 +34,13 @@ class TreeNode:
     """What leads here from the parent."""
     weight: float
     shares: tuple[float, ...]
-    """Of each class. A leaf predicts the largest."""
+    """The share of each class here. A leaf predicts the class with the largest."""
 
 
 @dataclass(frozen=True)
 class TreeView:
+    """A decision tree, as a list of nodes that starts with the root."""
+
     title: str
     nodes: Sequence[TreeNode]
     classes: Sequence[str]
@@ -43,6 +49,8 @@ class TreeView:
 
 @dataclass(frozen=True)
 class DendrogramView:
+    """The merges of a hierarchical clustering, and the distance at which it is cut into clusters."""
+
     title: str
     merges: Sequence[tuple[int, int, float, int]]
     """As in scipy's linkage matrix: the two clusters, their distance, and their rows together."""
@@ -52,9 +60,11 @@ class DendrogramView:
 
 @dataclass(frozen=True)
 class TextView:
+    """A passage of plain text."""
+
     title: str
     text: str
     note: str = ""
 
 
-View: TypeAlias = TableView | CurveView | TreeView | DendrogramView | TextView
+PluginView: TypeAlias = TableView | CurveView | TreeView | DendrogramView | TextView

@@ -7,11 +7,14 @@ from pathlib import Path
 
 
 def resource(*parts: str) -> Path:
+    """Return the path of a bundled file or folder."""
     return Path(str(files("workbench_resources").joinpath(*parts)))
 
 
 @dataclass(frozen=True)
 class Sample:
+    """A table that ships with the program, as `samples/index.json` describes it."""
+
     file: str
     title: str
     about: str
@@ -24,9 +27,10 @@ class Sample:
 
 
 def samples() -> list[Sample]:
-    return [Sample(**entry) for entry in json.loads(resource("samples", "index.json").read_bytes())]
+    index = json.loads(resource("samples", "index.json").read_bytes())
+    return [Sample(**entry) for entry in index]
 
 
 def studies() -> dict[str, Path]:
-    """The files of the published studies, by the names that `workbench run` takes."""
+    """Return the files of the published studies, by the names that `workbench run` takes."""
     return {path.stem: path for path in sorted(resource("studies").glob("*.json"))}

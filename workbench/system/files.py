@@ -15,6 +15,7 @@ from typing import BinaryIO
 from workbench.errors import Refusal
 
 ANY_WRITE_PERMISSION = 0o222
+OWNER_ONLY = 0o600
 
 
 class ChangedElsewhere(Refusal):
@@ -30,6 +31,7 @@ class LastSeen:
 
     @classmethod
     def now(cls, path: str | Path) -> "LastSeen":
+        """Return what the file holds at this moment."""
         with suppress(OSError):  # whoever goes on to read the file says why it cannot be
             return cls(_digest(Path(path)))
         return cls()
@@ -37,7 +39,7 @@ class LastSeen:
 
 @contextmanager
 def atomic_write(path: str | Path, last_seen: LastSeen | None = None) -> Iterator[BinaryIO]:
-    """Yields a stream whose bytes replace the file only once all of them are on the disk.
+    """Yield a stream whose bytes replace the file only once all of them are on the disk.
 
     A link is written through, and the file keeps its owner and permissions. It is refused if it is read-only,
     or differs from `last_seen`.
@@ -64,7 +66,7 @@ def atomic_write(path: str | Path, last_seen: LastSeen | None = None) -> Iterato
 
 
 def refuse_unwritable(path: str | Path) -> None:
-    """Refuses now what `atomic_write` would refuse only after the work is done."""
+    """Refuse now what `atomic_write` would refuse only after the work is done."""
     with _failure_refused(path):
         _writable_target(path)
 
@@ -78,7 +80,7 @@ def _failure_refused(path: str | Path) -> Iterator[None]:
 
 
 def _writable_target(path: str | Path) -> Path:
-    """Returns the file that the path's links lead to."""
+    """Return the file that the path's links lead to."""
     target = Path(os.path.realpath(path))
     try:
         mode = target.stat().st_mode
@@ -92,11 +94,11 @@ def _writable_target(path: str | Path) -> Path:
 
 
 def _create_like(draft: Path, target: Path) -> BinaryIO:
-    """Returns the new, open draft, which just those can read who can read the target."""
+    """Return the new draft, opened for writing, with the owner and permissions of the target."""
     if not target.exists():
         return draft.open("xb")
     facts = target.stat()
-    stream = open(draft, "xb", opener=partial(os.open, mode=0o600))  # noqa: SIM115
+    stream = open(draft, "xb", opener=partial(os.open, mode=OWNER_ONLY))  # noqa: SIM115
     # Only an administrator can give a file away, and some disks know no permissions.
     if os.name == "posix":
         with suppress(OSError):

@@ -9,8 +9,10 @@ APPLICATION = "clinical-ml-workbench"
 
 
 def user_folder() -> Path:
-    """Holds settings, plugins and the log. `WORKBENCH_HOME` moves it."""
-    return Path(os.environ.get("WORKBENCH_HOME") or platformdirs.user_data_path(APPLICATION, appauthor=False))
+    """Return the folder that holds settings, plugins and the log. `WORKBENCH_HOME` moves it."""
+    if chosen := os.environ.get("WORKBENCH_HOME"):
+        return Path(chosen)
+    return platformdirs.user_data_path(APPLICATION, appauthor=False)
 
 
 def plugin_folder() -> Path:

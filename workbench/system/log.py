@@ -15,6 +15,7 @@ def log_file() -> Path:
 
 
 def start_log() -> Path:
+    """Send this process's log records and warnings to the log file, and return its path."""
     handler: logging.Handler = logging.NullHandler()
     with suppress(OSError):  # a read-only home is no reason not to run
         user_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -30,17 +31,26 @@ class _WithoutValues(logging.Formatter):
     """Leaves out the words of exceptions and of libraries, which may quote a patient. Users share their logs."""
 
     def format(self, record: logging.LogRecord) -> str:
-        text = f"{record.levelname} at {record.pathname}:{record.lineno}"
-        if record.name.partition(".")[0] == "workbench":
-            text = str(record.msg)
-        elif record.name == "py.warnings" and (place := re.match(r".*?:\d+: \w+", record.getMessage())):
-            text = place[0]
-        lines = [f"{self.formatTime(record)} {record.name}: {text}"]
+        lines = [f"{self.formatTime(record)} {record.name}: {_shareable_text(record)}"]
         error = record.exc_info[1] if record.exc_info else None
         seen: set[int] = set()
         while error is not None and id(error) not in seen:
-            heading = f"{'After ' * bool(seen)}{type(error).__name__}, raised at:\n"
-            lines.append("".join([heading, *traceback.format_tb(error.__traceback__)]).rstrip())
+            heading = f"{type(error).__name__}, raised at:\n"
+            if seen:
+                heading = f"After {heading}"
+            frames = "".join(traceback.format_tb(error.__traceback__))
+            lines.append((heading + frames).rstrip())
             seen.add(id(error))
             error = error.__cause__ or error.__context__
         return "\n".join(lines)
+
+
+def _shareable_text(record: logging.LogRecord) -> str:
+    """Return our own message without its arguments, and of another's only where it arose."""
+    if record.name.partition(".")[0] == "workbench":
+        return str(record.msg)
+    if record.name == "py.warnings":
+        place_and_category = re.match(r".*?:\d+: \w+", record.getMessage())
+        if place_and_category:
+            return place_and_category[0]
+    return f"{record.levelname} at {record.pathname}:{record.lineno}"

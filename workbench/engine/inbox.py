@@ -9,7 +9,9 @@ from workbench.engine.control import Control
 POLL_SECONDS = 0.02
 
 
-class Outcomes:
+class Inbox:
+    """Workers put their results in from any thread, and one thread takes them out."""
+
     def __init__(self) -> None:
         self._queue: SimpleQueue[tuple[int, Any] | BaseException] = SimpleQueue()
 
@@ -20,16 +22,16 @@ class Outcomes:
         self._queue.put(error)
 
     def take(self, total: int, control: Control) -> Iterator[tuple[int, Any]]:
-        """Each position and value as it comes, up to the first failure or Stop."""
+        """Yield each task's position and value as it arrives, up to the first failure or Stop."""
         done = 0
         while done < total:
             control.stop.check()
             try:
-                outcome = self._queue.get(timeout=POLL_SECONDS)
+                arrived = self._queue.get(timeout=POLL_SECONDS)
             except Empty:
                 continue
-            if isinstance(outcome, BaseException):
-                raise outcome
+            if isinstance(arrived, BaseException):
+                raise arrived
             done += 1
             control.progress(done, total, "")
-            yield outcome
+            yield arrived
