@@ -2,31 +2,45 @@
 
 from typing import Any
 
-from workbench.registry import Choice, Context, CurveView, Integer, Number, Parameter, Settings, Takes, View
+from workbench.registry import (
+    Choice,
+    Context,
+    CurveView,
+    Integer,
+    Number,
+    Parameter,
+    PluginView,
+    Settings,
+    Takes,
+)
 
 CITATION = (
     "Dubey, Gupta and Jain (2022), Medical data clustering and classification using TLBO and machine learning "
     "algorithms, Computers, Materials & Continua 70(3)."
 )
 TAKES = Takes(scaling="range", stop=True)
-K = Integer("k", 2, "The number of clusters.", 1, 1000, title="Clusters")
+K = Integer("k", 2, "The number of clusters.", low=1, high=1000, title="Clusters")
 FUZZINESS = Number(
     "m",
     None,
     "Higher values share each row among more clusters. Auto is 2, or lower if the centres would coincide.",
-    1.01,
-    20,
+    low=1.01,
+    high=20,
     title="Fuzziness",
 )
 
 
 def asked_fuzziness(settings: Settings) -> float | str:
-    """Returns the estimators' `fuzziness`, which is 1 for the models that are built on k-means."""
-    return settings.get(FUZZINESS.name, 1.0) or "auto"
+    """Return the estimators' `fuzziness`, which is 1 for the models that are built on k-means."""
+    if FUZZINESS.name not in settings:
+        return 1.0
+    return settings[FUZZINESS.name] or "auto"
 
 
 def fuzziness_details(fitted: Any, context: Context) -> dict[str, float]:
-    return {} if fitted.fuzziness_ == 1 else {FUZZINESS.name: fitted.fuzziness_}
+    if fitted.fuzziness_ == 1:
+        return {}
+    return {FUZZINESS.name: fitted.fuzziness_}
 
 
 def fuzziness_notices(fitted: Any, context: Context) -> list[str]:
@@ -38,9 +52,10 @@ def fuzziness_notices(fitted: Any, context: Context) -> list[str]:
 
 
 def search_parameters(learners: int, generations: int) -> tuple[Parameter, ...]:
+    """Return the declarations of TLBO's parameters, with these defaults."""
     return (
-        Integer("learners", learners, "The sets of centres that learn from one another.", 2, 1000),
-        Integer("generations", generations, "The rounds of teaching and learning.", 1, 10_000),
+        Integer("learners", learners, "The sets of centres that learn from one another.", low=2, high=1000),
+        Integer("generations", generations, "The rounds of teaching and learning.", low=1, high=10_000),
         Choice(
             "teaching",
             "1",
@@ -52,6 +67,7 @@ def search_parameters(learners: int, generations: int) -> tuple[Parameter, ...]:
 
 
 def search_arguments(settings: Settings, context: Context) -> dict[str, Any]:
+    """Return the keyword arguments that the TLBO clusterer and classifier both take."""
     return {
         "fuzziness": asked_fuzziness(settings),
         "learners": settings["learners"],
@@ -61,6 +77,6 @@ def search_arguments(settings: Settings, context: Context) -> dict[str, Any]:
     }
 
 
-def convergence(fitted: Any, context: Context) -> list[View]:
+def convergence(fitted: Any, context: Context) -> list[PluginView]:
     lines = {"Best learner": fitted.history_.tolist()}
     return [CurveView("Convergence", "Generation (1 is the start)", "Objective", lines)]

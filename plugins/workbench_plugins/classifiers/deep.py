@@ -1,22 +1,24 @@
+"""The networks that need PyTorch: a CNN, an LSTM, and one after the other."""
+
 from typing import Any
 
-from workbench.registry import Classifier, Context, Integer, Number, Settings, Takes, View
+from workbench.registry import Classifier, Context, Integer, Number, PluginView, Settings, Takes
 from workbench_plugins.network_views import by_epoch, size_and_epochs
 from workbench_plugins.saved import records
 
 WIDTH = Integer("width", 3, "Neighbouring attributes that a filter sees at once.", high=25)
 PARAMETERS = (
     Integer("units", 16, "The filters of a convolution, or the cells of an LSTM.", high=512, grid=(8, 32)),
-    Number("rate", 0.01, "The size of a step.", 1e-6, 1, title="Learning rate"),
+    Number("rate", 0.01, "The size of a step.", low=1e-6, high=1, title="Learning rate"),
     Integer("batch", None, "Rows for each step; auto is an eighth of them, from 32 to 256.", high=10_000),
     Integer("epochs", 20, "Passes through the rows.", high=10_000, grid=(10, 40)),
-    Number("validation", 0.1, "The share of rows held out for the validation curves.", 0, 0.5),
+    Number("validation", 0.1, "The share of rows held out for the validation curves.", low=0, high=0.5),
 )
 LECUN = "LeCun, Bottou, Bengio and Haffner (1998), Gradient-based learning applied to document recognition."
 HOCHREITER = "Hochreiter and Schmidhuber (1997), Long short-term memory, Neural Computation 9(8)."
 
 
-def views(fitted: Any, context: Context) -> list[View]:
+def views(fitted: Any, context: Context) -> list[PluginView]:
     return [
         by_epoch("Loss", "Cross-entropy", fitted.losses_),
         by_epoch("Accuracy", "Accuracy", fitted.accuracies_),
@@ -24,6 +26,8 @@ def views(fitted: Any, context: Context) -> list[View]:
 
 
 def network(id: str, help: str, citation: str) -> Classifier:
+    """Return the declaration of the network whose architecture is `id`."""
+
     def make(settings: Settings, context: Context) -> Any:
         from workbench_plugins.estimators.deep import SequenceNetwork
 

@@ -1,3 +1,5 @@
+"""Voting and stacking over any classifiers, and the thyroid study's two ensembles of forests."""
+
 from dataclasses import replace
 from typing import Any
 
@@ -16,9 +18,14 @@ VOTING = Choice(
     "voting", "soft", "Average the probabilities (soft), or count the votes (hard).", ("soft", "hard")
 )
 FOLDS = Integer(
-    "folds", 5, "Inner folds, whose predictions the final model learns from.", 2, 100, title="Inner folds"
+    "folds",
+    5,
+    "Inner folds, whose predictions the final model learns from.",
+    low=2,
+    high=100,
+    title="Inner folds",
 )
-TREES = Integer("trees", 100, "The number of trees in each forest.", 1, 10_000)
+TREES = Integer("trees", 100, "The number of trees in each forest.", low=1, high=10_000)
 
 
 def averages_risks(settings: Settings) -> bool:
@@ -38,9 +45,9 @@ def make_stack(settings: Settings, context: Context) -> Any:
     from workbench_plugins.estimators.ensembles import Stack
 
     members = [Member(member, context) for member in settings["members"]]
-    return Stack(
-        members, Member(settings["final"], replace(context, features=())), settings["folds"], context.seed
-    )
+    # The final model sees the members' probabilities, and none of the table's columns.
+    final = Member(settings["final"], replace(context, features=()))
+    return Stack(members, final, folds=settings["folds"], random_state=context.seed)
 
 
 def make_ssc(settings: Settings, context: Context) -> Any:

@@ -1,7 +1,9 @@
+"""Naive Bayes, and the table of its distributions."""
+
 from math import exp, sqrt
 from typing import Any
 
-from workbench.registry import Classifier, Context, Number, Settings, TableView, Takes, View
+from workbench.registry import Classifier, Context, Number, PluginView, Settings, TableView, Takes
 from workbench_plugins.saved import records
 
 
@@ -11,18 +13,24 @@ def make(settings: Settings, context: Context) -> Any:
     return NaiveBayes(settings["smoothing"], context.label_counts)
 
 
-def views(fitted: Any, context: Context) -> list[View]:
+def views(fitted: Any, context: Context) -> list[PluginView]:
     rows = [("(class share)", "", *fitted.prior_.tolist())]
+    # The model lists its numeric columns, and the labels of its nominal ones, in the order of the features.
     moments = zip(fitted.mean_.T.tolist(), fitted.variance_.T.tolist(), strict=True)
-    frequencies = iter(fitted.log_frequency_.tolist())
+    log_frequencies = iter(fitted.log_frequency_.tolist())
     for feature in context.features:
-        rows += [(feature.name, label, *map(exp, next(frequencies))) for label in feature.labels]
-        if not feature.labels:
-            means, variances = next(moments)
-            rows.append((feature.name, "mean", *(mean * feature.scale + feature.centre for mean in means)))
-            rows.append((feature.name, "SD", *(sqrt(variance) * feature.scale for variance in variances)))
-    names = ["Attribute", "Value", *(f"In {context.classes[label]}" for label in fitted.classes_)]
-    columns = dict(zip(names, zip(*rows, strict=True), strict=True))
+        if feature.labels:
+            for label in feature.labels:
+                frequencies = [exp(logarithm) for logarithm in next(log_frequencies)]
+                rows.append((feature.name, label, *frequencies))
+        else:
+            scaled_means, scaled_variances = next(moments)
+            means = [mean * feature.scale + feature.centre for mean in scaled_means]
+            deviations = [sqrt(variance) * feature.scale for variance in scaled_variances]
+            rows.append((feature.name, "mean", *means))
+            rows.append((feature.name, "SD", *deviations))
+    headings = ["Attribute", "Value", *(f"In {context.classes[label]}" for label in fitted.classes_)]
+    columns = dict(zip(headings, zip(*rows, strict=True), strict=True))
     return [TableView("Distributions", columns, "What the model expects of each attribute in each class.")]
 
 
@@ -35,7 +43,12 @@ PLUGINS = [
         make=make,
         parameters=(
             Number(
-                "smoothing", 1, "Added to the count of every label.", 1e-6, 1000, grid=(0.1, 0.5, 1, 2, 5)
+                "smoothing",
+                1,
+                "Added to the count of every label.",
+                low=1e-6,
+                high=1000,
+                grid=(0.1, 0.5, 1, 2, 5),
             ),
         ),
         takes=Takes(nominal=True, missing=True, weights=True),

@@ -1,14 +1,27 @@
+"""STAC, and the three associative memories that its study compares it with."""
+
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from workbench.data.matrix import Feature
-from workbench.registry import Choice, Classifier, Context, Integer, Number, Settings, TableView, Takes, View
+from workbench.registry import (
+    Choice,
+    Classifier,
+    Context,
+    Integer,
+    Number,
+    PluginView,
+    Settings,
+    TableView,
+    Takes,
+)
 from workbench.wording import count, quoted
 from workbench_plugins.saved import records
 
 MOST_OF_THE_BITS = 0.95
+"""An input with more than this share of the bits leaves the others hardly any say."""
 
 
 def _coding(settings: Settings, context: Context) -> dict[str, Any]:
@@ -19,7 +32,9 @@ def _coding(settings: Settings, context: Context) -> dict[str, Any]:
 def make_stac(settings: Settings, context: Context) -> Any:
     from workbench_plugins.estimators.stac import Stac
 
-    margin = settings["width" if settings["margin"] == "fixed" else "margin"]
+    margin = settings["margin"]
+    if margin == "fixed":
+        margin = settings["width"]
     return Stac(margin=margin, vote=settings["vote"], **_coding(settings, context))
 
 
@@ -48,6 +63,7 @@ def stac_details(fitted: Any, context: Context) -> dict[str, int]:
 
 
 def notices(fitted: Any, context: Context) -> list[str]:
+    """Say where the coding erased an input, had to keep more decimals, or let one input outweigh the rest."""
     names = np.array(context.names, object)
     found = []
     if fitted.decimals != "auto" and fitted.flattened_.any():
@@ -61,7 +77,8 @@ def notices(fitted: Any, context: Context) -> list[str]:
             f"{fitted.decimals_} would have erased."
         )
     widest = fitted.lengths_.argmax()
-    if np.count_nonzero(fitted.lengths_) > 1 and fitted.lengths_[widest] > MOST_OF_THE_BITS * fitted.bits_:
+    has_other_inputs = np.count_nonzero(fitted.lengths_) > 1
+    if has_other_inputs and fitted.lengths_[widest] > MOST_OF_THE_BITS * fitted.bits_:
         found.append(
             f"'{names[widest]}' has so wide a range that the other inputs hardly count. To let all count alike, "
             "add a step that scales them."
@@ -69,9 +86,10 @@ def notices(fitted: Any, context: Context) -> list[str]:
     return found
 
 
-def views(fitted: Any, context: Context) -> list[View]:
+def views(fitted: Any, context: Context) -> list[PluginView]:
     def shown(values: Any) -> list[str]:
-        return [_as_written(*pair) for pair in zip(context.features, values.tolist(), strict=True)]
+        pairs = zip(context.features, values.tolist(), strict=True)
+        return [_as_written(feature, value) for feature, value in pairs]
 
     columns = {
         "Attribute": context.names,
@@ -86,34 +104,41 @@ def views(fitted: Any, context: Context) -> list[View]:
     return [TableView("Coding", columns, note)]
 
 
-def explain(fitted: Any, context: Context, row: Any) -> View:
+def explain(fitted: Any, context: Context, row: Any) -> PluginView:
+    """Return a table of the training patterns that voted on this row."""
     admitted = fitted.explain(row)
     values = (fitted.patterns_[admitted.patterns] + fitted.lowest_) / fitted.steps_per_unit_
     columns = {
         "Class": [context.classes[label] for label in admitted.classes],
         "Distance": admitted.distances.tolist(),
-        "Differs most in": [context.names[own.argmax()] if own.any() else "" for own in admitted.shares],
+        "Differs most in": [
+            context.names[shares.argmax()] if shares.any() else "" for shares in admitted.shares
+        ],
     }
-    for feature, own in zip(context.features, values.T.tolist(), strict=True):
-        name = f"{feature.name} (input)" if feature.name in columns else feature.name
-        columns[name] = [_as_written(feature, value) for value in own]
+    for feature, column in zip(context.features, values.T.tolist(), strict=True):
+        heading = f"{feature.name} (input)" if feature.name in columns else feature.name
+        columns[heading] = [_as_written(feature, value) for value in column]
     note = f"{count(len(values), 'training pattern')} near enough to vote, nearest first."
     return TableView("Admitted patterns", columns, note)
 
 
 def _as_written(feature: Feature, value: float) -> str:
-    return feature.labels[round(value)] if feature.labels else f"{value * feature.scale + feature.centre:.7g}"
+    """Return a prepared value as its label, or as a number in the table's own units."""
+    if feature.labels:
+        return feature.labels[round(value)]
+    return f"{value * feature.scale + feature.centre:.7g}"
 
 
 DECIMALS = Integer(
     "decimals",
     None,
     "Decimal places kept in all attributes. Auto keeps up to 2, and more of an input that this would erase.",
-    0,
-    15,
+    low=0,
+    high=15,
     grid=(0, 1, 2, 3),
 )
-MARGINS, VOTES = ("log2", "sqrt", "fixed"), ("balanced", "majority")
+MARGINS = ("log2", "sqrt", "fixed")
+VOTES = ("balanced", "majority")
 
 STAC = Classifier(
     id="stac",
@@ -131,7 +156,7 @@ STAC = Classifier(
             "log2",
             "How far below the best score a row still votes: log2 of twice the bits, their root, or a fixed width.",
             MARGINS,
-            grid=MARGINS[:2],
+            grid=("log2", "sqrt"),
         ),
         Number("width", 4, "The margin. Half of it is the radius, in steps.", when=("margin", ("fixed",))),
         Choice("vote", "balanced", "Whether votes are divided by the size of the class.", VOTES, grid=VOTES),

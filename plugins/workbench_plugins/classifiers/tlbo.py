@@ -1,3 +1,5 @@
+"""The TLBO-KM and TLBO-FCM classifiers."""
+
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -22,13 +24,19 @@ def make(settings: Settings, context: Context) -> Any:
     return TlboClassifier(**search_arguments(settings, context))
 
 
+def details(fitted: Any, context: Context) -> dict[str, float]:
+    return {"centres": len(fitted.centres_), **fuzziness_details(fitted, context)}
+
+
+SEARCH = search_parameters(learners=30, generations=50)
+
 tlbo = partial(
     Classifier,
     citation=CITATION,
     make=make,
     takes=TAKES,
     views=convergence,
-    details=lambda fitted, context: {"centres": len(fitted.centres_), **fuzziness_details(fitted, context)},
+    details=details,
     notices=fuzziness_notices,
     saved_types=records.TLBO,
     gives_risks=False,
@@ -40,12 +48,12 @@ PLUGINS = [
         id="tlbo-km",
         title="TLBO-KM",
         help="Answers with the class of the nearest centre. k-means finds the centres, and TLBO improves them.",
-        parameters=search_parameters(30, 50),
+        parameters=SEARCH,
     ),
     tlbo(
         id="tlbo-fcm",
         title="TLBO-FCM",
         help="Adds up fuzzy memberships by class. Fuzzy c-means finds the centres, and TLBO improves them.",
-        parameters=(replace(FUZZINESS, grid=(1.2, 1.5, 2, 3)), *search_parameters(30, 50)),
+        parameters=(replace(FUZZINESS, grid=(1.2, 1.5, 2, 3)), *SEARCH),
     ),
 ]

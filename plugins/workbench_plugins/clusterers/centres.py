@@ -1,3 +1,5 @@
+"""The clusterers that look for k centres: k-means, fuzzy c-means, and TLBO on top of each."""
+
 from functools import partial
 from typing import Any
 
@@ -18,14 +20,22 @@ from workbench_plugins.tlbo_settings import (
 )
 
 SAME_CENTRE = 0.01
-"""A distance, on columns that run from 0 to 1."""
+"""Centres this close count as one, on columns that run from 0 to 1."""
+MOST_AUTOMATIC_STARTS = 10
+ROWS_OVER_ALL_STARTS = 100_000
 STARTS = Integer(
-    "starts", None, "Runs to keep the best of; auto is 10, and fewer above 10,000 rows.", 1, 1000
+    "starts", None, "Runs to keep the best of; auto is 10, and fewer above 10,000 rows.", low=1, high=1000
 )
+
+SEARCH = search_parameters(learners=10, generations=20)
 
 
 def starts(settings: Settings, context: Context) -> int:
-    return settings["starts"] or max(1, min(10, 100_000 // context.rows))
+    """Return the number of runs that was asked for, or else as many as the table's size leaves time for."""
+    if settings["starts"]:
+        return settings["starts"]
+    affordable = ROWS_OVER_ALL_STARTS // context.rows
+    return max(1, min(affordable, MOST_AUTOMATIC_STARTS))
 
 
 def make_k_means(settings: Settings, context: Context) -> Any:
@@ -38,10 +48,10 @@ def make_fcm(settings: Settings, context: Context) -> Any:
     from workbench_plugins.estimators.centres.clusterers import FuzzyCMeans
 
     return FuzzyCMeans(
-        settings["k"],
-        asked_fuzziness(settings),
-        settings["tolerance"],
-        starts(settings, context),
+        n_clusters=settings["k"],
+        fuzziness=asked_fuzziness(settings),
+        tolerance=settings["tolerance"],
+        starts=starts(settings, context),
         random_state=context.seed,
     )
 
@@ -56,23 +66,24 @@ def published_procedure(table: Matrix, settings: Settings, seed: int, stop: Stop
     from workbench_plugins.estimators.centres.fuzziness import chosen_fuzziness
     from workbench_plugins.estimators.centres.published import replicate
 
-    fuzziness = chosen_fuzziness(asked_fuzziness(settings), table.X, len(set(table.y.tolist())), stop)
+    classes = len(set(table.y.tolist()))
+    fuzziness = chosen_fuzziness(asked_fuzziness(settings), table.X, classes, stop)
     return replicate(table, fuzziness, seed, stop)
 
 
 def notices(fitted: Any, context: Context) -> list[str]:
-    """Fuzzy centres fall together when clusters overlap, and more readily the more columns there are."""
+    """Warn of fuzzy centres that fell together, as they do when clusters overlap or columns are many."""
     from scipy.spatial.distance import pdist
 
     if fitted.fuzziness == 1 or pdist(fitted.cluster_centers_).min(initial=1) > SAME_CENTRE:
         return fuzziness_notices(fitted, context)
-    advice = (
-        "Try fewer clusters." if fitted.fuzziness == "auto" else "Leave the fuzziness on auto, or lower it."
-    )
+    advice = "Leave the fuzziness on auto, or lower it."
+    if fitted.fuzziness == "auto":
+        advice = "Try fewer clusters."
     return [f"some centres coincide, so their clusters are not really apart. {advice}"]
 
 
-ours = partial(
+centre_clusterer = partial(
     Clusterer,
     takes=TAKES,
     notices=notices,
@@ -81,7 +92,9 @@ ours = partial(
     objective=lambda fitted: fitted.objective_,
     compiled=True,
 )
-tlbo = partial(ours, citation=CITATION, make=make_tlbo, views=convergence, replicate=published_procedure)
+tlbo = partial(
+    centre_clusterer, citation=CITATION, make=make_tlbo, views=convergence, replicate=published_procedure
+)
 
 PLUGINS = [
     Clusterer(
@@ -95,7 +108,7 @@ PLUGINS = [
         count=K.name,
         objective=lambda fitted: fitted.inertia_,
     ),
-    ours(
+    centre_clusterer(
         id="fcm",
         title="Fuzzy c-means",
         help="Gives each row a degree of membership in each of k clusters.",
@@ -104,7 +117,7 @@ PLUGINS = [
         parameters=(
             K,
             FUZZINESS,
-            Number("tolerance", 2e-5, "Stop once no membership changes by more.", 0, 1),
+            Number("tolerance", 2e-5, "Stop once no membership changes by more.", low=0, high=1),
             STARTS,
         ),
     ),
@@ -112,12 +125,12 @@ PLUGINS = [
         id="tlbo-km",
         title="TLBO-KM",
         help="Several k-means runs learn from one another, to find tighter clusters than any of them.",
-        parameters=(K, *search_parameters(10, 20)),
+        parameters=(K, *SEARCH),
     ),
     tlbo(
         id="tlbo-fcm",
         title="TLBO-FCM",
         help="Several fuzzy c-means runs learn from one another, to find tighter clusters than any of them.",
-        parameters=(K, FUZZINESS, *search_parameters(10, 20)),
+        parameters=(K, FUZZINESS, *SEARCH),
     ),
 ]

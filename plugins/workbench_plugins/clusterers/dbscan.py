@@ -1,3 +1,5 @@
+"""DBSCAN, which finds dense clusters of any shape."""
+
 from typing import Any
 
 from workbench.registry import Clusterer, Context, Integer, Number, Settings, Takes
@@ -6,16 +8,19 @@ from workbench.registry import Clusterer, Context, Integer, Number, Settings, Ta
 def make(settings: Settings, context: Context) -> Any:
     from workbench_plugins.estimators.dbscan import Dbscan
 
-    return Dbscan(settings["eps"], settings["neighbours"])
+    return Dbscan(eps=settings["eps"], min_samples=settings["neighbours"])
 
 
 def notices(fitted: Any, context: Context) -> list[str]:
-    chosen = [] if fitted.eps else [f"it chose a radius of {fitted.eps_:.3g}."]
-    advice = {
-        -1: "it found only noise. Try a larger radius.",
-        0: "it found one cluster. Try a smaller radius.",
-    }
-    return [*chosen, *filter(None, [advice.get(fitted.labels_.max())])]
+    found = []
+    if not fitted.eps:
+        found.append(f"it chose a radius of {fitted.eps_:.3g}.")
+    clusters = fitted.labels_.max() + 1  # noise is labelled -1
+    if clusters == 0:
+        found.append("it found only noise. Try a larger radius.")
+    elif clusters == 1:
+        found.append("it found one cluster. Try a smaller radius.")
+    return found
 
 
 PLUGINS = [
@@ -30,7 +35,7 @@ PLUGINS = [
                 "eps",
                 None,
                 "How near a neighbour is, with each column running from 0 to 1.",
-                1e-9,
+                low=1e-9,
                 title="Radius",
             ),
             Integer(

@@ -1,17 +1,21 @@
+"""A mixture of normal distributions, fitted by expectation-maximisation."""
+
 from typing import Any
 
 from workbench.registry import Choice, Clusterer, Context, Settings, Takes
 from workbench_plugins.tlbo_settings import K
 
+LEAST_VARIANCE = 1e-3
+"""It keeps a yes/no column from deciding the clusters all by itself."""
+
 
 def make(settings: Settings, context: Context) -> Any:
     from sklearn.mixture import GaussianMixture
 
-    # The floor on variances keeps a yes/no column from deciding the clusters all by itself.
     return GaussianMixture(
         settings["k"],
         covariance_type=settings["covariance"],
-        reg_covar=1e-3,
+        reg_covar=LEAST_VARIANCE,
         n_init=3,
         random_state=context.seed,
     )

@@ -1,6 +1,8 @@
+"""Agglomerative clustering, and its dendrogram."""
+
 from typing import Any
 
-from workbench.registry import Choice, Clusterer, Context, DendrogramView, Settings, Takes, View
+from workbench.registry import Choice, Clusterer, Context, DendrogramView, PluginView, Settings, Takes
 from workbench_plugins.tlbo_settings import K
 
 
@@ -10,14 +12,22 @@ def make(settings: Settings, context: Context) -> Any:
     return AgglomerativeClustering(settings["k"], linkage=settings["linkage"], compute_distances=True)
 
 
-def views(fitted: Any, context: Context) -> list[View]:
-    sizes, merges = [1] * fitted.n_leaves_, []
+def views(fitted: Any, context: Context) -> list[PluginView]:
+    sizes = [1] * fitted.n_leaves_  # of the single rows, and then of the cluster that each merge makes
+    merges = []
     for (first, second), distance in zip(fitted.children_.tolist(), fitted.distances_.tolist(), strict=True):
-        sizes.append(sizes[first] + sizes[second])
-        merges.append((first, second, distance, sizes[-1]))
-    heights = [0.0, *fitted.distances_.tolist(), 1.05 * fitted.distances_[-1]]
-    last_made = fitted.n_leaves_ - fitted.n_clusters_
-    return [DendrogramView("Dendrogram", merges, (heights[last_made] + heights[last_made + 1]) / 2)]
+        size = sizes[first] + sizes[second]
+        sizes.append(size)
+        merges.append((first, second, distance, size))
+    return [DendrogramView("Dendrogram", merges, cut=_cut_height(fitted))]
+
+
+def _cut_height(fitted: Any) -> float:
+    """Return the height midway between the last merge that was made and the first that was not."""
+    above_the_root = 1.05 * fitted.distances_[-1]
+    heights = [0.0, *fitted.distances_.tolist(), above_the_root]
+    merges_made = fitted.n_leaves_ - fitted.n_clusters_
+    return (heights[merges_made] + heights[merges_made + 1]) / 2
 
 
 PLUGINS = [
@@ -39,6 +49,7 @@ PLUGINS = [
         takes=Takes(scaling="range"),
         count=K.name,
         views=views,
-        most_rows=3_000,  # it needs all pairs of rows, and holds the interpreter, and so the window, while it merges
+        # It needs all pairs of rows, and it freezes the window while it merges.
+        most_rows=3_000,
     )
 ]

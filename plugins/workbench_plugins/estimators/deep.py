@@ -19,7 +19,9 @@ torch.optim.Adam([torch.zeros(1)])
 class _Layers(nn.Module):
     def __init__(self, architecture: str, steps: int, units: int, width: int, classes: int) -> None:
         super().__init__()
-        self.convolution, self.lstm, channels = nn.Sequential(), None, 1
+        self.convolution = nn.Sequential()  # an empty one passes its input on
+        self.lstm = None
+        channels = 1
         if "cnn" in architecture:
             self.convolution = nn.Sequential(
                 nn.ZeroPad1d(((width - 1) // 2, width // 2)),
@@ -27,7 +29,8 @@ class _Layers(nn.Module):
                 nn.ReLU(),
                 nn.MaxPool1d(2, ceil_mode=True),
             )
-            steps, channels = (steps + 1) // 2, units
+            steps = (steps + 1) // 2
+            channels = units
         if "lstm" in architecture:
             self.lstm = nn.LSTM(channels, units, batch_first=True)
         # Every step's output is used: an attribute is no less important for being early in the row.
@@ -37,14 +40,33 @@ class _Layers(nn.Module):
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
         sequence = self.convolution(rows[:, None]).transpose(1, 2)
-        return self.dense(sequence if self.lstm is None else self.lstm(sequence)[0])
+        if self.lstm is not None:
+            sequence, _ = self.lstm(sequence)
+        return self.dense(sequence)
 
 
 class SequenceNetwork(Network):
     """A convolution with max pooling, an LSTM, or one after the other, under a dense layer and a softmax.
 
-    Adam minimises cross-entropy. `losses_` and `accuracies_` have a row for each epoch: the training rows' value
-    as they were met, then that of the `validation` share of the rows, which is only watched.
+    Adam minimises the cross-entropy, which is the mean of −log p(true class).
+
+    Args:
+        architecture: "cnn", "lstm" or "cnn-lstm".
+        units: The filters of the convolution, and the cells of the LSTM.
+        width: The number of neighbouring columns that a filter sees at once.
+        rate: Adam's learning rate.
+        batch: The rows in each step. With `None`, it is an eighth of them, from 32 to 256.
+        epochs: The number of passes through the rows.
+        validation: The share of the rows that is held out. They are only watched, and never end the training.
+        random_state: The seed of the first weights, the held-out rows and the order of the rows.
+
+    Attributes:
+        losses_, accuracies_: A row for each epoch, with the value of the training rows as they were met, and
+            then that of any held-out rows.
+
+    References:
+        LeCun, Bottou, Bengio and Haffner (1998), Gradient-based learning applied to document recognition.
+        Hochreiter and Schmidhuber (1997), Long short-term memory, Neural Computation 9(8).
     """
 
     def __init__(
@@ -58,9 +80,14 @@ class SequenceNetwork(Network):
         validation: float = 0.1,
         random_state: Any = None,
     ) -> None:
-        self.architecture, self.units, self.width = architecture, units, width
-        self.rate, self.batch, self.epochs = rate, batch, epochs
-        self.validation, self.random_state = validation, random_state
+        self.architecture = architecture
+        self.units = units
+        self.width = width
+        self.rate = rate
+        self.batch = batch
+        self.epochs = epochs
+        self.validation = validation
+        self.random_state = random_state
 
     def _validation_share(self) -> float:
         return self.validation
@@ -74,45 +101,56 @@ class SequenceNetwork(Network):
         rng: np.random.Generator,
         stop: StopFlag,
     ) -> None:
-        layers, inputs, labels = self._layers(), torch.tensor(X, dtype=torch.float32), torch.tensor(y)
+        inputs = torch.tensor(X, dtype=torch.float32)
+        labels = torch.tensor(y)
+        layers = self._layers()
         _load(layers, _initial_weights(layers, rng))
         optimizer = torch.optim.Adam(layers.parameters(), self.rate, fused=True)
         batch = self._batch(len(train))
 
-        def run(order: np.ndarray, size: int) -> np.ndarray:
-            """The mean loss and accuracy of these rows, which are learned from if gradients are on."""
-            sums = np.zeros(2)
-            for rows in torch.tensor(order).split(size):
+        def pass_through(order: np.ndarray, batch_size: int) -> tuple[float, float]:
+            """Return the mean loss and accuracy of these rows, and learn from them if gradients are on."""
+            total_loss = 0.0
+            correct = 0
+            for rows in torch.tensor(order).split(batch_size):
                 stop.check()
-                logits, truth = layers(inputs[rows]), labels[rows]
+                logits = layers(inputs[rows])
+                truth = labels[rows]
                 loss = nn.functional.cross_entropy(logits, truth)
                 if loss.requires_grad:
                     optimizer.zero_grad()
                     loss.backward()
                     optimizer.step()
-                sums += loss.item() * len(rows), (logits.argmax(dim=1) == truth).sum().item()
-            return sums / len(order)
+                total_loss += loss.item() * len(rows)
+                correct += (logits.argmax(dim=1) == truth).sum().item()
+            return total_loss / len(order), correct / len(order)
 
-        history = np.zeros((self.epochs, 2 if len(held_out) else 1, 2))
-        for epoch in history:
+        curves = 2 if len(held_out) else 1
+        self.losses_ = np.zeros((self.epochs, curves))
+        self.accuracies_ = np.zeros((self.epochs, curves))
+        for epoch in range(self.epochs):
             with torch.enable_grad():
-                epoch[0] = run(rng.permutation(train), batch)
+                self.losses_[epoch, 0], self.accuracies_[epoch, 0] = pass_through(
+                    rng.permutation(train), batch
+                )
             if len(held_out):
                 with torch.no_grad():
-                    epoch[1] = run(held_out, SCORED_AT_ONCE)
-        self.losses_, self.accuracies_ = history[..., 0].copy(), history[..., 1].copy()
+                    self.losses_[epoch, 1], self.accuracies_[epoch, 1] = pass_through(
+                        held_out, SCORED_AT_ONCE
+                    )
         self.weights_ = nn.utils.parameters_to_vector(layers.parameters()).detach().numpy().copy()
 
     def _probabilities(self, X: np.ndarray) -> np.ndarray:
         # In double precision, a row's result does not depend on the rows beside it.
         layers = self._layers().double()
         _load(layers, self.weights_.astype(np.float64))
+        inputs = torch.tensor(np.ascontiguousarray(X))
         with torch.no_grad():
-            logits = [layers(rows) for rows in torch.tensor(np.ascontiguousarray(X)).split(SCORED_AT_ONCE)]
+            logits = [layers(rows) for rows in inputs.split(SCORED_AT_ONCE)]
         return torch.cat(logits).softmax(dim=1).numpy()
 
     def _layers(self) -> _Layers:
-        """Layers without values, whose making draws nothing from PyTorch's shared random generator."""
+        """Return layers without values, whose making draws nothing from PyTorch's shared generator."""
         if self.architecture not in ARCHITECTURES:
             raise ValueError(f"architecture must be one of {', '.join(ARCHITECTURES)}.")
         torch.set_num_threads(1)  # so that sums are taken in one order; each thread has its own setting
@@ -124,16 +162,18 @@ class SequenceNetwork(Network):
 
 
 def _initial_weights(layers: nn.Module, rng: np.random.Generator) -> np.ndarray:
-    """Uniform, with a variance of 1 / a unit's inputs. A bias comes after a matrix, and shares its range."""
-    draws, bound = [], 1.0
+    """Draw uniform weights with a variance of 1 / (a unit's inputs). A bias has the range of its matrix."""
+    draws = []
+    bound = 1.0
     for weights in layers.parameters():
-        if weights.ndim > 1:
+        if weights.ndim > 1:  # a matrix, which comes before its bias
             bound = np.sqrt(3 / weights[0].numel())
         draws.append(rng.uniform(-bound, bound, weights.numel()))
     return np.concatenate(draws, dtype=np.float32)
 
 
 def _load(layers: nn.Module, weights: np.ndarray) -> None:
-    if weights.shape != (sum(own.numel() for own in layers.parameters()),):
+    expected = sum(parameter.numel() for parameter in layers.parameters())
+    if weights.shape != (expected,):
         raise ValueError("The stored weights do not fit the network's layers.")
     nn.utils.vector_to_parameters(torch.tensor(weights), layers.parameters())

@@ -11,10 +11,16 @@ from workbench_plugins.estimators.entropy import counts_by_value, mdl_cuts
 
 
 class Discretizer(TransformerMixin, MixedEstimator):
-    """Replaces each number with the position of its range; a range includes its upper end. Gaps stay gaps.
+    """Replaces each number with the position of its range. A range includes its upper end, and gaps stay gaps.
 
-    `frequency` gives `bins` ranges of about as many rows each, `width` gives ranges of one width, and `mdl`
-    gives as many as the classes justify.
+    Args:
+        method: "frequency" gives ranges with about as many rows each, "width" gives ranges of one width, and
+            "mdl" gives as many as the classes justify (see `best_cuts`).
+        bins: The number of ranges, unless the method is "mdl".
+        label_counts: The number of labels of each column, with 0 for a numeric one.
+
+    References:
+        Fayyad and Irani (1993), Multi-interval discretization of continuous-valued attributes, IJCAI.
     """
 
     def __init__(
@@ -26,9 +32,8 @@ class Discretizer(TransformerMixin, MixedEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._training_data(X, y)
-        self.cuts_ = {
-            column: self._cuts(X[:, column], y) for column in np.flatnonzero(self.label_counts_ == 0).tolist()
-        }
+        numeric_columns = np.flatnonzero(self.label_counts_ == 0).tolist()
+        self.cuts_ = {column: self._cuts(X[:, column], y) for column in numeric_columns}
         return self
 
     def transform(self, X: Any) -> np.ndarray:
@@ -37,18 +42,18 @@ class Discretizer(TransformerMixin, MixedEstimator):
             X[:, column] = np.where(np.isnan(X[:, column]), np.nan, np.searchsorted(cuts, X[:, column]))
         return X
 
-    def _cuts(self, values: np.ndarray, y: np.ndarray) -> np.ndarray:
-        known = ~np.isnan(values)
-        values, shares = values[known], np.arange(1, self.bins) / self.bins
+    def _cuts(self, column: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """Return the upper ends of all the column's ranges but the last."""
+        known = ~np.isnan(column)
+        values = column[known]
         if not len(values):
-            return values
+            return np.empty(0)
         if self.method == "mdl":
-            levels, (counts,) = np.unique(values), counts_by_value(values[None], y[known])
+            distinct = np.unique(values)
+            counts = counts_by_value(values[None], y[known])[0]
             positions = np.array(mdl_cuts(counts), dtype=np.intp)
-            return (levels[positions - 1] + levels[positions]) / 2
-        cuts = (
-            np.quantile(values, shares)
-            if self.method == "frequency"
-            else values.min() + np.ptp(values) * shares
-        )
+            return (distinct[positions - 1] + distinct[positions]) / 2
+        shares = np.arange(1, self.bins) / self.bins
+        of_equal_width = values.min() + np.ptp(values) * shares
+        cuts = np.quantile(values, shares) if self.method == "frequency" else of_equal_width
         return np.unique(cuts[cuts < values.max()])

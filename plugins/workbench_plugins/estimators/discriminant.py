@@ -12,11 +12,14 @@ RIDGE = 1e-6
 
 
 class LinearDiscriminant(ClassifierMixin, BaseEstimator):
-    """Class k scores x'Σ⁻¹μₖ − μₖ'Σ⁻¹μₖ/2 + log πₖ, where Σ is the covariance within classes.
+    """Linear discriminant analysis: class k scores x'Σ⁻¹μₖ − μₖ'Σ⁻¹μₖ/2 + log πₖ.
 
-    `shrinkage` moves Σ towards its mean variance times the identity. Σ also gets a slight ridge, which suits
-    standardised columns. Without one, as in scikit-learn, a column that is constant within each class, the best
-    predictor there can be, is ignored or ends the fit.
+    μₖ is the class's mean, πₖ its share of the rows, and Σ the covariance within classes. Σ gets a slight ridge,
+    which suits standardised columns. Without one, as in scikit-learn, a column that is constant within each
+    class, the best predictor there can be, is ignored or ends the fit.
+
+    Args:
+        shrinkage: How far Σ is moved towards its mean variance times the identity, from 0 to 1.
     """
 
     def __init__(self, shrinkage: float = 0.0) -> None:
@@ -26,24 +29,29 @@ class LinearDiscriminant(ClassifierMixin, BaseEstimator):
         X, y = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(y)
         self.classes_, y, sizes = np.unique(y, return_inverse=True, return_counts=True)
-        means = (y == np.arange(len(sizes))[:, None]) @ X / sizes[:, None]
-        within = X - means[y]
-        share = 1 / max(len(X) - len(sizes), 1)
-        ridge = RIDGE + self.shrinkage * share * np.vdot(within, within) / X.shape[1]
-        within *= np.sqrt((1 - self.shrinkage) * share)
+        is_in_class = y == np.arange(len(sizes))[:, None]
+        means = is_in_class @ X / sizes[:, None]
+
+        # Σ is deviations'·deviations + ridge × I, once both are scaled for the shrinkage.
+        deviations = X - means[y]
+        row_share = 1 / max(len(X) - len(sizes), 1)
+        ridge = RIDGE + self.shrinkage * row_share * np.vdot(deviations, deviations) / X.shape[1]
+        deviations *= np.sqrt((1 - self.shrinkage) * row_share)
 
         centre = sizes @ means / len(X)
-        coef = _solve(within, ridge, (means - centre).T).T
-        intercept = np.log(sizes) - ((means + centre) * coef).sum(axis=1) / 2
-        if len(sizes) == 2:  # by convention, one row that speaks for the second class
-            coef, intercept = np.diff(coef, axis=0), np.diff(intercept)
-        self.coef_, self.intercept_ = coef, intercept
+        self.coef_ = _solve(deviations, ridge, (means - centre).T).T
+        self.intercept_ = np.log(sizes) - ((means + centre) * self.coef_).sum(axis=1) / 2
+        if len(sizes) == 2:  # by convention, one row speaks for the second class
+            self.coef_ = np.diff(self.coef_, axis=0)
+            self.intercept_ = np.diff(self.intercept_)
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
         scores = validate_data(self, X, reset=False) @ self.coef_.T + self.intercept_
-        return softmax(np.column_stack([0 * scores, scores]) if len(self.classes_) == 2 else scores, axis=1)
+        if len(self.classes_) == 2:
+            scores = np.column_stack([np.zeros_like(scores), scores])
+        return softmax(scores, axis=1)
 
     def predict(self, X: Any) -> np.ndarray:
         best = self.predict_proba(X).argmax(axis=1)
@@ -51,7 +59,7 @@ class LinearDiscriminant(ClassifierMixin, BaseEstimator):
 
 
 def _solve(A: np.ndarray, ridge: float, B: np.ndarray) -> np.ndarray:
-    """(A'A + ridge × I)⁻¹B. With more columns than rows, Woodbury's identity keeps the system small."""
+    """Return (A'A + ridge × I)⁻¹B. With more columns than rows, Woodbury's identity keeps the system small."""
     rows, columns = A.shape
     if columns <= rows:
         return np.linalg.solve(A.T @ A + ridge * np.eye(columns), B)

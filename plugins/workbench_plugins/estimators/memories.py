@@ -9,7 +9,10 @@ from workbench_plugins.estimators.coded import CodedClassifier
 
 
 class ClassMemory(CodedClassifier):
-    """Leaves the algorithm to `_store` and `_scores`. Its scores are no probabilities, so it gives none."""
+    """A memory with one row for each class. A subclass fills it in `_store`, and reads it in `_scores`.
+
+    Its scores are no probabilities, so it has no `predict_proba`.
+    """
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._training_data(X, y)
@@ -18,7 +21,7 @@ class ClassMemory(CodedClassifier):
         return self
 
     def class_scores(self, X: Any) -> np.ndarray:
-        """Rows × classes: the product of the memory with each row's bits."""
+        """Return the product of the memory with each row's bits, as rows × classes."""
         return self._scores(self._codes(self._new_data(X)))
 
     def predict(self, X: Any) -> np.ndarray:
@@ -41,9 +44,13 @@ class ClassMemory(CodedClassifier):
 
 
 class Lernmatrix(ClassMemory):
-    """Steinbuch's Lernmatrix: a pattern adds 1 to its class's row where it has a one, and takes 1 off elsewhere.
+    """The Lernmatrix: a pattern adds 1 to its class's row where it has a one, and takes 1 off elsewhere.
 
-    For a query's code a and a pattern's code p, a column thus gives the class 2·min(a, p) − a.
+    For a query's code a and a pattern's code p, a column thus gives the class 2·min(a, p) − a. The class with the
+    highest sum wins. `decimals` and `label_counts` are as in `Stac`.
+
+    References:
+        Steinbuch (1961), Die Lernmatrix, Kybernetik 1.
     """
 
     def _store(self, by_class: list[np.ndarray]) -> None:
@@ -52,19 +59,26 @@ class Lernmatrix(ClassMemory):
 
     def _scores(self, queries: np.ndarray) -> np.ndarray:
         scores = np.zeros((len(queries), len(self.classes_)))  # floats, as integers could wrap around
-        for label, codes in enumerate(np.split(self.sorted_codes_, np.cumsum(self.sizes_)[:-1])):
-            running = np.cumulative_sum(codes, axis=0, dtype=float, include_initial=True)
-            for asked, stored, sums in zip(queries.T, codes.T, running.T, strict=True):
+        by_class = np.split(self.sorted_codes_, np.cumsum(self.sizes_)[:-1])
+        for label, codes in enumerate(by_class):
+            running_sums = np.cumulative_sum(codes, axis=0, dtype=float, include_initial=True)
+            for asked, stored, sums in zip(queries.T, codes.T, running_sums.T, strict=True):
                 # A pattern below the query gives 2p − a, and any other gives a.
-                below = np.searchsorted(stored, asked)
-                scores[:, label] += 2 * sums[below] + (len(codes) - 2.0 * below) * asked
+                count_below = np.searchsorted(stored, asked)
+                sum_below = sums[count_below]
+                scores[:, label] += 2 * sum_below + (len(codes) - 2.0 * count_below) * asked
         return scores
 
 
 class Correlograph(ClassMemory):
-    """Willshaw's Correlograph: a class's row is the OR of its patterns, which is the code of their maximum.
+    """The Correlograph: a class's row is the OR of its patterns, which is the code of their maximum.
 
-    Of B bits, the first class that shares log2(B) ones with the query wins; failing that, the best score.
+    For a query's code a and that maximum h, a class scores Σ min(a, h). With B bits in all, the first class that
+    scores log2(B) wins, and failing that the one with the best score. `decimals` and `label_counts` are as in
+    `Stac`.
+
+    References:
+        Willshaw, Buneman and Longuet-Higgins (1969), Non-holographic associative memory, Nature 222.
     """
 
     def _store(self, by_class: list[np.ndarray]) -> None:

@@ -11,10 +11,19 @@ from sklearn.preprocessing import OneHotEncoder
 
 
 class MixedSmote(BaseEstimator):
-    """imbalanced-learn's SMOTE (Chawla et al., 2002), in the variant that suits the columns.
+    """Evens out the classes by imbalanced-learn's SMOTE, in the variant that suits the columns.
 
-    Neighbours are found on standardised columns, and new rows come back in the data's own units. A class of
-    fewer than `k + 1` rows uses the neighbours that it has; a class of one row is left as it is.
+    A new row is x + r (n − x), for a row x, a near neighbour n of the same class, and r uniform on [0, 1]. Its
+    nominal values are the commonest among the neighbours. Neighbours are found on standardised columns, and new
+    rows come back in the data's own units. A class of one row is left as it is.
+
+    Args:
+        k: The number of neighbours to choose from. A class with fewer uses those that it has.
+        label_counts: The number of labels of each column, with 0 for a numeric one.
+        random_state: The seed of the draws.
+
+    References:
+        Chawla, Bowyer, Hall and Kegelmeyer (2002), SMOTE, JAIR 16.
     """
 
     def __init__(
@@ -25,10 +34,13 @@ class MixedSmote(BaseEstimator):
         self.random_state = random_state
 
     def fit_resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        nominal = np.array(self.label_counts or [0] * X.shape[1]) > 0
-        scale = np.where(nominal | (np.ptp(X, axis=0) == 0), 1.0, X.std(axis=0))
-        scaled, (labels, sizes) = X / scale, np.unique_counts(y)
-        rows, classes = [X], [y]
+        """Return the rows and their classes, followed by the new ones."""
+        is_nominal = np.array(self.label_counts or [0] * X.shape[1]) > 0
+        scale = np.where(is_nominal | (np.ptp(X, axis=0) == 0), 1.0, X.std(axis=0))
+        scaled = X / scale
+        labels, sizes = np.unique_counts(y)
+        rows = [X]
+        classes = [y]
         for label, size in zip(labels, sizes, strict=True):
             if 1 < size < sizes.max():
                 settings = {
@@ -36,20 +48,20 @@ class MixedSmote(BaseEstimator):
                     "k_neighbors": min(self.k, size - 1),
                     "random_state": self.random_state,
                 }
-                new_rows, new_classes = _sampler(nominal, settings).fit_resample(scaled, y)
+                new_rows, new_classes = _sampler(is_nominal, settings).fit_resample(scaled, y)
                 rows.append(np.asarray(new_rows[len(X) :], dtype=float) * scale)
                 classes.append(new_classes[len(X) :])
         return np.concatenate(rows), np.concatenate(classes)
 
 
-def _sampler(nominal: np.ndarray, settings: dict[str, Any]) -> Any:
-    if nominal.all():
+def _sampler(is_nominal: np.ndarray, settings: dict[str, Any]) -> Any:
+    if is_nominal.all():
         return SMOTEN(**settings)
-    if not nominal.any():
+    if not is_nominal.any():
         return SMOTE(**settings)
     neighbours = _DenseNeighbours(n_neighbors=settings["k_neighbors"] + 1)  # a row is its own nearest
     return SMOTENC(
-        np.flatnonzero(nominal).tolist(),
+        np.flatnonzero(is_nominal).tolist(),
         categorical_encoder=_DenseDecoder(),
         **settings | {"k_neighbors": neighbours},
     )

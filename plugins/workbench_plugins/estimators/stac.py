@@ -20,18 +20,28 @@ class Explanation(NamedTuple):
     """Their positions among the training rows."""
     classes: np.ndarray
     distances: np.ndarray
-    """In steps of 10^-decimals, from the row as clipped to the training range."""
+    """Their distances, in steps of 10^-decimals, from the row as clipped to the training range."""
     shares: np.ndarray
-    """Patterns × columns: each column's part of the distance. All 0 for an exact match."""
+    """Each column's part of the distance, as patterns × columns. All are 0 for an exact match."""
 
 
 class Stac(CodedClassifier):
-    """STAC (Velázquez-González and Villuendas-Rey, 2024), with a reconstructed threshold and vote.
+    """The Subtractive Threshold Associative Classifier, with a reconstructed threshold and vote.
 
-    A training pattern at Manhattan distance D from a row of B bits scores B − 2D. Those within `margin` of the
-    best score are admitted: `log2` stands for log2(2B), and `sqrt` for √B. The `balanced` vote goes to the class
-    with the largest fraction of its patterns admitted, and the `majority` vote to the one with the most.
-    With `margin=0` this is the Lernmatrix with the τ[9] transform.
+    Each training row is kept as a pattern of B bits. A pattern at Manhattan distance D from a new row, counted in
+    steps of 10^-decimals, scores B − 2D. The patterns within `margin` of the best score are admitted, and vote.
+
+    Args:
+        decimals: The decimal places that are kept. "auto" keeps up to 2, and more of a column that this would
+            erase.
+        margin: A number, "log2" for log2(2B), or "sqrt" for √B. With 0 this is the Lernmatrix with the τ[9]
+            transform.
+        vote: "balanced" picks the class with the largest fraction of its patterns admitted, and "majority" the
+            class with the most.
+        label_counts: The number of labels of each column, with 0 for a numeric one.
+
+    References:
+        Velázquez-González and Villuendas-Rey (2024), Computación y Sistemas 28(3), doi:10.13053/cys-28-3-4961.
     """
 
     _stop: weakref.ref[StopFlag] | None = None
@@ -48,7 +58,10 @@ class Stac(CodedClassifier):
         self.vote = vote
 
     def fit(self, X: Any, y: Any, stop: StopFlag | None = None) -> Self:
-        """The work is in predicting, so `stop` holds for that too, for as long as the caller keeps the flag."""
+        """Keep the rows as patterns.
+
+        The work is in predicting, so `stop` holds for that too, for as long as the caller keeps the flag.
+        """
         if self.vote not in ("balanced", "majority"):
             raise ValueError(f"vote must be 'balanced' or 'majority', not {self.vote!r}.")
         X, self.labels_ = self._training_data(X, y)
@@ -60,7 +73,7 @@ class Stac(CodedClassifier):
     def predict_proba(self, X: Any) -> np.ndarray:
         queries = self._codes(self._new_data(X))
         self._check_state(queries)
-        stop = (self._stop and self._stop()) or StopFlag()
+        stop = self._stop_flag()
         order = np.argsort(self.patterns_.sum(axis=1))
         support = np.zeros((len(queries), len(self.classes_)))
         _count_admitted(
@@ -76,8 +89,9 @@ class Stac(CodedClassifier):
         return self.classes_[best]
 
     def explain(self, row: Any) -> Explanation:
-        """What the prediction rests on, for a sequence of values or a table of one row."""
-        query = self._codes(self._new_data([row] if np.ndim(row) == 1 else row))
+        """Return what the prediction rests on, for a sequence of values or a table of one row."""
+        table = [row] if np.ndim(row) == 1 else row
+        query = self._codes(self._new_data(table))
         if len(query) != 1:
             raise ValueError(f"explain takes one row, not {len(query)}.")
         self._check_state(query)
@@ -88,8 +102,13 @@ class Stac(CodedClassifier):
         shares = differences[admitted] / np.maximum(distances[admitted, None], 1)
         return Explanation(admitted, self.classes_[self.labels_[admitted]], distances[admitted], shares)
 
+    def _stop_flag(self) -> StopFlag:
+        """Return the flag that `fit` was given if it still exists, or else one that is never set."""
+        given = self._stop() if self._stop else None
+        return given or StopFlag()
+
     def _check_state(self, queries: np.ndarray) -> None:
-        """The state may come from a file, and the kernel checks no bounds."""
+        """Refuse a state that does not fit together. It may come from a file, and the kernel checks no bounds."""
         if not (
             self.patterns_.dtype == self.labels_.dtype == np.int64
             and self.labels_.ndim == 1
@@ -104,7 +123,7 @@ class Stac(CodedClassifier):
 
 
 def _radius(margin: float | str, bits: int) -> int:
-    """Half the margin, as a step of distance costs two points of score."""
+    """Return the margin as a distance. That is half of it, as each step of distance costs two points of score."""
     if margin == "log2":
         return bits.bit_length() // 2  # ⌊log2(2B)⌋ is the bit length of B
     if margin == "sqrt":
@@ -136,18 +155,21 @@ def _count_admitted(
     Two rows are at least as far apart as their sums are. So the search spreads out from the query's own sum, and
     ends on each side where the sums alone put a pattern out of reach.
     """
-    sums, distances = patterns.sum(axis=1), np.empty(len(patterns), np.int64)
+    sums = patterns.sum(axis=1)
+    distances = np.empty(len(patterns), np.int64)
     for row in range(len(queries)):
         if stop[0]:
             return
         query = queries[row]
-        own, reach = query.sum(), 2 * EXACT_BELOW
-        low = high = int(np.searchsorted(sums, own))
-        while high < len(sums) and sums[high] - own <= reach:
+        query_sum = query.sum()
+        reach = 2 * EXACT_BELOW  # beyond any pattern at first, and then the nearest distance plus the radius
+        low = int(np.searchsorted(sums, query_sum))
+        high = low
+        while high < len(sums) and sums[high] - query_sum <= reach:
             distances[high] = _distance(query, patterns, high)
             reach = min(reach, distances[high] + radius)
             high += 1
-        while low > 0 and own - sums[low - 1] <= reach:
+        while low > 0 and query_sum - sums[low - 1] <= reach:
             low -= 1
             distances[low] = _distance(query, patterns, low)
             reach = min(reach, distances[low] + radius)

@@ -12,9 +12,13 @@ from workbench.evaluation.outputs import checked_numbers
 
 
 class TopColumns(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
-    """Keeps the `k` columns to which `ranker` gives the highest `feature_importances_`.
+    """Keeps the columns that rank best. Of two that tie, the earlier ranks better.
 
     Unlike `SelectFromModel`, it keeps only the scores and not the fitted ranker, which may be a large forest.
+
+    Args:
+        ranker: An unfitted estimator that sets `feature_importances_`.
+        k: The number of columns to keep.
     """
 
     def __init__(self, ranker: Any, k: int = 10) -> None:
@@ -29,7 +33,9 @@ class TopColumns(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
 
     def _get_support_mask(self) -> np.ndarray:
         check_is_fitted(self)
-        return np.argsort(np.argsort(-self.scores_, kind="stable")) < self.k
+        best_first = np.argsort(-self.scores_, kind="stable")
+        ranks = np.argsort(best_first)
+        return ranks < self.k
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

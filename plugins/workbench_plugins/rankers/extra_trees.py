@@ -1,3 +1,5 @@
+"""Ranking attributes by what extremely randomised trees gain from them."""
+
 from typing import Any
 
 from workbench.registry import Context, Integer, Ranker, Settings
@@ -15,6 +17,6 @@ PLUGINS = [
         title="Extra trees",
         help="Each attribute's share of the impurity removed by randomised trees, which see attributes together.",
         make=make,
-        parameters=(Integer("trees", 100, "The number of trees.", 1, 10_000),),
+        parameters=(Integer("trees", 100, "The number of trees.", low=1, high=10_000),),
     )
 ]

@@ -1,3 +1,5 @@
+"""Ranking attributes one at a time, by information gain."""
+
 from typing import Any
 
 from workbench.registry import Context, Ranker, Settings

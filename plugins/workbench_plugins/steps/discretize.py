@@ -1,8 +1,14 @@
+"""The step that cuts numeric columns into ranges."""
+
 from itertools import pairwise
 from typing import Any
 
 from workbench.registry import Choice, Context, Feature, Integer, Settings, Step, Takes
 from workbench_plugins.saved import records
+
+FEWEST_DIGITS = 5
+MOST_DIGITS = 17
+"""So many significant digits tell any two floats apart."""
 
 
 def make(settings: Settings, context: Context) -> Any:
@@ -15,16 +21,26 @@ def outputs(fitted: Any, context: Context) -> list[Feature]:
     features = list(context.features)
     for column, cuts in fitted.cuts_.items():
         feature = features[column]
-        features[column] = Feature(feature.name, _ranges((cuts * feature.scale + feature.centre).tolist()))
+        cuts_in_units = cuts * feature.scale + feature.centre
+        features[column] = Feature(feature.name, _range_labels(cuts_in_units.tolist()))
     return features
 
 
-def _ranges(cuts: list[float]) -> tuple[str, ...]:
+def _range_labels(cuts: list[float]) -> tuple[str, ...]:
     if not cuts:
         return ("all",)
-    digits = next((d for d in range(5, 17) if len({f"{cut:.{d}g}" for cut in cuts}) == len(cuts)), 17)
-    ends = [f"{cut:.{digits}g}" for cut in cuts]
-    return (f"≤ {ends[0]}", *(f"{low} to {high}" for low, high in pairwise(ends)), f"> {ends[-1]}")
+    ends = _written_apart(cuts)
+    between = [f"{low} to {high}" for low, high in pairwise(ends)]
+    return (f"≤ {ends[0]}", *between, f"> {ends[-1]}")
+
+
+def _written_apart(numbers: list[float]) -> list[str]:
+    """Return the numbers as text, with just enough digits to tell them all apart."""
+    for digits in range(FEWEST_DIGITS, MOST_DIGITS + 1):
+        texts = [f"{number:.{digits}g}" for number in numbers]
+        if len(set(texts)) == len(texts):
+            break
+    return texts
 
 
 PLUGINS = [
@@ -43,7 +59,9 @@ PLUGINS = [
                 "Ranges with equally many rows, ranges of equal width, or cuts that the classes justify (mdl).",
                 ("frequency", "width", "mdl"),
             ),
-            Integer("bins", 5, "The number of ranges.", 2, 100, when=("method", ("frequency", "width"))),
+            Integer(
+                "bins", 5, "The number of ranges.", low=2, high=100, when=("method", ("frequency", "width"))
+            ),
         ),
         takes=Takes(nominal=True, missing=True),
         uses_classes=lambda settings: settings["method"] == "mdl",

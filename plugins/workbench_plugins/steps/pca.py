@@ -1,3 +1,5 @@
+"""The step that replaces the inputs with their principal components."""
+
 from typing import Any
 
 from workbench.registry import Context, Feature, Integer, Number, Settings, Step, Takes
@@ -9,7 +11,12 @@ def make(settings: Settings, context: Context) -> Any:
 
     if settings["k"] is None:
         return PCA(settings["variance"])
-    return PCA(min(settings["k"], context.rows, len(context.features)), random_state=context.seed)
+    components = min(settings["k"], context.rows, len(context.features))
+    return PCA(components, random_state=context.seed)
+
+
+def outputs(fitted: Any, context: Context) -> list[Feature]:
+    return [Feature(f"PC{number}") for number in range(1, fitted.n_components_ + 1)]
 
 
 PLUGINS = [
@@ -19,10 +26,17 @@ PLUGINS = [
         help="Replaces the inputs with a few uncorrelated combinations of them, after scaling.",
         make=make,
         saved_types=records.PCA,
-        outputs=lambda fitted, context: [Feature(f"PC{n + 1}") for n in range(fitted.n_components_)],
+        outputs=outputs,
         parameters=(
             Integer("k", None, "How many components to keep; auto goes by the variance.", title="Components"),
-            Number("variance", 0.95, "The share of the variance to keep.", 0.01, 0.9999, when=("k", (None,))),
+            Number(
+                "variance",
+                0.95,
+                "The share of the variance to keep.",
+                low=0.01,
+                high=0.9999,
+                when=("k", (None,)),
+            ),
         ),
         takes=Takes(scaling="standard"),
     )

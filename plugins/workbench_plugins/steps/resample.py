@@ -21,7 +21,7 @@ def make_oversample(settings: Settings, context: Context) -> Any:
 def make_smote(settings: Settings, context: Context) -> Any:
     from workbench_plugins.estimators.smote import MixedSmote
 
-    return MixedSmote(settings["k"], context.label_counts, context.seed)
+    return MixedSmote(k=settings["k"], label_counts=context.label_counts, random_state=context.seed)
 
 
 resampler = partial(Step, takes=Takes(nominal=True, missing=True), uses_classes=lambda settings: True)
@@ -46,7 +46,9 @@ PLUGINS = [
         citation="Chawla, Bowyer, Hall and Kegelmeyer (2002), SMOTE, JAIR 16.",
         make=make_smote,
         parameters=(
-            Integer("k", 5, "Neighbours that a new row may lie towards.", 1, 100, title="Neighbours"),
+            Integer(
+                "k", 5, "Neighbours that a new row may lie towards.", low=1, high=100, title="Neighbours"
+            ),
         ),
         takes=Takes(nominal=True),
     ),

@@ -1,3 +1,5 @@
+"""The step that keeps only the attributes that rank best."""
+
 from typing import Any
 
 from workbench.registry import Context, Integer, PluginSpec, Settings, Step, Takes
@@ -7,7 +9,7 @@ from workbench_plugins.saved import records
 def make(settings: Settings, context: Context) -> Any:
     from workbench_plugins.estimators.top_columns import TopColumns
 
-    return TopColumns(settings["by"].make(context), settings["k"])
+    return TopColumns(ranker=settings["by"].make(context), k=settings["k"])
 
 
 PLUGINS = [
@@ -19,7 +21,9 @@ PLUGINS = [
         saved_types=records.SELECT,
         parameters=(
             Integer("k", 10, "How many attributes to keep.", title="Keep"),
-            PluginSpec("by", "information-gain", "How attributes are ranked.", "ranker", title="Rank by"),
+            PluginSpec(
+                "by", "information-gain", "How attributes are ranked.", kind="ranker", title="Rank by"
+            ),
         ),
         takes=Takes(nominal=True, missing=True),
         uses_classes=lambda settings: True,

@@ -1,6 +1,6 @@
 """The procedure of Dubey, Gupta and Jain (2022), as a replication. It needs the labels, and is no model."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,13 +15,16 @@ GENERATIONS = 5
 
 
 class Variant(NamedTuple):
+    """One of the ways in which the study runs its procedure."""
+
     title: str
-    maximise: bool | None = False
-    """`None` leaves TLBO out."""
+    optimises: bool = True
+    """Whether TLBO moves the rows between the two rounds."""
+    maximise: bool = False
     foggy: bool = False
-    """Start from random points in the data's box, not from random rows."""
+    """Whether the centres start at random points in the data's box, and not at random rows."""
     dominating: bool = False
-    """Move only the half of the columns with the most variance."""
+    """Whether TLBO moves only the half of the columns with the most variance."""
 
 
 VARIANTS = (
@@ -29,58 +32,73 @@ VARIANTS = (
     Variant("TLBO maximising", maximise=True),
     Variant("Foggy centres", foggy=True),
     Variant("Dominating attributes only", dominating=True),
-    Variant("Without TLBO", maximise=None),
+    Variant("Without TLBO", optimises=False),
 )
 
 
 def replicate(table: Matrix, fuzziness: float, seed: int, stop: StopFlag) -> TableView:
-    """Each variant's figures, beside those that it gives for shuffled labels."""
+    """Return each variant's figures, beside the accuracy that it reaches on shuffled labels."""
     present, y = np.unique(table.y, return_inverse=True)
-    positive = None if table.positive not in present else int(np.searchsorted(present, table.positive or 0))
-    shuffled, rows = np.random.default_rng(seed).permutation(y), []
+    positive = None
+    if table.positive is not None and table.positive in present:
+        positive = int(np.searchsorted(present, table.positive))
+    shuffled = np.random.default_rng(seed).permutation(y)
+    rows = []
     for variant in VARIANTS:
         first, combined = two_rounds(table.X, y, fuzziness, variant, seed, stop)
-        control = two_rounds(table.X, shuffled, fuzziness, variant, seed, stop)[1]
-        ppv = float(overall_scores(confusion_matrix(y, combined, len(present)), positive)["ppv"])
+        _, control = two_rounds(table.X, shuffled, fuzziness, variant, seed, stop)
+        scores = overall_scores(confusion_matrix(y, combined, len(present)), positive)
         rows.append(
-            (variant.title, np.mean(first == y), ppv, np.mean(combined == y), np.mean(control == shuffled))
+            {
+                "Variant": variant.title,
+                "Accuracy, round one": np.mean(first == y),
+                "Combined PPV": float(scores["ppv"]),
+                "Combined accuracy": np.mean(combined == y),
+                "The same with shuffled labels": np.mean(control == shuffled),
+            }
         )
-    titles = (
-        "Variant",
-        "Accuracy, round one",
-        "Combined PPV",
-        "Combined accuracy",
-        "The same with shuffled labels",
-    )
-    return TableView("Published procedure", dict(zip(titles, zip(*rows, strict=True), strict=True)))
+    columns: dict[str, Any] = {heading: tuple(row[heading] for row in rows) for heading in rows[0]}
+    return TableView("Published procedure", columns)
 
 
 def two_rounds(
     X: np.ndarray, y: np.ndarray, fuzziness: float, variant: Variant, seed: int, stop: StopFlag
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's class after round one, and after the rows that were wrong have been moved and clustered again."""
-    rng, classes = np.random.default_rng(seed), y.max() + 1
+    """Return each row's class after round one, and after the wrong rows have been moved and clustered again."""
+    rng = np.random.default_rng(seed)
+    classes = y.max() + 1
 
-    def matched(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-        start = X[np.resize(rng.permutation(len(X)), classes)]
+    def classes_by_clustering(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        start = rows[np.resize(rng.permutation(len(rows)), classes)]
         if variant.foggy:
-            start = rng.uniform(X.min(axis=0), X.max(axis=0), start.shape)
-        space = Space(X, fuzziness, stop)
-        return space.classes_of(space.settle(start).centres, y)[1]
+            start = rng.uniform(rows.min(axis=0), rows.max(axis=0), start.shape)
+        space = Space(rows, fuzziness, stop)
+        _, matched = space.classes_of(space.settle(start).centres, labels)
+        return matched
 
-    first = matched(X, y)
-    combined, wrong = first.copy(), np.flatnonzero(first != y)
+    first = classes_by_clustering(X, y)
+    combined = first.copy()
+    wrong = np.flatnonzero(first != y)
     if len(wrong):
-        moved, columns = X[wrong], np.argsort(-X.var(axis=0))[: (X.shape[1] + 1) // (1 + variant.dominating)]
-        if variant.maximise is not None:
-            moved[:, columns] = tlbo(
+        moved = X[wrong]
+        if variant.optimises:
+            columns = _columns_to_move(X, variant)
+            optimised = tlbo(
                 lambda rows: np.square(rows).sum(axis=1),
-                moved[:, columns],
-                (0, 1),
-                GENERATIONS,
-                rng,
+                population=moved[:, columns],
+                bounds=(0, 1),
+                generations=GENERATIONS,
+                rng=rng,
                 maximise=variant.maximise,
                 teaching_factor=1,
-            ).population
-        combined[wrong] = matched(moved, y[wrong])
+            )
+            moved[:, columns] = optimised.population
+        combined[wrong] = classes_by_clustering(moved, y[wrong])
     return first, combined
+
+
+def _columns_to_move(X: np.ndarray, variant: Variant) -> np.ndarray:
+    by_variance = np.argsort(-X.var(axis=0))
+    if variant.dominating:
+        return by_variance[: (len(by_variance) + 1) // 2]
+    return by_variance
