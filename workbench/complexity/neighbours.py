@@ -11,61 +11,94 @@ from workbench.engine.control import StopFlag
 from workbench.engine.kernels import FLOAT, STOP, array, compiled, kernel, stop_byte, types
 
 KEPT_DISTANCES = 4_000_000
-"""So many are kept rather than worked out anew: all those of 2,000 rows."""
+"""So many distances are kept rather than worked out anew. They are all those of 2,000 rows."""
+KEPT_PER_COLUMN = 4
+"""A wide table, whose distances cost most, may keep the distances of this many rows for each column."""
 BLOCK = 4
-"""Rows that share one pass over the table."""
+"""The number of rows that share one pass over the table."""
+ROUNDING = 1e12
+"""Distances are rounded to 12 decimals, as rounding error must not break a tie."""
+BALL_UNIT = 0.55
+"""T1 measures radii in this share of the shortest distance between two classes."""
 
 Space = tuple[np.ndarray, np.ndarray, np.ndarray]
-"""The points' numbers and codes, and the distances from the first rows to all."""
-SPACE = types.Tuple([array(float, 2, True), array(np.int32, 2, True), array(float, 2, True)])
+"""The points' numbers, their codes, and the kept distances from the first rows to all."""
+SPACE = types.Tuple(
+    [array(float, 2, writable=True), array(np.int32, 2, writable=True), array(float, 2, writable=True)]
+)
 
 
 def neighbour_measures(points: Points, blends: Blends, stop: StopFlag) -> dict[str, float]:
-    y, flag = points.y, stop_byte(stop)
-    # A wide table, whose distances cost most, may keep a few times its own size.
-    kept = max(KEPT_DISTANCES // len(y), 4 * (len(points.numbers) + len(points.codes)))
-    space = (points.numbers, points.codes, np.empty((min(kept, len(y)), len(y))))
-    _keep(space, flag)
+    """Return these measures. A row's friend is the nearest of its own class, and its enemy that of another.
+
+    N1: the share of rows that the minimum spanning tree links to another class.
+    N2: Σ distance to the friend / Σ distance to the enemy.
+    N3: the share of rows whose nearest other row is of another class.
+    N4: the share of blends whose nearest row is of another class.
+    T1: the share of rows whose ball, which stops short of the enemy, lies in no other ball of their class.
+    """
+    y = points.y
+    flag = stop_byte(stop)
+    space = _space_of(points)
+    _fill_kept_distances(space, flag)
     stop.check()
-    border, nearest, friend, enemy = _survey(space, y, flag)
+
+    is_border, nearest, squared_to_friend, squared_to_enemy = _survey(space, y, flag)
     stop.check()
-    friend, enemy = np.sqrt(friend), np.sqrt(enemy)
-    unit = 0.55 * (enemy[enemy > 0].min() if enemy.any() else 1)
-    absorbed = _absorbed(space, y, np.maximum(np.floor(enemy / unit) - 1, 0), unit, flag)
+    to_friend = np.sqrt(squared_to_friend)
+    to_enemy = np.sqrt(squared_to_enemy)
+    if to_enemy.any():
+        friends_to_enemies = to_friend[np.isfinite(to_friend)].sum() / to_enemy.sum()
+        unit = BALL_UNIT * to_enemy[to_enemy > 0].min()
+    else:  # every row has a twin in another class
+        friends_to_enemies = np.nan
+        unit = BALL_UNIT
+
+    radii = np.maximum(np.floor(to_enemy / unit) - 1, 0)
+    is_absorbed = _absorbed(space, y, radii, unit, flag)
     first, second, share = (part.ravel() for part in blends)
-    closest = _nearest_to_blends(space, first, second, share, flag)
+    nearest_to_blend = _nearest_to_blends(space, first, second, share, flag)
     stop.check()
     return {
-        "N1": border.mean(),
-        "N2": friend[np.isfinite(friend)].sum() / enemy.sum() if enemy.any() else np.nan,
+        "N1": is_border.mean(),
+        "N2": friends_to_enemies,
         "N3": np.mean(y[nearest] != y),
-        "N4": np.mean(y[closest] != y[first]),
-        "T1": 1 - absorbed.mean(),
+        "N4": np.mean(y[nearest_to_blend] != y[first]),
+        "T1": 1 - is_absorbed.mean(),
     }
+
+
+def _space_of(points: Points) -> Space:
+    """Return the points with room for as many distances as may be kept."""
+    rows = len(points.y)
+    columns = len(points.numbers) + len(points.codes)
+    kept_rows = min(max(KEPT_DISTANCES // rows, KEPT_PER_COLUMN * columns), rows)
+    return points.numbers, points.codes, np.empty((kept_rows, rows))
 
 
 @compiled
 def _fill(space: Space, start: int, out: np.ndarray) -> None:
-    """The distances from the rows that begin at `start`."""
+    """Fill `out` with the distances from the rows that begin at `start` to all rows."""
     numbers, codes, _ = space
     out[:] = 0
-    for c in range(len(numbers)):
-        for i in range(len(out)):
-            own = numbers[c, start + i]
-            for j in range(out.shape[1]):
-                out[i, j] += (numbers[c, j] - own) ** 2
-    for c in range(len(codes)):
-        for i in range(len(out)):
-            label = codes[c, start + i]
-            for j in range(out.shape[1]):
-                out[i, j] += codes[c, j] != label
-    for i in range(len(out)):
-        for j in range(out.shape[1]):
-            out[i, j] = np.rint(out[i, j] * 1e12) / 1e12  # Rounding error must not break a tie.
+    for column in range(len(numbers)):
+        for offset in range(len(out)):
+            value = numbers[column, start + offset]
+            for other in range(out.shape[1]):
+                out[offset, other] += (numbers[column, other] - value) ** 2
+    for column in range(len(codes)):
+        for offset in range(len(out)):
+            label = codes[column, start + offset]
+            for other in range(out.shape[1]):
+                out[offset, other] += codes[column, other] != label  # a mismatch adds 1
+    for offset in range(len(out)):
+        for other in range(out.shape[1]):
+            out[offset, other] = np.rint(out[offset, other] * ROUNDING) / ROUNDING
 
 
 @compiled
 def _distances(space: Space, row: int) -> np.ndarray:
+    """Return the distances from one row to all, working them out unless they are kept."""
     kept = space[2]
     if row < len(kept):
         return kept[row]
@@ -75,7 +108,7 @@ def _distances(space: Space, row: int) -> np.ndarray:
 
 
 @kernel(SPACE, STOP)
-def _keep(space: Space, stop: np.ndarray) -> None:
+def _fill_kept_distances(space: Space, stop: np.ndarray) -> None:
     kept = space[2]
     for start in range(0, len(kept), BLOCK):
         if stop[0]:
@@ -87,62 +120,88 @@ def _keep(space: Space, stop: np.ndarray) -> None:
 def _survey(space: Space, y: np.ndarray, stop: np.ndarray) -> tuple[np.ndarray, ...]:
     """Grow Prim's tree. Each row joins it once, which is the moment to look at its neighbours too.
 
-    For each row: whether the tree links it to another class, its nearest row, and the distances to the nearest
-    of its own class and of another.
+    Return for each row whether the tree links it to another class, its nearest row, and the distances to its
+    friend and its enemy.
     """
-    n = len(y)
-    border, joined = np.zeros(n, np.bool_), np.zeros(n, np.bool_)
-    nearest, parent = np.zeros(n, np.intp), np.zeros(n, np.intp)
-    friend, enemy, reach = np.empty(n), np.empty(n), np.full(n, np.inf)
+    rows = len(y)
+    is_border = np.zeros(rows, np.bool_)
+    nearest = np.zeros(rows, np.intp)
+    friend_distances = np.empty(rows)
+    enemy_distances = np.empty(rows)
+    has_joined = np.zeros(rows, np.bool_)
+    parent = np.zeros(rows, np.intp)
+    to_tree = np.full(rows, np.inf)  # the distance to `parent`, for a row that has yet to join
+
     row = 0
-    while not (joined[row] or stop[0]):
-        joined[row] = True
+    while not (has_joined[row] or stop[0]):
+        has_joined[row] = True
+        to_tree[row] = np.inf
         if y[row] != y[parent[row]]:
-            border[row] = border[parent[row]] = True
-        distances, following = _distances(space, row), row
-        reach[row] = shortest = least = to_friend = to_enemy = np.inf
-        for j in range(n):
-            distance = distances[j] if j != row else np.inf
-            if distance < least:
-                least, nearest[row] = distance, j
+            is_border[row] = True
+            is_border[parent[row]] = True
+        distances = _distances(space, row)
+        to_nearest = np.inf
+        to_friend = np.inf
+        to_enemy = np.inf
+        shortest_link = np.inf
+        next_row = row
+        for other in range(rows):
+            distance = distances[other] if other != row else np.inf
+            if distance < to_nearest:
+                to_nearest = distance
+                nearest[row] = other
             if distance < max(to_friend, to_enemy):
-                if y[j] == y[row]:
+                if y[other] == y[row]:
                     to_friend = min(to_friend, distance)
                 else:
                     to_enemy = min(to_enemy, distance)
-            if (distance < reach[j]) & ~joined[j]:
-                reach[j], parent[j] = distance, row
-            if reach[j] < shortest:
-                shortest, following = reach[j], j
-        friend[row], enemy[row], row = to_friend, to_enemy, following
-    return border, nearest, friend, enemy
+            if (distance < to_tree[other]) & ~has_joined[other]:
+                to_tree[other] = distance
+                parent[other] = row
+            if to_tree[other] < shortest_link:
+                shortest_link = to_tree[other]
+                next_row = other
+        friend_distances[row] = to_friend
+        enemy_distances[row] = to_enemy
+        row = next_row
+    return is_border, nearest, friend_distances, enemy_distances
 
 
 @kernel(SPACE, array(np.intp), array(float), FLOAT, STOP)
-def _absorbed(space: Space, y: np.ndarray, order: np.ndarray, unit: float, stop: np.ndarray) -> np.ndarray:
-    """Whether each row's ball, of radius `order × unit`, lies inside that of a row of its class."""
-    absorbed = np.zeros(len(y), np.bool_)
-    for i in range(len(y)):
+def _absorbed(space: Space, y: np.ndarray, radii: np.ndarray, unit: float, stop: np.ndarray) -> np.ndarray:
+    """Return whether each row's ball lies inside that of a row of its class. `radii` are counted in `unit`."""
+    is_absorbed = np.zeros(len(y), np.bool_)
+    for row in range(len(y)):
         if stop[0]:
             break
-        distances, label, own = _distances(space, i), y[i], order[i]
-        for j in range(len(y)):
-            absorbed[j] |= (y[j] == label) & (np.sqrt(distances[j]) < (own - order[j]) * unit)
-    return absorbed
+        distances = _distances(space, row)
+        label = y[row]
+        radius = radii[row]
+        for other in range(len(y)):
+            lies_inside = np.sqrt(distances[other]) < (radius - radii[other]) * unit
+            is_absorbed[other] |= (y[other] == label) & lies_inside
+    return is_absorbed
 
 
 @kernel(SPACE, array(np.intp), array(np.intp), array(float), STOP)
 def _nearest_to_blends(
-    space: Space, first: np.ndarray, second: np.ndarray, share: np.ndarray, stop: np.ndarray
+    space: Space, first: np.ndarray, second: np.ndarray, shares: np.ndarray, stop: np.ndarray
 ) -> np.ndarray:
-    """A blend's squared distances are the blend of its ends', less a constant (Stewart's theorem)."""
+    """Return the row that is nearest to each blend.
+
+    A blend's squared distances are the blend of its two ends', less a constant (Stewart's theorem).
+    """
     nearest = np.zeros(len(first), np.intp)
-    for i in range(len(first)):
+    for blend in range(len(first)):
         if stop[0]:
             break
-        one, other, t, least = _distances(space, first[i]), _distances(space, second[i]), share[i], np.inf
-        for j in range(len(one)):
-            distance = t * one[j] + (1 - t) * other[j]
-            if distance < least:
-                least, nearest[i] = distance, j
+        from_first = _distances(space, first[blend])
+        from_second = _distances(space, second[blend])
+        share = shares[blend]
+        shortest = np.inf
+        for row in range(len(from_first)):
+            distance = share * from_first[row] + (1 - share) * from_second[row]
+            if distance < shortest:
+                shortest = distance
+                nearest[blend] = row
     return nearest

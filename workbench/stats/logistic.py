@@ -21,16 +21,18 @@ def fit_logistic(
     groups: np.ndarray | None = None,
     row_weights: np.ndarray | float = 1.0,
 ) -> LogisticFit | None:
-    """`X` is scaled and holds the intercept's column. `None` if there is no maximum, as when the classes separate.
+    """Fit P(event) = 1 / (1 + exp(−X·w)) by Newton's method. Return `None` if there is no maximum.
 
-    With `groups`, numbered from 0 without gaps, the covariance is the cluster-robust sandwich.
+    There is none when the classes separate, for example. `X` must be scaled, and hold the intercept's column.
+    The covariance of w is (Xᵀ·diag(p (1 − p))·X)⁻¹. With `groups`, numbered from 0 without gaps, it is the
+    cluster-robust sandwich instead.
     """
     weights = np.zeros(X.shape[1])
     for _ in range(MOST_STEPS):
         risks = expit(X @ weights)
-        root = X * np.sqrt(row_weights * risks * (1 - risks))[:, None]
+        weighted = X * np.sqrt(row_weights * risks * (1 - risks))[:, None]
         try:
-            covariance = np.linalg.inv(root.T @ root)
+            covariance = np.linalg.inv(weighted.T @ weighted)
         except np.linalg.LinAlgError:
             return None
         residuals = row_weights * (is_event - risks)
@@ -38,13 +40,14 @@ def fit_logistic(
         weights += step
         if np.abs(step).max() < TOLERANCE:
             if groups is not None:
-                covariance = covariance @ _spread(X, residuals, groups) @ covariance
+                covariance = covariance @ _score_covariance(X, residuals, groups) @ covariance
             return LogisticFit(weights, covariance)
     return None
 
 
-def _spread(X: np.ndarray, residuals: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """The covariance of the groups' scores, with the usual allowance for a small sample."""
-    scores = np.array([np.bincount(groups, column * residuals) for column in X.T])
-    (rows, columns), number = X.shape, scores.shape[1]
-    return scores @ scores.T * number / (number - 1) * (rows - 1) / (rows - columns)
+def _score_covariance(X: np.ndarray, residuals: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Return the covariance of the groups' scores, with the usual allowance for a small sample."""
+    rows, columns = X.shape
+    scores = np.array([np.bincount(groups, weights=column * residuals) for column in X.T])
+    group_count = scores.shape[1]
+    return scores @ scores.T * group_count / (group_count - 1) * (rows - 1) / (rows - columns)

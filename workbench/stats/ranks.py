@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,16 +16,21 @@ from workbench.stats.sign_test import sign_test
 from workbench.wording import count, distinct_names, quoted
 
 ROUNDING = 1e-12
-
+"""Scores tie if they differ by less than this share of the largest."""
 FEW_TABLES = 10
-MOST_EXACT, MOST_EXACT_TIED = 50, 13  # SciPy's limits, so that its p-values are ours
+
+# Wilcoxon's test is exact up to so many tables. These are SciPy's limits, so that its p-values are ours.
+MOST_EXACT = 50
+MOST_EXACT_TIED = 13
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """The test of one model's mean rank against the control's."""
+
     model: str
     z: float
-    """Above 0 if the model ranks behind the control."""
+    """It is above 0 if the model ranks behind the control."""
     p: float
     adjusted_p: float
     rejected: bool
@@ -32,6 +38,8 @@ class Comparison:
 
 @dataclass(frozen=True)
 class RankPair:
+    """The tests of two models against each other: on their mean ranks, and by Wilcoxon's signed ranks."""
+
     first: str
     """The better ranked of the two. Wins and losses are its own."""
     second: str
@@ -48,6 +56,8 @@ class RankPair:
 
 @dataclass(frozen=True)
 class RankTests:
+    """What `rank_tests` finds. `statistic` and `p` are Friedman's, without the correction for ties."""
+
     ranks: dict[str, float]
     """Mean ranks, in the order of the columns. 1 is best."""
     tables: int
@@ -70,7 +80,7 @@ class RankTests:
 
     @property
     def critical_difference(self) -> float:
-        """Nemenyi's, between mean ranks. `scipy.stats` is slow to load, so it waits until this is asked for."""
+        """Nemenyi's critical difference between mean ranks. It loads `scipy.stats`, which is slow."""
         q = scipy.stats.studentized_range.isf(self.alpha, len(self.ranks), np.inf)
         return float(q / np.sqrt(2) * _standard_error(self.tables, len(self.ranks)))
 
@@ -79,62 +89,83 @@ class RankTests:
         """The gap between mean ranks that parts the pairs that Holm rejects from the others."""
         if len(self.ranks) == 2:
             decided = self.pairs[0].wins + self.pairs[0].losses
-            clear = [wins for wins in range(decided // 2) if sign_test(decided - wins, wins) <= self.alpha]
-            return (decided - 2 * max(clear, default=-1) - 1) / self.tables
-        left = max(sum(not pair.rejected for pair in self.pairs), 1)
-        return float(-ndtri(self.alpha / left / 2) * _standard_error(self.tables, len(self.ranks)))
+            significant_losses = [
+                losses for losses in range(decided // 2) if sign_test(decided - losses, losses) <= self.alpha
+            ]
+            most_losses = max(significant_losses, default=-1)
+            return (decided - 2 * most_losses - 1) / self.tables
+        not_rejected = max(sum(not pair.rejected for pair in self.pairs), 1)
+        critical_z = -ndtri(self.alpha / not_rejected / 2)
+        return float(critical_z * _standard_error(self.tables, len(self.ranks)))
+
+
+class _GapTest(NamedTuple):
+    """The test of one gap between two mean ranks."""
+
+    z: float
+    p: float
+    adjusted_p: float
+    rejected: bool
 
 
 def rank_tests(
     scores: pd.DataFrame, control: str | None = None, higher_is_better: bool = True, alpha: float = 0.05
 ) -> RankTests:
-    """The tests on `scores`, which has a row for each table, a column for each model, and NaN for a gap."""
+    """Rank k models within each of N tables, and test whether their mean ranks R differ.
+
+    Friedman's χ² is 12N / (k (k + 1)) × Σ (R − (k + 1) / 2)², and Iman and Davenport's F is
+    (N − 1) χ² / (N (k − 1) − χ²). A gap between two mean ranks has z = gap / √(k (k + 1) / 6N). The tests
+    against the control, those of all pairs, and Wilcoxon's each get Holm's correction. All are two-sided.
+
+    Args:
+        scores: A row for each table and a column for each model. A table with a NaN is left out.
+        control: The model that the others are tested against. By default it is the best ranked.
+        higher_is_better: Whether the highest score ranks first.
+        alpha: The level of significance.
+    """
     scores, notices = _complete(scores)
-    n, k = scores.shape
+    tables, models = scores.shape
     costs = -scores if higher_is_better else scores
     noise = ROUNDING * np.abs(scores.to_numpy()).max()
-    within = np.array([_midranks(row, noise) for row in costs.to_numpy()])
-    ranks = dict(zip(scores.columns, within.mean(axis=0).tolist(), strict=True))
+    table_ranks = np.array([_midranks(row, noise) for row in costs.to_numpy()])
+    ranks = dict(zip(scores.columns, table_ranks.mean(axis=0).tolist(), strict=True))
     order = sorted(ranks, key=ranks.__getitem__)
-    if control is None or control not in ranks:
-        if control is not None:
-            notices.append(f"'{control}' has no scores, so the control is '{order[0]}', which ranked first.")
+    if control is None:
+        control = order[0]
+    elif control not in ranks:
+        notices.append(f"'{control}' has no scores, so the control is '{order[0]}', which ranked first.")
         control = order[0]
 
-    # Ranks are multiples of a half, so these sums are exact and a zero divisor is truly zero.
-    centred = within - (k + 1) / 2
-    between, total = float(np.square(centred.sum(axis=0)).sum()), float(np.square(centred).sum())
-    untied = n * k * (k * k - 1) / 12
-    statistic, corrected = (k - 1) * between / untied, _ratio((k - 1) * between, total)
-    f = _ratio((n - 1) * between, n * untied - between)
+    statistic, tie_corrected, iman_davenport = _friedman_statistics(table_ranks)
+    p = float(chdtrc(models - 1, statistic))
+    exact_p = None
+    if models == 2:
+        # Friedman's test is then a sign test, whose χ² rejects too often: 12.5% of the time on four tables.
+        wins, losses = (table_ranks == 1).sum(axis=0).tolist()
+        exact_p = sign_test(wins, losses)
+        p = exact_p
 
-    # Two models make Friedman's test a sign test, whose χ² rejects too often: 12.5% of the time on four tables.
-    exact = sign_test(*(within == 1).sum(axis=0).tolist()) if k == 2 else None
+    def test_gaps(pairs: list[tuple[str, str]]) -> list[_GapTest]:
+        gaps = np.array([ranks[second] - ranks[first] for first, second in pairs])
+        return _test_with_holm(gaps / _standard_error(tables, models), alpha, exact_p)
 
     others = [model for model in order if model != control]
-    against = _holm_on_ranks([ranks[model] - ranks[control] for model in others], n, k, alpha, exact)
-    comparisons = [Comparison(model, *test) for model, test in zip(others, against, strict=True)]
-
-    named = list(combinations(order, 2))
-    on_ranks = _holm_on_ranks([ranks[second] - ranks[first] for first, second in named], n, k, alpha, exact)
-    leads = [costs[second].to_numpy() - costs[first].to_numpy() for first, second in named]
-    signed = [_wilcoxon(lead, noise) for lead in leads]
-    pairs = [
-        RankPair(first, second, *test, p, adjusted, *_record(lead, noise))
-        for (first, second), test, p, adjusted, lead in zip(
-            named, on_ranks, signed, holm(signed).tolist(), leads, strict=True
-        )
+    control_tests = test_gaps([(control, model) for model in others])
+    comparisons = [
+        Comparison(model, **test._asdict()) for model, test in zip(others, control_tests, strict=True)
     ]
+    all_pairs = list(combinations(order, 2))
+    pairs = _rank_pairs(all_pairs, test_gaps(all_pairs), costs, noise)
     return RankTests(
         ranks=ranks,
-        tables=n,
+        tables=tables,
         alpha=alpha,
         statistic=statistic,
-        p=float(chdtrc(k - 1, statistic)) if exact is None else exact,
-        statistic_tie_corrected=corrected,
-        p_tie_corrected=float(chdtrc(k - 1, corrected)),
-        iman_davenport=f,
-        p_iman_davenport=float(fdtrc(k - 1, (k - 1) * (n - 1), f)),
+        p=p,
+        statistic_tie_corrected=tie_corrected,
+        p_tie_corrected=float(chdtrc(models - 1, tie_corrected)),
+        iman_davenport=iman_davenport,
+        p_iman_davenport=float(fdtrc(models - 1, (models - 1) * (tables - 1), iman_davenport)),
         control=control,
         against_control=sorted(comparisons, key=lambda comparison: comparison.p),
         pairs=sorted(pairs, key=lambda pair: pair.p),
@@ -142,87 +173,135 @@ def rank_tests(
     )
 
 
+def _friedman_statistics(table_ranks: np.ndarray) -> tuple[float, float, float]:
+    """Return Friedman's χ², the same corrected for ties, and Iman and Davenport's F."""
+    tables, models = table_ranks.shape
+    # Ranks are multiples of a half, so these sums of squares are exact and a zero divisor is truly zero.
+    centred = table_ranks - (models + 1) / 2
+    between_models = float(np.square(centred.sum(axis=0)).sum())
+    total = float(np.square(centred).sum())
+    total_without_ties = tables * models * (models * models - 1) / 12
+    statistic = (models - 1) * between_models / total_without_ties
+    tie_corrected = _ratio((models - 1) * between_models, total)
+    iman_davenport = _ratio((tables - 1) * between_models, tables * total_without_ties - between_models)
+    return statistic, tie_corrected, iman_davenport
+
+
+def _rank_pairs(
+    names: list[tuple[str, str]], gap_tests: list[_GapTest], costs: pd.DataFrame, noise: float
+) -> list[RankPair]:
+    """Return each pair's test of mean ranks together with its Wilcoxon test and its wins and losses."""
+    leads = [costs[second].to_numpy() - costs[first].to_numpy() for first, second in names]
+    wilcoxon_p = [_wilcoxon(lead, noise) for lead in leads]
+    wilcoxon_adjusted_p = holm(wilcoxon_p).tolist()
+    pairs = []
+    for position, (first, second) in enumerate(names):
+        wins = int((leads[position] > noise).sum())
+        losses = int((leads[position] < -noise).sum())
+        pair = RankPair(
+            first,
+            second,
+            **gap_tests[position]._asdict(),
+            wilcoxon_p=wilcoxon_p[position],
+            wilcoxon_adjusted_p=wilcoxon_adjusted_p[position],
+            wins=wins,
+            ties=len(costs) - wins - losses,
+            losses=losses,
+        )
+        pairs.append(pair)
+    return pairs
+
+
 def _complete(scores: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """A model that failed everywhere goes first, or it would take every table with it."""
+    """Return the scores without gaps, and notices of what was left out.
+
+    A model that failed everywhere goes first, or it would take every table with it.
+    """
     values = scores.to_numpy(float, na_value=np.nan)
     scores = pd.DataFrame(values, distinct_names(scores.index), distinct_names(scores.columns))
     known = np.isfinite(values)
-    ran = known.any(axis=0)
-    whole = known[:, ran].all(axis=1)
+    model_ran = known.any(axis=0)
+    is_complete = known[:, model_ran].all(axis=1)
     notices = []
-    if not ran.all():
-        notices.append(f"Left out of the tests, with no score on any table: {quoted(scores.columns[~ran])}.")
-    if not whole.all():
-        lacking = scores.columns[ran & ~known[known.any(axis=1)].all(axis=0)]
+    if not model_ran.all():
+        notices.append(
+            f"Left out of the tests, with no score on any table: {quoted(scores.columns[~model_ran])}."
+        )
+    if not is_complete.all():
+        on_scored_tables = known[known.any(axis=1)]
+        lacking = scores.columns[model_ran & ~on_scored_tables.all(axis=0)]
         notices.append(
             f"Left out of the tests, for lack of a score from {quoted(lacking) or 'any model'}: "
-            f"{quoted(scores.index[~whole])}."
+            f"{quoted(scores.index[~is_complete])}."
         )
-    if ran.sum() < 2:
+    if model_ran.sum() < 2:
         raise Refusal(" ".join(["Rank tests need two models with scores.", *notices]))
-    if whole.sum() < 2:
+    if is_complete.sum() < 2:
         raise Refusal(" ".join(["Rank tests need two tables on which every model has a score.", *notices]))
-    return scores.loc[whole, ran], notices
+    return scores.loc[is_complete, model_ran], notices
 
 
 def _cautions(scores: pd.DataFrame, noise: float) -> Iterator[str]:
+    """Yield a warning if the tables are few, and one for each set of tables that look like copies."""
     if len(scores) < FEW_TABLES:
         yield (
             f"With only {count(len(scores), 'table')}, the p-values are rough and real differences are easily "
             f"missed. Use {FEW_TABLES} or more if you can."
         )
     values = scores.to_numpy()
-    original = np.array([(np.abs(values - row) <= noise).all(axis=1).argmax() for row in values])
-    for first in np.flatnonzero(np.bincount(original) > 1):
+    first_identical = np.array([(np.abs(values - row) <= noise).all(axis=1).argmax() for row in values])
+    for first in np.flatnonzero(np.bincount(first_identical) > 1):
         yield (
-            f"{quoted(scores.index[original == first])} have identical scores. If they are the same data, "
+            f"{quoted(scores.index[first_identical == first])} have identical scores. If they are the same data, "
             "keep one: the tests count each as new evidence."
         )
 
 
 def _midranks(values: np.ndarray, noise: float) -> np.ndarray:
-    """1 for the lowest. Values within `noise` of each other share their mean rank."""
-    order, ranks = np.argsort(values), np.empty(len(values))
-    group = np.cumsum(np.diff(values[order], prepend=-np.inf) > noise) - 1
-    sizes = np.bincount(group)
-    ranks[order] = (sizes.cumsum() - (sizes - 1) / 2)[group]
+    """Return ranks from 1 for the lowest value. Values within `noise` of each other share their mean rank."""
+    order = np.argsort(values)
+    starts_tie = np.diff(values[order], prepend=-np.inf) > noise
+    tie_number = np.cumsum(starts_tie) - 1
+    tie_sizes = np.bincount(tie_number)
+    mean_ranks = tie_sizes.cumsum() - (tie_sizes - 1) / 2
+    ranks = np.empty(len(values))
+    ranks[order] = mean_ranks[tie_number]
     return ranks
 
 
-def _holm_on_ranks(
-    gaps: list[float], n: int, k: int, alpha: float, exact: float | None
-) -> list[tuple[float, float, float, bool]]:
-    """z, p, adjusted p and the decision, for each gap between mean ranks. `exact` is the p of a lone pair."""
-    z = np.array(gaps) / _standard_error(n, k)
-    p = 2 * ndtr(-np.abs(z)) if exact is None else np.array([exact])
+def _test_with_holm(z: np.ndarray, alpha: float, exact_p: float | None) -> list[_GapTest]:
+    """Return the two-sided test of each z, corrected as one family. A lone pair goes by `exact_p`."""
+    p = 2 * ndtr(-np.abs(z)) if exact_p is None else np.array([exact_p])
     adjusted = holm(p)
-    return list(zip(z.tolist(), p.tolist(), adjusted.tolist(), (adjusted <= alpha).tolist(), strict=True))
+    rejected = adjusted <= alpha
+    tests = zip(z.tolist(), p.tolist(), adjusted.tolist(), rejected.tolist(), strict=True)
+    return [_GapTest(*test) for test in tests]
 
 
 def _wilcoxon(leads: np.ndarray, noise: float) -> float:
-    """The two-sided p of the signed-rank test, without the tables that are tied."""
+    """Return the two-sided p of the signed-rank test, without the tables that are tied."""
     decided = leads[np.abs(leads) > noise]
     if not len(decided):
         return 1.0
     ranks = _midranks(np.abs(decided), noise)
-    smaller = min(ranks[decided > 0].sum(), ranks[decided < 0].sum())
-    if len(leads) > (MOST_EXACT if len(np.unique(ranks)) == len(leads) else MOST_EXACT_TIED):
-        return float(2 * ndtr((2 * smaller - ranks.sum()) / np.linalg.norm(ranks)))
-    # The chance of each doubled rank sum, as one fair sign after another is drawn.
+    smaller_sum = min(ranks[decided > 0].sum(), ranks[decided < 0].sum())
+    has_ties = len(np.unique(ranks)) < len(leads)
+    most_exact = MOST_EXACT_TIED if has_ties else MOST_EXACT
+    if len(leads) > most_exact:
+        z = (2 * smaller_sum - ranks.sum()) / np.linalg.norm(ranks)
+        return float(2 * ndtr(z))
+    # This is the chance of each rank sum, as one fair sign after another is drawn. Doubling makes ranks whole.
     chances = np.zeros(int(2 * ranks.sum()) + 1)
     chances[0] = 1
-    for step in (2 * ranks).astype(int):
-        chances = (chances + np.roll(chances, step)) / 2
-    return min(2 * float(chances[: int(2 * smaller) + 1].sum()), 1.0)
+    for doubled_rank in (2 * ranks).astype(int):
+        chances = (chances + np.roll(chances, doubled_rank)) / 2
+    one_sided = float(chances[: int(2 * smaller_sum) + 1].sum())
+    return min(2 * one_sided, 1.0)
 
 
-def _record(leads: np.ndarray, noise: float) -> tuple[int, int, int]:
-    wins, losses = int((leads > noise).sum()), int((leads < -noise).sum())
-    return wins, len(leads) - wins - losses, losses
-
-
-def _standard_error(n: int, k: int) -> float:
-    return (k * (k + 1) / (6 * n)) ** 0.5
+def _standard_error(tables: int, models: int) -> float:
+    """Return the standard error of the gap between two mean ranks."""
+    return (models * (models + 1) / (6 * tables)) ** 0.5
 
 
 def _ratio(top: float, bottom: float) -> float:

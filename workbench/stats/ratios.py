@@ -4,6 +4,7 @@ import numpy as np
 
 
 def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    """Return `top / bottom`, with NaN where `bottom` is 0."""
     return top / np.where(bottom == 0, np.nan, bottom)
 
 
