@@ -11,8 +11,6 @@ from workbench_plugins.estimators.centres.steps import HARD, step
 
 CREEPING = 0.01
 """Once no fuzzy membership changes by more, the centres move slowly enough to be extrapolated."""
-
-
 LONGEST_LEAP = 100
 TOLERANCE = 2e-5
 """The strictest of the tolerances that the TLBO study tries."""
