@@ -40,4 +40,5 @@ def main() -> None:
             print(f"## {name}\n\n{suite.run(bench)}\n", flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

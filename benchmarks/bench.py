@@ -13,13 +13,16 @@ from workbench.evaluation.warm_up import warm_up
 from workbench.registry import ModelSpec
 
 _SMALL = "breast-cancer breast-w dermatology-full diabetes ecoli heart-c heart-statlog hepatitis spect thoracic-surgery"
-SMALL, MEDIUM, LARGE = "ten small", "page-blocks", "adult"
+SMALL = "ten small"
+MEDIUM = "page-blocks"
+LARGE = "adult"
 SIZES = {
     SMALL: [f"papers/{name}.arff" for name in _SMALL.split()],
     MEDIUM: ["corpus/page-blocks.arff"],
     LARGE: ["large/adult.arff"],
 }
-THYROID, KYPHOSIS = "thyroid cohort", "kyphosis"
+THYROID = "thyroid cohort"
+KYPHOSIS = "kyphosis"
 
 _opened = cache(open_table)
 
@@ -33,6 +36,7 @@ class Bench:
     """Whether to time the cells that take minutes."""
 
     def tables(self, size: str) -> list[Dataset]:
+        """Return the tables that go by this name, which is a key of `SIZES`, `THYROID` or `KYPHOSIS`."""
         if size == KYPHOSIS:
             return [_opened(self.folder / "papers/kyphosis.csv")]
         if size == THYROID:
@@ -41,7 +45,7 @@ class Bench:
         return [_opened(self.folder / name) for name in SIZES[size]]
 
     def ours(self, spec: str, data: Dataset) -> Timing:
-        """10-fold cross-validation on one worker, with its checks, baseline and scores."""
+        """Time our 10-fold cross-validation on one worker, with its checks, baseline and scores."""
 
         def work() -> float:
             analysis = Classify(Source.of(data), (ModelSpec.parse(spec),))

@@ -53,7 +53,8 @@ def _grown(X: np.ndarray, orders: np.ndarray, y: np.ndarray, training: np.ndarra
             columns, cuts = _best_cuts(X, orders, y, weights, node)
             for row, parent in enumerate(node):
                 node[row] = 2 * parent + (X[row, columns[parent]] > cuts[parent])
-        risks[fold] = ((np.bincount(node, weights * y) + 1) / (np.bincount(node, weights) + 2))[node]
+        leaf_risks = (np.bincount(node, weights * y) + 1) / (np.bincount(node, weights) + 2)
+        risks[fold] = leaf_risks[node]
     return risks
 
 
@@ -71,15 +72,15 @@ def _best_cuts(
         size_below = np.zeros(len(sizes))
         events_below = np.zeros(len(sizes))
         for row in order:
-            at = node[row]
-            size_below[at] += weights[row]
-            events_below[at] += weights[row] * y[row]
-            size_above = sizes[at] - size_below[at]
+            leaf = node[row]
+            size_below[leaf] += weights[row]
+            events_below[leaf] += weights[row] * y[row]
+            size_above = sizes[leaf] - size_below[leaf]
             if weights[row] and size_above > 1e-9:
-                excess = events_below[at] - size_below[at] * events[at] / sizes[at]
-                gain = excess**2 / (size_below[at] * size_above)
-                if gain > gains[at]:
-                    gains[at] = gain
-                    columns[at] = column
-                    cuts[at] = X[row, column]
+                excess = events_below[leaf] - size_below[leaf] * events[leaf] / sizes[leaf]
+                gain = excess**2 / (size_below[leaf] * size_above)
+                if gain > gains[leaf]:
+                    gains[leaf] = gain
+                    columns[leaf] = column
+                    cuts[leaf] = X[row, column]
     return columns, cuts

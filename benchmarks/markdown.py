@@ -6,9 +6,10 @@ from benchmarks.timing import Timing
 
 
 def table(rows: Sequence[Mapping[str, str]]) -> str:
-    """A column for each key. A cell that was not measured is a dash."""
+    """Return a table with a column for each key. A cell that was not measured is a dash."""
     names = list(dict.fromkeys(name for row in rows for name in row))
-    lines = [names, ["---"] * len(names), *([row.get(name, "–") for name in names] for row in rows)]
+    body = [[row.get(name, "–") for name in names] for row in rows]
+    lines = [names, ["---"] * len(names), *body]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 

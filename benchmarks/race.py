@@ -11,7 +11,12 @@ from benchmarks.peers import scikit
 from benchmarks.timing import Timing, fastest, total
 from workbench.api import Dataset
 
+OURS = "Ours"
+WEKA = "Weka"
+SCIKIT = "scikit-learn"
+
 SCORE_MARGIN = 0.01
+"""How far our balanced accuracy may lie below the peer's."""
 INSTANT_SECONDS = 10 * 0.002
 """Nobody waits for ten folds of 2 ms, so that meets any ratio."""
 
@@ -29,28 +34,38 @@ class Race:
     """The cells left to `--slow`, as a size and a contender."""
 
     def row(self, bench: Bench, size: str) -> dict[str, str]:
-        contenders: dict[str, Callable[[Dataset], Timing]] = {
-            "Ours": partial(bench.ours, self.spec),
-            "Weka": partial(bench.weka.cross_validate, self.weka),
-            "scikit-learn": partial(scikit.pipeline, self.estimator),
-        }
-        left_out = {name for own, name in self.slow if own == size and not bench.slow}
-        left_out |= {"Weka"} if not (self.weka and bench.weka.enabled) else set()
-        left_out |= {"scikit-learn"} if self.estimator is None else set()
-        if "Ours" in left_out or len(left_out) == 2:
-            return {"Model": f"`{self.spec}`", "Tables": size}
-        names = [name for name in contenders if name not in left_out]
+        """Time the contenders on the tables of one size, and return the line of the results."""
+        row = {"Model": f"`{self.spec}`", "Tables": size}
+        contenders = self._contenders(bench, size)
+        if OURS not in contenders or len(contenders) == 1:
+            return row
         tables = bench.tables(size)
-        by_table = [fastest(*(partial(contenders[name], data) for name in names)) for data in tables]
-        ours, *peers = timings = [total(own) for own in zip(*by_table, strict=True)]
+        by_table = [fastest(*(partial(run, data) for run in contenders.values())) for data in tables]
+        timings = [total(of_contender) for of_contender in zip(*by_table, strict=True)]
+        row |= dict.fromkeys((OURS, WEKA, SCIKIT), "–")
+        row |= {name: cell(timing) for name, timing in zip(contenders, timings, strict=True)}
 
-        peer = min(peers)
-        ratio, gap = peer.seconds / ours.seconds, ours.score - peer.score
-        row = {"Model": f"`{self.spec}`", "Tables": size, **dict.fromkeys(contenders, "–")}
-        row |= dict(zip(names, map(cell, timings), strict=True))
-        row["Against the faster peer"] = f"{ratio:.1f}×, {gap:+.3f}"
+        ours, *peers = timings
+        faster_peer = min(peers)
+        ratio = faster_peer.seconds / ours.seconds
+        score_gap = ours.score - faster_peer.score
+        row["Against the faster peer"] = f"{ratio:.1f}×, {score_gap:+.3f}"
         if target := self.targets.get(size):
-            instant = ratio < target and ours.seconds < INSTANT_SECONDS * len(tables)
-            met = (ratio >= target or instant) and gap >= -SCORE_MARGIN
-            row["Target"] = f"{target:g}×{', or under 2 ms a fold' * instant}: {verdict(met)}"
+            wanted = f"{target:g}×"
+            is_fast = ratio >= target
+            if not is_fast and ours.seconds < INSTANT_SECONDS * len(tables):
+                wanted += ", or under 2 ms a fold"
+                is_fast = True
+            row["Target"] = f"{wanted}: {verdict(is_fast and score_gap >= -SCORE_MARGIN)}"
         return row
+
+    def _contenders(self, bench: Bench, size: str) -> dict[str, Callable[[Dataset], Timing]]:
+        """Return those that take part at this size, ours first."""
+        contenders: dict[str, Callable[[Dataset], Timing]] = {OURS: partial(bench.ours, self.spec)}
+        if self.weka and bench.weka.enabled:
+            contenders[WEKA] = partial(bench.weka.cross_validate, self.weka)
+        if self.estimator is not None:
+            contenders[SCIKIT] = partial(scikit.pipeline, self.estimator)
+        if bench.slow:
+            return contenders
+        return {name: run for name, run in contenders.items() if (size, name) not in self.slow}

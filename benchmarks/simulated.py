@@ -36,7 +36,7 @@ class Population:
     def sample(self, panels: int, rng: np.random.Generator) -> Matrix:
         """Return a cohort, with the panels side by side. Most noise is the patient's, so visits are alike."""
         y = (rng.random(self.patients) < self.events).astype(np.intp)
-        y[:4] = (0, 0, 1, 1)
+        y[:4] = (0, 0, 1, 1)  # so that each class has two patients at least
         X = rng.normal(0, 0.9, (self.patients, panels * self.columns))
         X[:, :: self.columns] += self.signal * y[:, None]
         X = X.repeat(self.visits, axis=0)
@@ -47,7 +47,15 @@ class Population:
         if self.centres:
             groups = rng.choice(len(self.centres), len(X), p=self.centres)
         weights = rng.lognormal(-0.32, 0.8, len(X)) if self.weighted else None
-        return Matrix(X, (), y.repeat(self.visits), ("no", "yes"), weights, groups, EVENT)
+        return Matrix(
+            X,
+            features=(),
+            y=y.repeat(self.visits),
+            classes=("no", "yes"),
+            weights=weights,
+            groups=groups,
+            positive=EVENT,
+        )
 
 
 def validated(
@@ -79,6 +87,5 @@ def on_new_patients(cohort: Matrix, new: Matrix, learner: Learner, panels: int =
 
 
 def scores_of(tested: TestedRows, risks: np.ndarray) -> ClassScores:
-    return ClassScores(
-        tested, ClassPrediction((risks > 0.5).astype(np.intp), np.column_stack([1 - risks, risks]))
-    )
+    predicted = (risks > 0.5).astype(np.intp)
+    return ClassScores(tested, ClassPrediction(predicted, np.column_stack([1 - risks, risks])))

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 MOST_RUNS = 5
 PATIENCE_SECONDS = 0.4
+"""A contender runs no more once it has taken this long in all."""
+PATIENCE_FOR_SECOND_RUN = 5 * PATIENCE_SECONDS
 
 
 class Timing(NamedTuple):
@@ -16,26 +18,27 @@ class Timing(NamedTuple):
 
 
 def timed(work: Callable[[], float]) -> Timing:
-    """One run of `work`, which returns its score."""
+    """Time one run of `work`, which returns its score."""
     start = perf_counter()
     score = work()
     return Timing(perf_counter() - start, score)
 
 
 def fastest(*contenders: Callable[[], Timing]) -> list[Timing]:
-    """Each contender's best run. Turns alternate, so that a busy moment does not fall on one alone.
+    """Return each contender's best run. Turns alternate, so that a busy moment does not fall on one alone.
 
     The first run is in effect a warm-up. Only work too long for warming to matter is run just once.
     """
-    runs: list[list[Timing]] = [[] for _ in contenders]
+    runs_by_contender: list[list[Timing]] = [[] for _ in contenders]
     for turn in range(MOST_RUNS):
-        for contender, own in zip(contenders, runs, strict=True):
-            if sum(run.seconds for run in own) < PATIENCE_SECONDS * (5 if turn == 1 else 1):
-                own.append(contender())
-    return [min(own) for own in runs]
+        patience = PATIENCE_FOR_SECOND_RUN if turn == 1 else PATIENCE_SECONDS
+        for contender, runs in zip(contenders, runs_by_contender, strict=True):
+            if sum(run.seconds for run in runs) < patience:
+                runs.append(contender())
+    return [min(runs) for runs in runs_by_contender]
 
 
 def total(timings: Iterable[Timing]) -> Timing:
-    """The summed time and the mean score."""
+    """Return the summed time and the mean score."""
     seconds, scores = zip(*timings, strict=True)
     return Timing(sum(seconds), fmean(scores))

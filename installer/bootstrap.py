@@ -46,33 +46,43 @@ FONT = ("fonts-dejavu-core", "dejavu-sans-fonts", "ttf-dejavu")
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036  This script is what an older Python would run.
         sys.exit("The workbench needs Python 3.11 or later.")
-    testing = arguments[:1] == ["test"]
-    if sys.platform == "linux" and (testing or all(Path(word).is_file() for word in arguments)):
-        install_system_packages(ALWAYS if testing else {**ALWAYS, **FOR_A_WINDOW})
-    install_project("[dev]" if testing else "")
-    if testing:
-        return subprocess.call([PYTHON, "-m", "pytest", *(arguments[1:] or ["-n", "auto"])], cwd=ROOT)
+    if arguments[:1] == ["test"]:
+        if sys.platform == "linux":
+            install_system_packages(ALWAYS)
+        install_project(extras="[dev]")
+        pytest_arguments = arguments[1:] or ["-n", "auto"]
+        return subprocess.call([PYTHON, "-m", "pytest", *pytest_arguments], cwd=ROOT)
+
+    opens_window = all(Path(word).is_file() for word in arguments)
+    if sys.platform == "linux" and opens_window:
+        install_system_packages({**ALWAYS, **FOR_A_WINDOW})
+    install_project(extras="")
     return subprocess.call([PYTHON, "-m", "workbench", *arguments])
 
 
 def install_system_packages(libraries: dict[str, tuple[str, str, str]]) -> None:
+    """Install those of the libraries that are missing, and a font, or else say how to."""
     missing = {name: packages for name, packages in libraries.items() if not loads(name)}
     if not any(Path("/usr/share/fonts").rglob("*.[ot]tf")):
         missing["a font"] = FONT
     if not missing:
         return
-    system = next((n for n, installer in enumerate(INSTALLERS) if shutil.which(installer[0])), None)
-    if system is None:
+    available = [position for position, installer in enumerate(INSTALLERS) if shutil.which(installer[0])]
+    if not available:
         print(
             f"Qt may need {', '.join(missing)}. Install these if the window does not open.", file=sys.stderr
         )
         return
-    install = [*INSTALLERS[system], *sorted({packages[system] for packages in missing.values()})]
+    system = available[0]
+    package_names = sorted({packages[system] for packages in missing.values()})
+    install = [*INSTALLERS[system], *package_names]
     commands = [["apt-get", "update"], install] if install[0] == "apt-get" else [install]
-    as_root = [] if os.geteuid() == 0 else ["sudo", "-n"]  # -n: only where no password is needed
-    if not as_root or shutil.which("sudo"):
+    is_root = os.geteuid() == 0
+    if is_root or shutil.which("sudo"):
         print(f"Installing what Qt needs: {shlex.join(install)}", file=sys.stderr)
-        if [subprocess.call([*as_root, *command], stdout=sys.stderr) for command in commands][-1] == 0:
+        as_root = [] if is_root else ["sudo", "-n"]  # -n: only where no password is needed
+        statuses = [subprocess.call([*as_root, *command], stdout=sys.stderr) for command in commands]
+        if statuses[-1] == 0:  # a failed update does not matter if installing worked
             return
     line = " && ".join(shlex.join(["sudo", *command]) for command in commands)
     sys.exit(f"Qt needs system libraries that are missing. Install them, then run this again:\n\n    {line}")

@@ -24,9 +24,9 @@ def main(arguments: list[str]) -> int:
     if not PYTHON.exists():
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--no-compile", str(ROOT), "pyinstaller>=6.22"]
-    return subprocess.call(install) or subprocess.call(
-        [PYTHON, ROOT / "installer" / "package.py", *arguments]
-    )
+    if status := subprocess.call(install):
+        return status
+    return subprocess.call([PYTHON, ROOT / "installer" / "package.py", *arguments])
 
 
 if __name__ == "__main__":

@@ -31,25 +31,27 @@ USED_QT_PLUGINS = (
 )
 # Python's own modules need these. The rest of a Linux system, such as its graphics and fonts, must be the user's.
 SYSTEM_LIBRARIES = ["libbz2*", "libcrypto*", "libexpat*", "libffi*", "liblzma*", "libssl*", "libuuid*"]
+NEVER_IMPORTED = {"tests", "conftest", "__main__", "_build_utils"}
 
 
 def modules(*packages: str) -> dict[str, Path]:
-    """Read from the files, because importing them would compile every kernel."""
+    """Return the file of every module in the packages, by name. Importing them would compile every kernel."""
     return {name: path for package in packages for name, path in _modules(package)}
 
 
 def mypyc_modules() -> list[str]:
-    """The modules, with random names and outside any package, in which mypyc keeps compiled code."""
+    """Return the modules, with random names and outside any package, in which mypyc keeps compiled code."""
     names = (file.name for package in COMPILED for file in files(package) or [])
     return [name.partition(".")[0] for name in names if "__mypyc" in name]
 
 
 def kernel_modules() -> list[str]:
-    """These must be run from source: numba's cache goes by a file's path, which freezing takes away."""
+    """Return the modules that are run from source, as numba needs a kernel's file and freezing takes it away."""
     return [name for name, path in modules(*OURS).items() if "@kernel(" in path.read_text("utf-8")]
 
 
 def is_used(destination: str) -> bool:
+    """Return whether a file that PyInstaller collected is to be kept."""
     path = PurePath(destination).as_posix()
     if fnmatch(path, "PySide6/*plugins/*"):
         return any(fnmatch(path, pattern) for pattern in USED_QT_PLUGINS)
@@ -63,5 +65,5 @@ def _modules(package: str) -> Iterator[tuple[str, Path]]:
     for path in sorted(folder.rglob("*")):
         parts = (package, *path.parent.relative_to(folder).parts, path.name.partition(".")[0])
         importable = path.suffix in (".py", ".so", ".pyd") and all(map(str.isidentifier, parts))
-        if importable and not {"tests", "conftest", "__main__", "_build_utils"} & set(parts):
+        if importable and NEVER_IMPORTED.isdisjoint(parts):
             yield ".".join(parts).removesuffix(".__init__"), path

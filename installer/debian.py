@@ -29,6 +29,7 @@ DESKTOP = ("desktop-file-utils", "hicolor-icon-theme", "shared-mime-info")
 
 
 def build(level: int) -> Path:
+    """Wrap the frozen program as a .deb, compressed at xz's `level`, and return its path."""
     os.umask(0o022)
     root = BUILD / "deb"
     shutil.rmtree(root, ignore_errors=True)
@@ -56,6 +57,7 @@ def build(level: int) -> Path:
 
 
 def control(architecture: str, installed_bytes: int) -> str:
+    """Return the package's control file."""
     for_qt = {packages[0] for packages in (*ALWAYS.values(), *FOR_A_WINDOW.values(), FONT)}
     return f"""\
 Package: {APPLICATION}
@@ -88,6 +90,7 @@ StartupWMClass={TITLE}
 
 
 def file_types() -> str:
+    """Return the XML that teaches a desktop our kinds of file."""
     entries = "".join(
         f"""\
   <mime-type type="{kind.mime}">

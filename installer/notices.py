@@ -26,26 +26,28 @@ QT = (
 
 
 def text(binaries: Iterable[str]) -> str:
-    """`binaries` are the paths that the bundled libraries were taken from."""
-    python = [Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt")]
-    packages = {each.name: each for each in (*required(APPLICATION), distribution("pyinstaller"))}
+    """Return the whole file of notices. `binaries` are the paths that the bundled libraries were taken from."""
+    python_licences = [
+        Path(sysconfig.get_path("stdlib"), "LICENSE.txt"),
+        Path(sys.base_prefix, "LICENSE.txt"),
+    ]
+    packages = {package.name: package for package in (*required(APPLICATION), distribution("pyinstaller"))}
     sections = {
         f"Third-party notices for {TITLE}": QT,
         "Sample tables (UCI Machine Learning Repository, CC BY 4.0)": "\n".join(
             f"{sample.title}: {sample.credit}" for sample in samples()
         ),
-        f"Python {platform.python_version()}": _read(python),
+        f"Python {platform.python_version()}": _read(python_licences),
         **{f"{name} {packages[name].version}": _licence(packages[name]) for name in sorted(packages)},
         **dict(_system_licences(binaries)),
         "GNU licences that the above name": _read(COMMON_LICENCES / name for name in ("LGPL-3", "GPL-3")),
     }
-    return "\n\n".join(
-        f"{'=' * 79}\n{title}\n{'=' * 79}\n\n{body}" for title, body in sections.items() if body
-    )
+    rule = "=" * 79
+    return "\n\n".join(f"{rule}\n{title}\n{rule}\n\n{body}" for title, body in sections.items() if body)
 
 
 def required(name: str) -> Iterator[Distribution]:
-    """Everything that a package needs here, directly or not, without its extras."""
+    """Yield everything that a package needs here, directly or not, without its extras."""
     for requirement in map(Requirement, distribution(name).requires or []):
         if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
             yield distribution(requirement.name)
@@ -63,12 +65,13 @@ def _licence(package: Distribution) -> str:
 
 
 def _opening_comment(package: Distribution) -> str:
-    """Where a package that is one module keeps its licence."""
+    """Return the comment at the top of a package that is one module, which is where it keeps its licence."""
     source = _read(Path(str(file.locate())) for file in package.files or [] if file.name == str(file))
     return "\n".join(takewhile(lambda line: line.startswith("#"), source.splitlines()))
 
 
 def _system_licences(binaries: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Yield the name and the licence of each Debian package that a bundled library came from."""
     libraries = [f"*/{Path(path).name}" for path in binaries if path.startswith(("/lib", "/usr/lib"))]
     if libraries and shutil.which("dpkg"):
         owners = subprocess.run(["dpkg", "--search", *libraries], capture_output=True, text=True).stdout
@@ -77,5 +80,6 @@ def _system_licences(binaries: Iterable[str]) -> Iterator[tuple[str, str]]:
 
 
 def _read(paths: Iterable[Path]) -> str:
+    """Return the texts of those of the files that exist, without repeating any."""
     texts = (path.read_text("utf-8", errors="replace") for path in paths if path.is_file())
     return "\n\n".join(dict.fromkeys(texts))

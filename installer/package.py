@@ -16,16 +16,8 @@ def main(fast: bool) -> None:
     DIST.mkdir(exist_ok=True)
     if sys.platform != "linux":
         draw_icon(BUILD / "icon.png")
-    folders = ("--distpath", PROGRAM.parent, "--workpath", BUILD / "work")
-    run(
-        sys.executable,
-        "-m",
-        "PyInstaller",
-        "--noconfirm",
-        "--log-level=WARN",
-        *folders,
-        HERE / "workbench.spec",
-    )
+    options = ("--noconfirm", "--log-level=WARN", "--distpath", PROGRAM.parent, "--workpath", BUILD / "work")
+    run(sys.executable, "-m", "PyInstaller", *options, HERE / "workbench.spec")
     wrap = {"Linux": for_linux, "Windows": for_windows, "Darwin": for_macos}[platform.system()]
     for path in (PROGRAM, *wrap(fast)):
         print(f"{size(path) / 1e6:5.0f} MB  {path}")
@@ -36,7 +28,9 @@ def for_linux(fast: bool) -> list[Path]:
     archive = DIST / f"{STEM}.tar.xz"
     options = ("--owner=0", "--group=0", "--mode=u+w,go-w,a+rX", f"--use-compress-program=xz -{level} -T0")
     run("tar", "--create", "--file", archive, *options, "--directory", PROGRAM.parent, PROGRAM.name)
-    return [archive, debian.build(level)] if shutil.which("dpkg-deb") else [archive]
+    if shutil.which("dpkg-deb"):
+        return [archive, debian.build(level)]
+    return [archive]
 
 
 def for_windows(fast: bool) -> list[Path]:
@@ -55,17 +49,19 @@ def for_windows(fast: bool) -> list[Path]:
 
 
 def for_macos(fast: bool) -> list[Path]:
-    volume, image = BUILD / "volume", DIST / f"{STEM}.dmg"
+    volume = BUILD / "volume"
+    image = DIST / f"{STEM}.dmg"
     shutil.rmtree(volume, ignore_errors=True)
     run("ditto", PROGRAM.with_name(f"{TITLE}.app"), volume / f"{TITLE}.app")
     (volume / "Applications").symlink_to("/Applications")
     packing = "UDZO" if fast else "ULMO"
-    run("hdiutil", "create", "-ov", "-format", packing, "-volname", TITLE, "-srcfolder", volume, image)
+    options = ("-ov", "-format", packing, "-volname", TITLE, "-srcfolder", volume)
+    run("hdiutil", "create", *options, image)
     return [image]
 
 
 def draw_icon(path: Path) -> None:
-    """PyInstaller makes each system's own kind of icon from a bitmap."""
+    """Save the icon as a bitmap, from which PyInstaller makes each system's own kind."""
     from PySide6.QtCore import QSize
     from PySide6.QtGui import QImageReader
 

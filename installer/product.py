@@ -25,6 +25,8 @@ NOTICES = BUILD / "THIRD-PARTY-NOTICES.txt"
 
 @dataclass(frozen=True)
 class FileType:
+    """A kind of file that the program opens. `parent` is the more general MIME type that it is one of."""
+
     ending: str
     title: str
     mime: str
@@ -39,5 +41,5 @@ FILE_TYPES = (
 
 
 def size(path: Path) -> int:
-    """The bytes of a file, or of all that a folder holds."""
-    return sum(each.lstat().st_size for each in (path, *path.rglob("*")))
+    """Return the bytes of a file, or of all that a folder holds."""
+    return sum(entry.lstat().st_size for entry in (path, *path.rglob("*")))

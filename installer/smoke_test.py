@@ -42,6 +42,7 @@ class Home:
     user: pwd.struct_passwd | None = None
 
     def furnish(self, program: Path) -> None:
+        """Add the command, a user's plugin, and some tables to work on."""
         plugins = self.folder / ".local/share" / PACKAGE / "plugins"
         plugins.mkdir(parents=True)
         shutil.copy(ROOT / "installer/smoke_plugin.py", plugins)
@@ -54,10 +55,11 @@ class Home:
             run("chown", "-R", f"{self.user.pw_uid}:{self.user.pw_gid}", self.folder)
 
     def run(self, *command: str | Path, within: str = ".", status: int = 0, **variables: str) -> str:
+        """Run a command that must end with `status`. Return its output, or its errors if that is not 0."""
         environment = {"HOME": str(self.folder), "PATH": str(self.folder / "bin"), "LANG": "C.UTF-8"}
-        who: dict[str, Any] = {}
+        as_user: dict[str, Any] = {}
         if self.user:
-            who = {"user": self.user.pw_uid, "group": self.user.pw_gid, "extra_groups": []}
+            as_user = {"user": self.user.pw_uid, "group": self.user.pw_gid, "extra_groups": []}
         done = subprocess.run(
             command,
             cwd=self.folder / within,
@@ -65,7 +67,7 @@ class Home:
             capture_output=True,
             text=True,
             timeout=600,
-            **who,
+            **as_user,
         )
         assert done.returncode == status, f"{command} gave {done.returncode}:\n{done.stdout}{done.stderr}"
         return done.stderr if status else done.stdout
@@ -74,16 +76,16 @@ class Home:
 def deb(folder: Path) -> None:
     with installed(newest("*.deb")), new_user(folder) as home, screen() as display:
         home.furnish(Path("/usr/bin/workbench"))
-        main_job(home)
-        cache_hits(home)
-        extras_are_explained(home)
+        check_main_job(home)
+        check_kernel_cache(home)
+        check_extras_are_explained(home)
         print(home.run("workbench", TABLE, DISPLAY=display), end="")
         for name, mark in SAVED.items():
             assert mark in (folder / name).read_bytes(), name
         shutil.copy(folder / "window.png", ROOT / "build/smoke-window.png")
         home.run("workbench", "run", "work.wbproject")
         for name in (TABLE, "work.wbproject", "model.wbmodel"):
-            opens_with_workbench(home, name)
+            check_file_association(home, name)
         log = (folder / ".local/share" / PACKAGE / "workbench.log").read_text()
         assert "Traceback" not in log, log
         assert "scikit-learn" in Path("/usr/share/doc", PACKAGE, "THIRD-PARTY-NOTICES.txt").read_text()
@@ -94,7 +96,7 @@ def archive(folder: Path) -> None:
     run("tar", "--extract", "--file", newest("*.tar.xz"), "--directory", folder)
     with new_user(folder) as home:
         home.furnish(folder / PACKAGE / "workbench")
-        main_job(home)
+        check_main_job(home)
 
 
 def wheel(folder: Path) -> None:
@@ -111,32 +113,33 @@ def with_pip(folder: Path, requirement: str) -> None:
     run(folder / "venv/bin/pip", "install", "--quiet", "--no-compile", requirement)
     home = Home(folder)
     home.furnish(folder / "venv/bin/workbench")
-    main_job(home)
+    check_main_job(home)
 
 
-def main_job(home: Home) -> None:
+def check_main_job(home: Home) -> None:
     models = ("-m", "logistic", "-m", "c45", "-m", "smoke")
     result = json.loads(home.run("workbench", "classify", TABLE, *models, "--json"))
     accuracies = [model["metrics"]["accuracy"]["value"] for model in result["results"]]
     assert len(accuracies) == 3 and min(accuracies) > 0.7, accuracies
-    home.run("workbench", "classify", TABLE, "-m", "logistic", "--save-model", "model.wbmodel")
+    saving = ("--save-model", "model.wbmodel")
+    home.run("workbench", "classify", TABLE, "-m", "logistic", *saving)
     home.run("workbench", "predict", "model.wbmodel", TABLE)
     for export, label in EXPORTS.items():
         assert label in home.run("workbench", "describe", Path(export).name, "--json"), export
 
 
-def cache_hits(home: Home) -> None:
-    """From another folder, so that a cache that goes by relative paths would miss."""
+def check_kernel_cache(home: Home) -> None:
+    """Check that kernels are loaded and not compiled, even from another working folder."""
     command = ("workbench", "classify", f"../{TABLE}", "-m", "c45")
-    said = home.run(*command, within="bin", NUMBA_DEBUG_CACHE="1")
-    assert "data loaded" in said and "data saved" not in said, said
+    printed = home.run(*command, within="bin", NUMBA_DEBUG_CACHE="1")
+    assert "data loaded" in printed and "data saved" not in printed, printed
 
 
-def extras_are_explained(home: Home) -> None:
+def check_extras_are_explained(home: Home) -> None:
     assert "Python edition" in home.run("workbench", "classify", TABLE, "-m", "cnn", status=2)
 
 
-def opens_with_workbench(home: Home, name: str) -> None:
+def check_file_association(home: Home, name: str) -> None:
     kind = home.run("/usr/bin/gio", "info", "--attributes=standard::content-type", name).split()[-1]
     assert f"{PACKAGE}.desktop" in home.run("/usr/bin/gio", "mime", kind), f"{name} is {kind}"
 
@@ -163,7 +166,7 @@ def new_user(folder: Path) -> Iterator[Home]:
 
 @contextmanager
 def screen() -> Iterator[str]:
-    """Xvfb picks a display number that is free."""
+    """Yield the name of a new X display. Xvfb picks a number that is free."""
     command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1600x1000x24"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         assert server.stdout
@@ -175,7 +178,9 @@ def screen() -> Iterator[str]:
 
 def newest(pattern: str) -> Path:
     found = max((ROOT / "dist").glob(pattern), key=os.path.getmtime, default=None)
-    return found or sys.exit("Run installer/build.py first.")
+    if found is None:
+        sys.exit("Run installer/build.py first.")
+    return found
 
 
 def run(*command: str | Path) -> None:

@@ -7,7 +7,9 @@ from workbench.outcomes.kinds import cohort_of
 
 
 def fold_numbers(data: Dataset) -> np.ndarray:
-    cohort, numbers = cohort_of(data), np.zeros(len(data), int)
+    """Return the fold in which each row is tested by default."""
+    cohort = cohort_of(data)
+    numbers = np.zeros(len(data), int)
     for number, split in enumerate(Validation().splits(cohort.matrix, seed=1)[0]):
         numbers[cohort.rows[split.test]] = number
     return numbers

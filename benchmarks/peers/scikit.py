@@ -17,7 +17,7 @@ from workbench.data.matrix import to_matrix
 
 
 def pipeline(estimator: Any, data: Dataset) -> Timing:
-    """10-fold cross-validation behind the usual imputer, scaler and one-hot encoder."""
+    """Time 10-fold cross-validation behind the usual imputer, scaler and one-hot encoder."""
     numeric = [column.name for column in data.schema.inputs if not column.labels]
     nominal = [column.name for column in data.schema.inputs if column.labels]
     one_hot = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
@@ -25,6 +25,8 @@ def pipeline(estimator: Any, data: Dataset) -> Timing:
         (make_pipeline(SimpleImputer(), StandardScaler()), numeric),
         (make_pipeline(SimpleImputer(strategy="most_frequent"), one_hot), nominal),
     )
-    model, folds = make_pipeline(columns, clone(estimator)), PredefinedSplit(fold_numbers(data))
-    X, y = data.frame[numeric + nominal], to_matrix(data, []).y
+    model = make_pipeline(columns, clone(estimator))
+    folds = PredefinedSplit(fold_numbers(data))
+    X = data.frame[numeric + nominal]
+    y = to_matrix(data, []).y
     return timed(lambda: balanced_accuracy_score(y, cross_val_predict(model, X, y, cv=folds)))

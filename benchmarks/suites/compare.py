@@ -28,21 +28,22 @@ SIX = {
 
 
 def run(bench: Bench) -> str:
-    tables, rows = bench.tables(SMALL), []
+    tables = bench.tables(SMALL)
+    rows = []
 
     def ours(mlp: str, workers: int) -> Timing:
         result = compare(tables, [*SIX, mlp], workers=workers, registry=bench.registry)
         return Timing(result.seconds, result.scores("balanced_accuracy").to_numpy().mean())
 
-    def add(peer: str, mlp: str, workers: int, theirs: Timing, target: float) -> None:
-        own = min(ours(mlp, workers) for _ in range(3))
-        ratio = theirs.seconds / own.seconds
-        met = verdict(ratio >= target and own.score >= theirs.score - SCORE_MARGIN)
+    def add_row(peer: str, mlp: str, workers: int, theirs: Timing, target: float) -> None:
+        our_best = min(ours(mlp, workers) for _ in range(3))
+        ratio = theirs.seconds / our_best.seconds
+        met = verdict(ratio >= target and our_best.score >= theirs.score - SCORE_MARGIN)
         rows.append(
             {
                 "Against": peer,
                 "MLP": f"`{mlp}`",
-                "Ours": cell(own),
+                "Ours": cell(our_best),
                 "Peer": cell(theirs),
                 "Ratio": f"{ratio:.2f}×",
                 "Target": f"{target:g}×: {met}",
@@ -50,19 +51,15 @@ def run(bench: Bench) -> str:
         )
 
     estimators = [*(estimator for _, estimator in SIX.values()), MLPClassifier(random_state=1)]
-    add(
-        "scikit-learn",
-        "mlp",
-        1,
-        total(scikit.pipeline(own, data) for own in estimators for data in tables),
-        5,
-    )
+    scikit_time = total(scikit.pipeline(estimator, data) for estimator in estimators for data in tables)
+    add_row("scikit-learn", "mlp", workers=1, theirs=scikit_time, target=5)
     if bench.slow and bench.weka.enabled:
         names = [*(name for name, _ in SIX.values()), "functions.MultilayerPerceptron"]
         runs = (
             fastest(partial(bench.weka.cross_validate, name, data))[0] for name in names for data in tables
         )
-        add("Weka", "mlp:preset=weka", 1, total(runs), 20)
+        add_row("Weka", "mlp:preset=weka", workers=1, theirs=total(runs), target=20)
     for mlp in ("mlp", "mlp:preset=weka"):
-        add("Ourselves on one worker", mlp, 2, min(ours(mlp, 1) for _ in range(3)), 1.7)
+        on_one_worker = min(ours(mlp, workers=1) for _ in range(3))
+        add_row("Ourselves on one worker", mlp, workers=2, theirs=on_one_worker, target=1.7)
     return table(rows)

@@ -16,7 +16,8 @@ PEERS = {"random-forest": RandomForestClassifier(random_state=1), "mlp": MLPClas
 def run(bench: Bench) -> str:
     if not bench.slow:
         return "Run with --slow."
-    tables, rows = [open_table(path) for path in sorted((bench.folder / "corpus").glob("*.arff"))], []
+    tables = [open_table(path) for path in sorted((bench.folder / "corpus").glob("*.arff"))]
+    rows = []
     for spec, estimator in PEERS.items():
         ours = total(bench.ours(spec, data) for data in tables)
         theirs = total(scikit.pipeline(estimator, data) for data in tables)

@@ -14,8 +14,10 @@ from workbench.outcomes.classes.metrics import METRICS
 from workbench.outcomes.classes.scores import ClassScores
 
 LEAST = 0.9
-STUDIES, SLOW_STUDIES = 200, 600
-FRESH, COLUMNS = 10_000, 4
+STUDIES = 200
+SLOW_STUDIES = 600
+FRESH = 10_000
+COLUMNS = 4
 CLASSES = np.array(["no", "yes", "unclear"])
 
 
@@ -33,9 +35,10 @@ class Scenario:
     validation: Validation = field(default_factory=Validation)
 
     def sample(self, patients: int, visits: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        """Most of the noise belongs to the patient, so visits are alike."""
+        """Return inputs and classes. Most of the noise belongs to the patient, so visits are alike."""
         y = rng.choice(len(self.shares), patients, p=self.shares)
-        X = self.signal * np.eye(len(self.shares), COLUMNS, -1)[y] + rng.normal(0, 0.9, (patients, COLUMNS))
+        class_means = self.signal * np.eye(len(self.shares), COLUMNS, k=-1)
+        X = class_means[y] + rng.normal(0, 0.9, (patients, COLUMNS))
         X = X.repeat(visits, axis=0)
         return X + rng.normal(0, 0.4, X.shape), y.repeat(visits)
 
@@ -59,17 +62,20 @@ SCENARIOS = {
 
 def run(bench: Bench) -> str:
     studies = SLOW_STUDIES if bench.slow else STUDIES
-    return table([_row(name, coverage(own, studies, bench.registry)) for name, own in SCENARIOS.items()])
+    return table(
+        [_row(name, coverage(scenario, studies, bench.registry)) for name, scenario in SCENARIOS.items()]
+    )
 
 
 def coverage(scenario: Scenario, studies: int, registry: Registry) -> dict[str, float]:
-    """For each metric, the share of the studies where it is defined whose interval holds the truth."""
+    """Return, for each metric, the share of the studies that define it whose interval holds the truth."""
     rng = np.random.default_rng(0)
     held = pd.DataFrame([_study(scenario, registry, rng) for _ in range(studies)], dtype=float)
     return held.mean().to_dict()
 
 
 def _study(scenario: Scenario, registry: Registry, rng: np.random.Generator) -> dict[str, bool]:
+    """Simulate one study, and return whether each metric's interval holds its value on fresh patients."""
     X, y = scenario.sample(scenario.patients, scenario.visits, rng)
     frame = pd.DataFrame(X).add_prefix("x").assign(outcome=CLASSES[y])
     if scenario.visits > 1:

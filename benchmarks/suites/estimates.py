@@ -50,12 +50,14 @@ SLOPE_STUDIES = {
 
 def run(bench: Bench) -> str:
     studies = SLOW_STUDIES if bench.slow else STUDIES
-    return "\n\n".join(
-        table(
-            [{"Study": name, **measure(study, studies).map("{:.2f}".format)} for name, study in plan.items()]
-        )
-        for measure, plan in ((auc_figures, AUC_STUDIES), (slope_figures, SLOPE_STUDIES))
-    )
+    tables = []
+    for figures_of, designs in ((auc_figures, AUC_STUDIES), (slope_figures, SLOPE_STUDIES)):
+        rows = []
+        for name, study in designs.items():
+            figures = figures_of(study, studies)
+            rows.append({"Study": name, **figures.map("{:.2f}".format)})
+        tables.append(table(rows))
+    return "\n\n".join(tables)
 
 
 def auc_figures(study: Study, studies: int) -> pd.Series:
@@ -87,7 +89,7 @@ def slope_figures(study: Study, studies: int) -> pd.Series:
     for _ in range(studies):
         scores, fresh = _simulated(study, rng)
         as_one_fold = replace(scores, tested=replace(scores.tested, fold=scores.tested.repeat))
-        rows.append([calibration(each, EVENT).slope for each in (fresh, scores, as_one_fold)])
+        rows.append([calibration(scored, EVENT).slope for scored in (fresh, scores, as_one_fold)])
     return pd.DataFrame(rows, columns=["True slope", "Slope", "Without the shift"]).median()
 
 
@@ -95,8 +97,7 @@ def _simulated(study: Study, rng: np.random.Generator) -> tuple[ClassScores, Cla
     """Return one study's validated scores, and its final model's on new patients."""
     cohort = study.population.sample(1, rng)
     (scores,) = validated(cohort, logistic, 1, study.validation, rng)
-    (fresh,) = on_new_patients(
-        cohort, replace(study.population, patients=FRESH, visits=1).sample(1, rng), logistic
-    )
+    new_patients = replace(study.population, patients=FRESH, visits=1).sample(1, rng)
+    (fresh,) = on_new_patients(cohort, new_patients, logistic)
     is_chosen = rng.random(len(cohort)) < study.subgroup
     return scores.among(is_chosen[scores.tested.rows]), fresh

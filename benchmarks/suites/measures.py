@@ -19,7 +19,8 @@ TARGETS = {1_000: 3, 5_000: 10}
 
 
 def run(bench: Bench) -> str:
-    whole, lines = cohort_of(bench.tables(MEDIUM)[0]).matrix, []
+    whole = cohort_of(bench.tables(MEDIUM)[0]).matrix
+    lines = []
     measure(whole)  # Loads the kernels.
     for rows, target in TARGETS.items():
         matrix = whole.take(np.random.default_rng(0).permutation(len(whole))[:rows])

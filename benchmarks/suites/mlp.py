@@ -9,7 +9,8 @@ from benchmarks.bench import LARGE, MEDIUM, SMALL, Bench
 from benchmarks.markdown import table
 from benchmarks.race import Race
 
-WEKA, AS_SCIKIT = "functions.MultilayerPerceptron", "mlp:hidden=100,rate=0.001,batch=200,l2=0.0001"
+WEKA = "functions.MultilayerPerceptron"
+AS_SCIKIT = "mlp:hidden=100,rate=0.001,batch=200,l2=0.0001"
 RACES = (
     Race("mlp:preset=weka", WEKA, None, {SMALL: 10, MEDIUM: 10}, slow=((SMALL, "Weka"),)),
     Race("mlp:preset=weka,epochs=2", f"{WEKA} -N 2", None, {LARGE: 10}),

@@ -25,7 +25,11 @@ ALL = ("knn", "logistic", "svm", "extra-trees", "adaboost", "gradient-boosting")
 
 
 def run(bench: Bench) -> str:
-    return table([_row(bench, spec, size) for size in QUICK for spec in (ALL if bench.slow else QUICK[size])])
+    rows = []
+    for size, quick_specs in QUICK.items():
+        specs = ALL if bench.slow else quick_specs
+        rows += [_row(bench, spec, size) for spec in specs]
+    return table(rows)
 
 
 def _row(bench: Bench, spec: str, size: str) -> dict[str, str]:
@@ -33,7 +37,7 @@ def _row(bench: Bench, spec: str, size: str) -> dict[str, str]:
         fastest(partial(bench.ours, spec, data), partial(_direct, bench, spec, data))
         for data in bench.tables(size)
     ]
-    ours, direct = (total(own).seconds for own in zip(*pairs, strict=True))
+    ours, direct = (total(timings).seconds for timings in zip(*pairs, strict=True))
     return {
         "Model": f"`{spec}`",
         "Tables": size,
@@ -45,22 +49,27 @@ def _row(bench: Bench, spec: str, size: str) -> dict[str, str]:
 
 
 def _direct(bench: Bench, spec: str, data: Dataset) -> Timing:
-    """The same estimator on the same folds. The library is spared the indicators, made beforehand."""
-    model, matrix = bench.registry.configure("classifier", spec), cohort_of(data).matrix
-    encoder, takes = Encoder(matrix.features, one_hot=True), model.plugin.takes
-    X, y = encoder.fit_transform(matrix.X), matrix.y
-    steps = [SimpleImputer()] * int(np.isnan(X).any() and not takes.missing)
-    steps += [StandardScaler()] * bool(takes.scaling)
-    pipeline = make_pipeline(
-        *steps, model.make(Context(encoder.outputs(), matrix.classes, len(y) * 9 // 10, 1))
-    )
+    """Time the same estimator on the same folds. The library is spared the indicators, made beforehand."""
+    model = bench.registry.configure("classifier", spec)
+    matrix = cohort_of(data).matrix
+    encoder = Encoder(matrix.features, one_hot=True)
+    X = encoder.fit_transform(matrix.X)
+    y = matrix.y
+    steps = []
+    if np.isnan(X).any() and not model.plugin.takes.missing:
+        steps.append(SimpleImputer())
+    if model.plugin.takes.scaling:
+        steps.append(StandardScaler())
+    context = Context(encoder.outputs(), matrix.classes, rows=len(y) * 9 // 10, seed=1)
+    pipeline = make_pipeline(*steps, model.make(context))
     method = "predict_proba" if hasattr(pipeline, "predict_proba") else "decision_function"
     splits = Validation().splits(matrix, 1)[0]
 
     def work() -> float:
         for split in splits:
             train = split.train(len(y))
-            getattr(pipeline.fit(X[train], y[train]), method)(X[split.test])
+            pipeline.fit(X[train], y[train])
+            getattr(pipeline, method)(X[split.test])
         return 0.0
 
     return timed(work)

@@ -12,7 +12,9 @@ from benchmarks.bench import Bench
 from benchmarks.markdown import table, verdict
 from workbench.api import open_table, write_table
 
-ROWS, NUMERIC, NOMINAL = 1_000_000, 15, 5
+ROWS = 1_000_000
+NUMERIC = 15
+NOMINAL = 5
 MOST = 2
 # Each reading has a process of its own, as peak memory can only be told for a whole process. It gets
 # one core, which is all that the peers use.
@@ -54,14 +56,16 @@ def _write(folder: Path) -> list[Path]:
     frame = pd.DataFrame(rng.normal(100, 15, (ROWS, NUMERIC)).round(2)).add_prefix("x")
     for name in [*(f"n{number}" for number in range(1, NOMINAL)), "outcome"]:
         frame[name] = pd.Categorical.from_codes(rng.integers(3, size=ROWS), ["high", "low", "mid"])
-    data, paths = open_table(frame), [folder / "table.csv", folder / "table.arff"]
+    data = open_table(frame)
+    paths = [folder / "table.csv", folder / "table.arff"]
     for path in paths:
         write_table(data, path)
     return paths
 
 
 def _probe(module: str, function: str, path: Path) -> tuple[float, float]:
-    """Seconds, and the process's peak megabytes, in the faster of two readings."""
+    """Return the seconds, and the process's peak megabytes, in the faster of two readings."""
     command = [sys.executable, "-c", PROBE.format(module=module, function=function), str(path)]
-    seconds, kilobytes = min(tuple(map(float, subprocess.check_output(command).split())) for _ in range(2))
+    outputs = [subprocess.check_output(command) for _ in range(2)]
+    seconds, kilobytes = min(tuple(map(float, output.split())) for output in outputs)
     return seconds, kilobytes / 1024

@@ -10,9 +10,8 @@ def run(bench: Bench) -> str:
     rows = []
     for name in ("credit-german", "page-blocks", "banknote"):
         data = sampled(open_table(bench.folder / "corpus" / f"{name}.arff"), 1_000)
-        ours = min(
-            (recommend(data, registry=bench.registry) for _ in range(3)), key=lambda result: result.seconds
-        )
+        runs = [recommend(data, registry=bench.registry) for _ in range(3)]
+        ours = min(runs, key=lambda result: result.seconds)
         everything = compare([data], list(ours.ranking.index), registry=bench.registry).seconds
         share = ours.seconds / everything
         cells = {

@@ -10,6 +10,7 @@ from benchmarks.race import Race
 
 
 def ssc(trees: int, size: str) -> Race:
+    """Return the race of SSC against the same stack of scikit-learn's forests."""
     forest = partial(RandomForestClassifier, trees, random_state=1)
     forests = [
         (f"{criterion} {share}", forest(criterion=criterion, max_features=share))

@@ -6,7 +6,7 @@ import pandas as pd
 from benchmarks.bench import Bench
 from benchmarks.learners import logistic, nearest, tree
 from benchmarks.markdown import table, verdict
-from benchmarks.simulated import OUTCOME, Learner, Population, on_new_patients, validated
+from benchmarks.simulated import EVENT, OUTCOME, Learner, Population, on_new_patients, validated
 from workbench.errors import Refusal
 from workbench.evaluation.paired import paired_tests
 from workbench.evaluation.validation import Method, Validation

@@ -35,7 +35,8 @@ def run(bench: Bench) -> str:
         rng = np.random.default_rng(0)
         frame = pd.DataFrame(rng.normal(size=(1_000_000, 19)).round(3)).add_prefix("x")
         frame["outcome"] = np.where(frame["x0"] + rng.normal(size=len(frame)) > 1, "ill", "well")
-        frame.to_csv(path := Path(folder, "million.csv"), index=False)
+        path = Path(folder, "million.csv")
+        frame.to_csv(path, index=False)
         driver = [sys.executable, "-m", "benchmarks.window_driver", str(path)]
         for line in subprocess.check_output(driver, text=True, env=environment).splitlines():
             what, seconds, stall = line.split("\t")
@@ -51,6 +52,7 @@ def run(bench: Bench) -> str:
 
 
 def _until_visible(command: list[str], title: str, environment: dict[str, str]) -> float:
+    """Start a program, and return the seconds until its window with this title shows."""
     start = perf_counter()
     with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) as program:
         search = ["xdotool", "search", "--all", "--onlyvisible", "--pid", str(program.pid), "--name", title]
