@@ -3,12 +3,14 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from studies import thinned
 from workbench import api
-from workbench.analyses.study.request import Study
-from workbench.analyses.study.running import run_study
+from workbench.analyses.study.definition import Study
+from workbench.analyses.study.request import RunStudy
 from workbench.cli.main import main
 from workbench.engine import Control
 from workbench.errors import Stopped
@@ -157,10 +159,68 @@ def test_slips_are_explained(run, tmp_path, capsys):
     run(HEPATITIS, status=2)
 
 
+def test_further_views_are_given_when_asked_for(run):
+    assert "Further views, for --show: replications, sources" in run("tlbo")
+    assert "Did you mean 'sources'?" in run("tlbo", "--show", "sorces", status=2)
+    views = run("tlbo", "--show", "all", "--json")["views"]
+    assert set(views) == {"published", "replications"}
+    assert len(views["replications"]) == 4  # two clusterers on two bundled tables
+
+
+def numeric_study(folder, **changes):
+    """Writes a comparison on three tables whose outcome is a straight line of their input, and returns its file."""
+    rng = np.random.default_rng(0)
+    names = ["a", "b", "c"]
+    for name in names:
+        dose = rng.normal(size=40)
+        frame = pd.DataFrame({"dose": dose, "level": 3 * dose + rng.normal(size=40) / 10})
+        frame.to_csv(folder / f"{name}.csv", index=False)
+    sources = [{"path": name, "edits": ["role:column=level,role=target"]} for name in names]
+    models = ["linear", "mean"]
+    part = {"name": "Main", "kind": "compare", "sources": sources, "models": models, "grade_with": "c45"}
+    ranks = {"title": "Ranks", "analysis": "Main", "columns": [{"metric": "mean rank"}]}
+    record = {
+        "title": "Levels",
+        "tables": {name: {"file": f"{name}.csv"} for name in names},
+        "analyses": [part],
+        "published": [ranks | {"rows": [{"model": model} for model in models]}],
+    }
+    (path := folder / "levels.json").write_text(json.dumps(record | changes))
+    return path
+
+
+@pytest.mark.parametrize("changes", [{"metric": "rmse"}, {"metric": "r2"}, {"metric": "auc"}, {}], ids=str)
+def test_a_study_of_a_number_ranks_the_better_model_first_by_any_metric(run, tmp_path, changes):
+    found = run(numeric_study(tmp_path, **changes), "--json", "--report", tmp_path / "levels.html")
+    assert {figure["model"]: figure["ours"] for figure in found["figures"]} == {"linear": 1, "mean": 2}
+    notices = " ".join(found["notices"])
+    assert "The grading trees were left out. Measuring complexity needs classes" in notices
+    assert ("There is no 'auc'" in notices) == (changes.get("metric") == "auc")
+
+
+def test_a_study_is_repeated_without_its_files(tmp_path):
+    registry = Registry.discover()
+    result = RunStudy(Study.load(numeric_study(tmp_path)), tmp_path).run(registry)
+    for path in tmp_path.glob("*.csv"):
+        path.unlink()
+    assert result.summary().title == "Ranks"
+    assert len(result.figures()) > 0
+    pd.testing.assert_frame_equal(result.again(registry).figures(), result.figures())
+
+
+def test_a_studys_report_has_its_methods_and_names_no_folder(run, own, tmp_path):
+    (tmp_path / "other.csv").write_text("")
+    run(own(), "--report", tmp_path / "own.html")
+    page = (tmp_path / "own.html").read_text()
+    assert "The study was repeated in 1 run, on 1 of its 2 tables." in page
+    assert "workbench run own.json --data ." in page
+    assert str(tmp_path) not in page
+
+
 def test_stop_ends_a_study():
     control = Control(progress=lambda *_: control.stop.set())
     with pytest.raises(Stopped):
-        run_study(Study.load(studies()["tlbo"]), None, Registry.discover(), control=control)
+        RunStudy(Study.load(studies()["tlbo"])).run(Registry.discover(), control=control)
 
 
 def test_a_project_is_repeated_and_a_change_is_told(run, tmp_path):

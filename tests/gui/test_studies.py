@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMenu
 
 from studies import thinned
-from workbench.analyses.study import running as study_run
+from workbench.analyses.study import request as study_request
 from workbench.gui import study_dialog
 from workbench.gui.study_dialog import StudyDialog
 from workbench.system.bundled import studies
@@ -18,7 +18,7 @@ def open_study(user, start):
 
 
 def statuses(dialog):
-    return set(dialog.tables.content.frame["Status"])
+    return set(dialog.views.widget_of("sources").panel.content.frame["Status"])
 
 
 @pytest.fixture
@@ -35,10 +35,20 @@ def test_each_study_runs_in_the_window(user, choose_papers, tmp_path, name):
     assert statuses(dialog) <= {"Found", "Left out"}
     user.click(dialog.run_bar.start)
     assert not dialog.errors.isVisible()
-    assert dialog.figures.isVisible()
-    assert dialog.figures.content.title == dialog.study.published[0].title
-    user.choose(dialog.choice, dialog.study.published[1].title)
-    assert dialog.figures.content.title == dialog.study.published[1].title
+    published = dialog.views.widget_of("published")
+    assert published.isVisible()
+    assert published.panel.content.title == dialog.study.published[0].title
+    grids = published.options["grid"].widget
+    user.click(grids, grids.tabRect(1))
+    assert published.panel.content.title == dialog.study.published[1].title
+    for id, study_with_it, title in [
+        ("replications", "tlbo", "Published"),
+        ("trees", "comparative", "The tree"),
+    ]:
+        if name == study_with_it:
+            widget = dialog.views.show_view(id)
+            user.wait()
+            assert widget.panel.content.title.startswith(title)
     tabs = (user.classify, user.workspace.cluster, user.workspace.compare)
     assert sum(len(tab.history.runs) for tab in tabs) == len(dialog.study.parts)
 
@@ -71,15 +81,17 @@ def test_stop_then_a_run_on_the_bundled_tables_and_its_report(user, tmp_path, mo
 
 def test_stop_keeps_the_finished_parts(user, monkeypatch):
     waiting, gate = threading.Event(), threading.Event()
-    run_part = study_run._PartRun.run
+    run_part = study_request.run_part
+    finished = []
 
-    def run_first_part_only(part, *arguments):
-        if part.found.results:
+    def run_first_part_only(*arguments):
+        if finished:
             waiting.set()
             gate.wait(60)
-        run_part(part, *arguments)
+        finished.append(run_part(*arguments))
+        return finished[-1]
 
-    monkeypatch.setattr(study_run._PartRun, "run", run_first_part_only)
+    monkeypatch.setattr(study_request, "run_part", run_first_part_only)
     dialog = open_study(user, "TLBO")
     user.click(dialog.run_bar.start, wait=False)
     user.qtbot.waitUntil(waiting.is_set, timeout=120_000)

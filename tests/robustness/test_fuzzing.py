@@ -13,7 +13,7 @@ import pytest
 from tables import patients, table
 from workbench import api
 from workbench.analyses.profile.tables import overview
-from workbench.analyses.study.request import Study
+from workbench.analyses.study.definition import Study
 from workbench.data.edits import apply_edits
 from workbench.errors import Refusal
 from workbench.gui.restoring import restore_file

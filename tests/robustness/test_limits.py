@@ -18,7 +18,7 @@ from workbench.store import container
 CAPPED = """
 import json, resource, sys
 from pathlib import Path
-from workbench.analyses.study import Study
+from workbench.analyses.study.definition import Study
 from workbench.api import Refusal, Registry, load_model, open_table
 from workbench.store.project_file import load_project
 

@@ -1,9 +1,9 @@
 """`workbench run PROJECT`: every run again, and whether its numbers are still the saved ones."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,12 @@ TOLERANCE = 1e-9
 """Another processor may round differently."""
 
 
+class Repeated(NamedTuple):
+    title: str
+    result: Result
+    is_as_saved: bool
+
+
 def run_project(path: Path, arguments: Namespace) -> Output:
     registry = Registry.discover()
     project = load_project(path, registry)
@@ -29,40 +35,47 @@ def run_project(path: Path, arguments: Namespace) -> Output:
     with progress_bar("Repeating") as control:
         results = repeat(project, registry, options.chosen_engine(arguments), control)
     if arguments.report:
-        write_report(results, arguments.report, path.stem, arguments.report_rows)
+        write_report(results, arguments.report, path.stem, arguments.report_rows, registry=registry)
     runs = [
-        (title, again, _same(saved, again))
+        Repeated(title, again, _have_same_figures(saved, again))
         for (title, saved), again in zip(project.runs, results, strict=True)
     ]
-    changed = sum(not same for _, _, same in runs)
 
-    def record() -> dict[str, Any]:
-        records = [
-            {
-                "title": title,
-                "command": result.analysis.command(),
-                "equal": same,
-                "scores": result.figures().to_dict("index"),
-            }
-            for title, result, same in runs
-        ]
-        return {"equal": not changed, "runs": records}
-
-    def blocks() -> Iterator[Table | str]:
-        for title, result, same in runs:
-            yield from (f"\n{title}: {'as saved' if same else 'NOT as saved'}", result.summary())
-        outcome = f"{changed} gave other numbers than" if changed else "the numbers equal"
-        yield f"\n{count(len(runs), 'run')} repeated; {outcome} the saved ones."
-
-    unused = ["--data has no bearing on a project, which holds its own tables."] if arguments.data else []
-    return Output(record, blocks, [*registry.notices, *project.notices, *unused])
+    notices = [*registry.notices, *project.notices]
+    if arguments.data:
+        notices.append("--data has no bearing on a project, which holds its own tables.")
+    if arguments.show:
+        notices.append("--show has no bearing on a project, of whose runs only the summaries are given.")
+    return Output(lambda: _record(runs), lambda: _blocks(runs), notices)
 
 
-def _same(saved: Result, again: Result) -> bool:
+def _record(runs: Sequence[Repeated]) -> dict[str, Any]:
+    records = [
+        {
+            "title": run.title,
+            "command": run.result.analysis.command(),
+            "equal": run.is_as_saved,
+            "scores": run.result.figures().to_dict("index"),
+        }
+        for run in runs
+    ]
+    return {"equal": all(run.is_as_saved for run in runs), "runs": records}
+
+
+def _blocks(runs: Sequence[Repeated]) -> Iterator[Table | str]:
+    for run in runs:
+        yield f"\n{run.title}: {'as saved' if run.is_as_saved else 'NOT as saved'}"
+        yield run.result.summary()
+    changed = sum(not run.is_as_saved for run in runs)
+    verdict = f"{changed} gave other numbers than" if changed else "the numbers equal"
+    yield f"\n{count(len(runs), 'run')} repeated; {verdict} the saved ones."
+
+
+def _have_same_figures(saved: Result, again: Result) -> bool:
     before = saved.figures()
     after = again.figures()
-    return (
-        before.index.equals(after.index)
-        and before.columns.equals(after.columns)
-        and np.allclose(before.to_numpy(float), after.to_numpy(float), TOLERANCE, TOLERANCE, equal_nan=True)
+    if not before.index.equals(after.index) or not before.columns.equals(after.columns):
+        return False
+    return np.allclose(
+        before.to_numpy(float), after.to_numpy(float), rtol=TOLERANCE, atol=TOLERANCE, equal_nan=True
     )

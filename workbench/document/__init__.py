@@ -5,10 +5,9 @@ from importlib import import_module
 from pathlib import Path
 
 from workbench.analyses.analysis import Result
-from workbench.display.chart import Chart
 from workbench.display.choices import Choices
-from workbench.display.table import Table
 from workbench.display.view import Medium, Subject
+from workbench.document.blocks import Part
 from workbench.document.contents import contents
 from workbench.errors import Refusal
 from workbench.registry import Registry
@@ -23,7 +22,7 @@ def write_report(
     path: str | Path,
     title: str = "",
     rows: bool = False,
-    preface: Sequence[Table | Chart | str] = (),
+    preface: Sequence[Part] = (),
     *,
     metric: str | None = None,
     control: str | None = None,

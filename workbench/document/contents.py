@@ -92,13 +92,18 @@ def _results(runs: Sequence[Subject[Result]]) -> Iterator[Part]:
     yield Heading("Results")
     for number, run in enumerate(runs, 1):
         yield Heading(f"Run {number}. {run.result.title}", 2)
-        # Notices come first, as they bear on whether the figures can be believed.
-        notices = _notices(run)
-        yield from (Text(notice, "notice") for notice in notices[:MOST_NOTICES])
-        if more := notices[MOST_NOTICES:]:
-            yield Text(f"The run has {count(len(more), 'further notice')}.", "notice")
-        yield from findings(run)
-        yield Text(_command(run), "command", "To repeat this run:")
+        yield from run_parts(run)
+
+
+def run_parts(run: Subject[Result]) -> Iterator[Part]:
+    """Yield a run's notices, its views and its command."""
+    # Notices come first, as they bear on whether the figures can be believed.
+    notices = _notices(run)
+    yield from (Text(notice, "notice") for notice in notices[:MOST_NOTICES])
+    if more := notices[MOST_NOTICES:]:
+        yield Text(f"The run has {count(len(more), 'further notice')}.", "notice")
+    yield from findings(run)
+    yield Text(_command(run), "command", "To repeat this run:")
 
 
 def _notices(run: Subject[Result]) -> list[str]:

@@ -25,6 +25,12 @@ class Replication:
     cross_validated: float
     """The accuracy of the classifier of the same id, with those of the given settings that it has too."""
 
+    def main_figures(self) -> dict[str, float]:
+        """Return the first variant's figures under their columns' titles, and the cross-validated accuracy."""
+        _, *columns = self.figures.columns.items()
+        of_first_variant = {title: float(values[0]) for title, values in columns}
+        return of_first_variant | {"cross-validated": self.cross_validated}
+
 
 def can_replicate(result: ClusterResult, model: Clusters) -> bool:
     return model.plugin.replicate is not None and result.has_classes

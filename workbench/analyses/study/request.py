@@ -1,186 +1,157 @@
-"""A published study as data: its tables, the ordinary analyses that repeat it, and the figures that it printed."""
+"""The request to repeat a study on the tables in a folder."""
 
-import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from time import perf_counter
+from typing import Any, Self
 
-from workbench.analyses.classify.request import Classify
-from workbench.analyses.cluster.request import Cluster
-from workbench.analyses.compare.request import Compare
-from workbench.data.reading import limits
-from workbench.data.source import Source
-from workbench.errors import Refusal, explain
-from workbench.outcomes.classes.metrics import METRICS
-from workbench.outcomes.classes.outcome import Classes
-from workbench.system.bundled import resource
-from workbench.system.field_types import check_fields
-from workbench.wording import suggestion
+from workbench.analyses.analysis import Analysis
+from workbench.analyses.compare.kept import Kept
+from workbench.analyses.study.definition import Study
+from workbench.analyses.study.findings import Findings
+from workbench.analyses.study.methods import methods
+from workbench.analyses.study.parts import Means
+from workbench.analyses.study.places import Place, Status
+from workbench.analyses.study.result import Loaded, StudyResult
+from workbench.analyses.study.running import run_part
+from workbench.analyses.study.views import views_of
+from workbench.data.notices import Notice, failure, gravest_first, note
+from workbench.display.references import References
+from workbench.display.view import Subject, View
+from workbench.engine import Control, Engine
+from workbench.errors import Refusal
+from workbench.registry import Registry
+from workbench.system.bundled import studies
+from workbench.wording import quoted
 
-MOST_BYTES = 16_000_000
-Runnable = Classify | Cluster | Compare
-BLANKS: dict[str, Runnable] = {
-    blank.kind: blank for blank in (Classify(Source(""), ()), Cluster(Source(""), ()), Compare((), ()))
-}
-
-
-@dataclass(frozen=True)
-class StudyTable:
-    file: str
-    origin: str = ""
-    """Its creators, and where the public can get it."""
-    sample: str = ""
-    """A bundled edition of the same table."""
-    unusable: str = ""
-    """Why it is never run."""
-
-    def place(self, folder: Path | None) -> "Place":
-        if self.unusable:
-            return Place("Left out")
-        if folder and (folder / self.file).is_file():
-            return Place("Found", (folder / self.file).absolute())
-        return Place("Bundled", resource("samples", self.sample)) if self.sample else Place("Missing")
-
-
-class Place(NamedTuple):
-    status: str
-    path: Path | None = None
+Watcher = Callable[[StudyResult], None]
 
 
 @dataclass(frozen=True)
-class Part:
-    """One analysis, whose sources name the study's tables."""
+class RunStudy(Analysis):
+    study: Study
+    folder: Path | None = None
+    """Where its tables are. For those that are not there, bundled editions stand in."""
 
-    name: str
-    analysis: Runnable
-    labels: Mapping[str, str]
-    """What the paper calls each model, by its SPEC."""
-    grade_with: str = ""
-    """The tree that learns a comparison's grades from its tables' complexity."""
-    replicate: bool = False
-    """Whether a clusterer's published procedure is run too."""
+    kind = "run"
+
+    def before_running(self) -> StudyResult:
+        """Return a result without runs, which tells only where the tables are."""
+        return StudyResult(self, self.study, self.study.places(self.folder))
+
+    def run(
+        self,
+        registry: Registry,
+        engine: Engine | None = None,
+        control: Control | None = None,
+        kept: Kept | None = None,
+        watch: Watcher | None = None,
+    ) -> StudyResult:
+        """Run the parts in turn.
+
+        `kept` has the finished cells of its comparisons. After each part but the last, `watch` is given the
+        result that the study would have if it were stopped there.
+        """
+        if self.folder and not self.folder.is_dir():
+            raise Refusal(f"There is no folder '{self.folder}'.")
+        places = self.study.places(self.folder)
+        if not any(place.path for place in places.values()):
+            usable = [table for table in self.study.tables.values() if not table.unusable]
+            wanted = " ".join(f"{table.file}: {table.origin}" for table in usable)
+            raise Refusal(f"None of this study's tables was found. Choose a folder that holds them. {wanted}")
+        means = Means(registry, engine, control or Control(), kept=kept, metric=self.study.metric)
+        return self._run_parts(places, {}, means, watch)
+
+    def repeat(
+        self, result: StudyResult, registry: Registry, engine: Engine | None, control: Control | None
+    ) -> StudyResult:
+        means = Means(registry, engine, control or Control(), kept=None, metric=self.study.metric)
+        return self._run_parts(result.places, dict(result.loaded), means, watch=None)
+
+    def views(self, result: StudyResult) -> Sequence[View[Any]]:
+        return views_of(result)
+
+    def methods(self, subject: Subject[StudyResult], references: References) -> Iterator[str]:
+        return methods(subject.result)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"kind": self.kind, "study": self._name, "folder": self.folder and str(self.folder)}
+
+    def arguments(self) -> list[str]:
+        if self.folder is None:
+            return [self._name]
+        return [self._name, "--data", str(self.folder)]
+
+    def shareable(self, result: StudyResult, *, is_private: bool) -> Self:
+        study = self.study
+        if study.path not in studies().values():
+            study = replace(study, path=Path(study.path.name))
+        return replace(self, study=study, folder=self.folder and Path())
 
     @property
-    def sources(self) -> tuple[Source, ...]:
-        return self.analysis.sources if isinstance(self.analysis, Compare) else (self.analysis.source,)
+    def _name(self) -> str:
+        """What the command calls the study: a bundled one's name, or else the path of its file."""
+        bundled_names = {path: name for name, path in studies().items()}
+        return bundled_names.get(self.study.path, str(self.study.path))
 
-    @classmethod
-    def from_json(cls, record: dict[str, Any]) -> "Part":
-        blank, source = _chosen(BLANKS, record["kind"]), Source("").to_json()
-        whole = blank.to_json() | record
-        whole["source"] = source | whole.get("source", {})
-        whole["sources"] = [source | own for own in whole.get("sources", [])]
-        labels = dict(zip(record["models"], record.get("labels", record["models"]), strict=True))
-        extras = {key: record[key] for key in ("grade_with", "replicate") if key in record}
-        return cls(record["name"], blank.from_json(whole), labels, **extras)
+    def _run_parts(
+        self, places: Mapping[str, Place], loaded: Loaded, means: Means, watch: Watcher | None
+    ) -> StudyResult:
+        start = perf_counter()
+        parts = self.study.parts
+        finished: list[Findings] = []
 
-
-class Address(NamedTuple):
-    """Names one number of a run. A figure of all tables, or of all models, leaves that field empty."""
-
-    analysis: str = ""
-    table: str = ""
-    model: str = ""
-    metric: str = ""
-
-
-@dataclass(frozen=True)
-class Figure:
-    address: Address
-    value: float | None
-    """`None` where the paper has none, and ours stands alone."""
-
-
-@dataclass(frozen=True)
-class Line:
-    title: str
-    figures: tuple[Figure, ...]
-    remark: str
-
-
-@dataclass(frozen=True)
-class Published:
-    """A grid of figures. Each takes its address from the grid, its row and its column together."""
-
-    title: str
-    note: str
-    heading: str
-    """Of the rows' titles."""
-    columns: tuple[str, ...]
-    lines: tuple[Line, ...]
-    decimals: int
-
-    @classmethod
-    def from_json(cls, record: dict[str, Any]) -> "Published":
-        columns = record["columns"]
-
-        def line(row: dict[str, Any]) -> Line:
-            values = zip(columns, row.get("values", [None] * len(columns)), strict=True)
-            figures = tuple(
-                Figure(_address(record | row | column), None if value is None else float(value))
-                for column, value in values
+        def so_far() -> StudyResult:
+            return StudyResult(
+                analysis=self,
+                study=self.study,
+                places=places,
+                findings=tuple(finished),
+                loaded=dict(loaded),
+                notices=_notices(self.study, places, finished),
+                seconds=perf_counter() - start,
             )
-            return Line(_title(row), figures, row.get("remark", ""))
 
-        return cls(
-            record["title"],
-            record.get("note", ""),
-            next(filter(record["rows"][0].__contains__, Address._fields), "").capitalize(),
-            tuple(map(_title, columns)),
-            tuple(map(line, record["rows"])),
-            int(record.get("decimals", 3)),
+        for number, part in enumerate(parts, 1):
+            control = _titled(means.control, f"{number} of {len(parts)}: {part.name}")
+            finished.append(run_part(part, places, loaded, replace(means, control=control)))
+            if watch and number < len(parts) and any(findings.run for findings in finished):
+                watch(so_far())
+        result = so_far()
+        if not result.runs:
+            raise Refusal(" ".join(["Nothing could be run.", *result.notices]))
+        return result
+
+
+def _titled(control: Control, title: str) -> Control:
+    """Return the control with this title in front of each stage that it reports."""
+
+    def progress(done: int, total: int, stage: str) -> None:
+        control.progress(done, total, f"{title} ({stage})" if stage else title)
+
+    return replace(control, progress=progress)
+
+
+def _notices(study: Study, places: Mapping[str, Place], finished: Sequence[Findings]) -> tuple[Notice, ...]:
+    notices = []
+    if len(finished) < len(study.parts):
+        notices.append(
+            failure(f"The study was stopped after {len(finished)} of its {len(study.parts)} parts.")
         )
+    notices += _table_notices(study, places)
+    notices += [notice for findings in finished for notice in findings.notices]
+    return gravest_first(dict.fromkeys(notices))
 
 
-@dataclass(frozen=True)
-class Study:
-    title: str
-    citation: str
-    about: str
-    metric: str
-    """That its models are ranked, graded and tested by."""
-    tables: Mapping[str, StudyTable]
-    parts: tuple[Part, ...]
-    published: tuple[Published, ...]
-
-    @classmethod
-    def load(cls, path: Path) -> "Study":
-        try:
-            limits.check(path.stat().st_size, MOST_BYTES, "bytes")
-            record = json.loads(path.read_bytes())
-            study = cls(
-                record["title"],
-                record.get("citation", ""),
-                record.get("about", ""),
-                record.get("metric", Classes.default_metric),
-                {name: StudyTable(**table) for name, table in record["tables"].items()},
-                tuple(map(Part.from_json, record["analyses"])),
-                tuple(map(Published.from_json, record.get("published", []))),
-            )
-            check_fields(study, deep=True)
-            _chosen(METRICS, study.metric)
-            for part in study.parts:
-                for source in part.sources:
-                    _chosen(study.tables, source.path)
-        except Exception as error:  # whatever goes wrong in making sense of a file is the file's fault
-            reason = f"It lacks {error}." if isinstance(error, KeyError) else explain(error)
-            raise Refusal(f"'{path.name}' could not be read as a study. {reason}") from None
-        return study
-
-    def places(self, folder: Path | None) -> dict[str, Place]:
-        return {name: table.place(folder) for name, table in self.tables.items()}
-
-
-def _chosen(choices: Mapping[str, Any], name: str) -> Any:
-    if name not in choices:
-        raise Refusal(f"There is no '{name}'. {suggestion(name, choices)}")
-    return choices[name]
-
-
-def _address(record: dict[str, Any]) -> Address:
-    return Address(*(str(record.get(field, "")) for field in Address._fields))
-
-
-def _title(record: dict[str, Any]) -> str:
-    return record.get("title") or ", ".join(filter(None, _address(record)))
+def _table_notices(study: Study, places: Mapping[str, Place]) -> Iterator[Notice]:
+    for name, table in study.tables.items():
+        if table.unusable:
+            yield failure(f"'{name}' was left out. {table.unusable}")
+    if missing := [name for name, place in places.items() if place.status is Status.MISSING]:
+        yield failure(f"Left out, as their files were not found: {quoted(missing, len(missing))}.")
+    if bundled := [name for name, place in places.items() if place.status is Status.BUNDLED]:
+        yield note(
+            "Run on a bundled edition, whose rows and coding may differ from the paper's: "
+            f"{quoted(bundled, len(bundled))}."
+        )
