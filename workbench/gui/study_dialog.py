@@ -77,17 +77,13 @@ class StudyDialog(QDialog):
 
     def _lay_out(self) -> None:
         buttons = row(self.save, button("Close", self.reject))
-        column(
+        header = column(
             label(self.study.citation, "heading", wrap=True),
             label(self.study.about, wrap=True),
             row(self.choose, (self._folder_name, 1)),
-            self.errors,
-            self.notices,
-            (self.views, 1),
-            row(self.run_bar, STRETCH, column(buttons, STRETCH)),
-            on=self,
-            margin=14,
         )
+        footer = row(self.run_bar, STRETCH, column(buttons, STRETCH))
+        column(header, self.errors, self.notices, (self.views, 1), footer, on=self, margin=14)
 
     def _connect(self) -> None:
         self.run_bar.start_pressed.connect(self._run)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from workbench.analyses.cluster.published import replication_table
-from workbench.analyses.recommend.forecast import GRADES
+from workbench.analyses.recommend.forecast import POOR
 from workbench.analyses.recommend.tables import tree_verdict
 from workbench.analyses.study.result import StudyResult
 from workbench.analyses.study.tables import our_figures, published_table, sources_table
@@ -123,7 +123,7 @@ TREES: View[StudyResult] = View(
     id="trees",
     title="Grading trees",
     content=lambda subject: table_of(_tree(subject)),
-    figure=lambda subject: TreeDrawing(_tree(subject), GRADES[-1]),
+    figure=lambda subject: TreeDrawing(_tree(subject), POOR),
     applies=lambda subject: bool(_graded_models(subject)),
     options=(GRADED_MODEL,),
     reported=Reported.ALWAYS,
