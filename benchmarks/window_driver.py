@@ -32,10 +32,10 @@ class DrivenWindow(MainWindow):
         assert tabs
         yield "Open 1,000,000 rows", partial(self.open_file, sys.argv[1])
         views = tabs.preprocess.views
-        for place in range(1, 7):
-            yield views.tabText(place), partial(views.setCurrentIndex, place)
-        views.setCurrentIndex(1)
-        yield "Sort", partial(tabs.preprocess.rows.grid.sort_by, 2)
+        for view in tabs.session.state.profile.views[1:]:
+            yield view.title, partial(views.show_view, view.id)
+        rows = views.show_view("data")
+        yield "Sort", lambda: rows.panel.grid.sort_by(2)
         yield "An edit", partial(tabs.session.edit, "keep:column=x1,test=above,values=-3")
         for tab, spec in ((tabs.cluster, "k-means"), (tabs.meta, ""), (tabs.classify, "naive-bayes")):
             tabs.go_to(tab)

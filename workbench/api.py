@@ -11,7 +11,8 @@ from workbench.analyses.cluster.request import Cluster
 from workbench.analyses.cluster.result import ClusterResult
 from workbench.analyses.compare.request import Compare
 from workbench.analyses.compare.result import CompareResult
-from workbench.analyses.profile.result import Profile, profile
+from workbench.analyses.profile.request import profile
+from workbench.analyses.profile.result import Profile
 from workbench.analyses.recommend.request import Recommend
 from workbench.analyses.recommend.result import Recommendation
 from workbench.data.dataset import Dataset

@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 
 from workbench.analyses.new_patients import prediction_table
-from workbench.analyses.profile import charts as profile_charts
-from workbench.analyses.profile.result import preview_steps, profile, rank_inputs
+from workbench.analyses.profile.plots import BOX_PLOTS, CORRELATIONS, SCATTER_MATRIX
+from workbench.analyses.profile.preview import preview_steps
+from workbench.analyses.profile.ranking import rank_inputs
+from workbench.analyses.profile.request import profile
 from workbench.analyses.profile.tables import columns_table
 from workbench.api import Registry, classify, open_table
 from workbench.display.table import data_table
@@ -76,17 +78,18 @@ def test_steps_that_need_no_class_preview_without_a_target(odd):
 
 
 def test_users_text_stays_text_in_figures(odd):
-    result, names = classify(odd, "naive-bayes"), profile_charts.numeric_inputs(odd)
+    result = classify(odd, "naive-bayes")
+    described = profile(odd)
     charts = [
-        profile_charts.classes_chart(profile(odd)),
-        profile_charts.box_chart(odd, names),
-        profile_charts.scatter_chart(odd, names[:2]),
+        described.outcome.distribution_chart(odd),
+        BOX_PLOTS.chart(described),
+        SCATTER_MATRIX.chart(described, ODD[:2]),
         classify_charts.roc_chart(result, result.classes.index("$\\oops$")),
         classify_charts.precision_recall_chart(result, result.classes.index("$\\oops$")),
     ]
     for chart in charts:
         assert "$\\oops$" in chart.encoded("svg").decode()
-    assert profile_charts.correlation_chart(odd, names).encoded("pdf").startswith(b"%PDF")
+    assert CORRELATIONS.chart(described).encoded("pdf").startswith(b"%PDF")
 
 
 def test_users_text_stays_text_in_exported_tables(odd):

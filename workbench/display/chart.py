@@ -83,13 +83,17 @@ def short(text: str, most: int = 24) -> str:
     return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most // 2 - 1) :]}"
 
 
-def colour_legend(figure: Figure, labels: Sequence[str], colours: Sequence[str]) -> None:
+def colour_legend(figure: Figure, labels: Sequence[str], colours: Sequence[str], title: str = "") -> None:
     from matplotlib.patches import Patch
 
     if labels:
         patches = [Patch(color=colour) for colour in colours]
         figure.legend(
-            patches, list(map(short, labels)), loc="outside right upper", ncols=ceil(len(labels) / 18)
+            patches,
+            list(map(short, labels)),
+            loc="outside right upper",
+            ncols=ceil(len(labels) / 18),
+            title=short(title),
         )
 
 

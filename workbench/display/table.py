@@ -90,6 +90,11 @@ def score_format(values: ArrayLike) -> str:
     return f".{np.clip(decimals, 0, 12)}f"
 
 
+def brief_number(number: float) -> str:
+    """Return a measurement to four digits, or to the whole number if it has more."""
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e12 else f"{number:z.4g}"
+
+
 def interval_text(value: float, low: float, high: float, number_format: str = ".3f") -> str:
     """Return a score with its interval, whose ends have one decimal less."""
     if np.isnan(value):

@@ -25,6 +25,8 @@ MODEL_COLOURS = (
     "#EE3377",
     "#8866DD",
 )
+# From dark to light, so that the order holds in grey too. Each shows on both themes.
+ORDERED_COLOURS = ("#4A4FA8", "#2A7F9E", "#22A884", "#8CC63F", "#F2C230")
 POSITIVE_COLOUR = "#D55E00"
 NEUTRAL_COLOUR = "#9AA3AE"
 
@@ -77,6 +79,12 @@ def class_colours(classes: list[str], positive: str | None) -> list[str]:
     others = [label for label in classes if label != positive]
     colours = {label: CLASS_COLOURS[n % len(CLASS_COLOURS)] for n, label in enumerate(others)}
     return [colours.get(label, POSITIVE_COLOUR) for label in classes]
+
+
+def ordered_colours(levels: int) -> list[str]:
+    """Return colours for so many rising levels, spread over the whole scale."""
+    step = (len(ORDERED_COLOURS) - 1) / max(levels - 1, 1)
+    return [ORDERED_COLOURS[round(level * step)] for level in range(levels)]
 
 
 def model_colour(position: int) -> str:

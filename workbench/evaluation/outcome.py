@@ -10,7 +10,7 @@ import pandas as pd
 from workbench.data.dataset import Dataset
 from workbench.data.matrix import Matrix
 from workbench.data.notices import Notice
-from workbench.data.schema import Column, Schema
+from workbench.data.schema import Column, Kind, Schema
 from workbench.display.chart import Chart
 from workbench.display.table import Table
 from workbench.display.view import View
@@ -43,6 +43,9 @@ class Outcome(ABC):
     """Its value for the key `outcome` in the JSON."""
     noun: ClassVar[str]
     """What it is, as in "it predicts a number"."""
+    target_kind: ClassVar[Kind]
+    """The kind of column that its target is."""
+    has_positive_class: ClassVar[bool] = False
     task: ClassVar[str]
     """What predicting it is called in a heading, as in "Classification of heart"."""
     model_noun: ClassVar[str]
@@ -81,6 +84,10 @@ class Outcome(ABC):
     def as_classes(self, table: Matrix) -> Matrix:
         """Return the table with classes as its `y`. They stratify the folds, and guide steps that need classes."""
 
+    def as_classes_note(self) -> str:
+        """Return the sentence that says what `as_classes` does, or nothing if it changes nothing."""
+        return ""
+
     def fold_notices(self, table: Matrix, folds: int) -> list[Notice]:
         """Return notices about dividing the table into so many folds."""
         return []
@@ -89,7 +96,29 @@ class Outcome(ABC):
         """Return notices about the scores that these rows allow."""
         return []
 
+    # Describing the table
+
+    @abstractmethod
+    def distribution_table(self, data: Dataset) -> Table:
+        """Return how the outcome is distributed over the rows, or refuse if no row has one."""
+
+    @abstractmethod
+    def distribution_chart(self, data: Dataset) -> Chart: ...
+
+    @abstractmethod
+    def class_colours(self, classes: Sequence[str]) -> list[str]:
+        """Return a colour for each of the classes that `as_classes` gave."""
+
+    @property
+    def measurements(self) -> tuple[str, ...]:
+        """The names of its numeric columns, which can be correlated with the inputs."""
+        return ()
+
     # Learning
+
+    def check_step(self, step: Configured) -> None:
+        """Refuse a step that cannot serve this outcome."""
+        return
 
     @abstractmethod
     def suited(self, model: Configured) -> Configured:

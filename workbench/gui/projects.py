@@ -56,7 +56,7 @@ class Projects(QWidget):
         self._opening.finished.connect(self._finish_opening)
         for job in (self._saving, self._opening):
             job.failed.connect(self._fail)
-            workspace.show_busy_during(job)
+            workspace.busy.show_during(job)
         self._autosave = Autosave(self, self._unsaved_project)
         self._autosave.failed.connect(self.refused)
         workspace.changed.connect(self._refresh)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
@@ -29,20 +28,29 @@ from workbench.gui.widgets.basics import (
 from workbench.gui.widgets.checklist import CHECKED, Checklist
 from workbench.gui.widgets.runs import Run
 
-HELP = "The data, methods and results of the ticked runs, in one file. Importance, subgroups and other further views are in it if you have opened them, and models are compared on the score that you chose there."
-NO_RUNS = "There is nothing to report yet. Start a run in any tab, and come back."
+HELP = (
+    "The data, methods and results of all that is ticked, in one file. Importance, subgroups and other further "
+    "views are in it if you have opened them, and models are compared on the score that you chose there."
+)
+NO_RUNS = "There are no runs yet. Start a run in any tab, and come back."
+ONLY_THE_TABLE = "Or tick the open table, to have it described."
 
 
 class ReportDialog(QDialog):
     """It outlives being closed, so that it can still say how the writing ended."""
 
-    def __init__(self, parent: QWidget, all_runs: Callable[[], Sequence[Run]]) -> None:
+    def __init__(
+        self, parent: QWidget, all_runs: Callable[[], Sequence[Run]], open_table: Callable[[], Run | None]
+    ) -> None:
         super().__init__(parent)
         with_properties(self, windowTitle="Report", minimumWidth=580)
         self._all_runs = all_runs
+        self._open_table = open_table
         self._listed: Sequence[Run] = ()
         self.path = Path()
+        """Where the next report goes."""
         self.saved = Path()
+        """Where the last one went."""
         self.job = Job(self, writes=True)
         self.title = with_properties(QLineEdit(placeholderText="Title"), accessibleName="Title")
         self.runs = Checklist("Runs")
@@ -76,15 +84,23 @@ class ReportDialog(QDialog):
 
     def ask(self) -> None:
         if not self.job.running:
-            self._listed = self._all_runs()
-            titles = [run.title for run in self._listed]
-            self.runs.set_items(titles, titles)
+            self._list_runs()
             self.rows.setChecked(False)
             self.view.hide()
-            self.status.setText("" if titles else NO_RUNS)
             self._propose(self.path if self.path.name else working_folder() / "report")
             self._update()
         self.open()
+
+    def _list_runs(self) -> None:
+        """List the runs, all ticked, and after them the open table."""
+        runs = self._all_runs()
+        table = self._open_table()
+        self._listed = [*runs, table] if table else runs
+        self.runs.set_items([run.title for run in self._listed], ticked=[run.title for run in runs])
+        if runs:
+            self.status.setText("")
+        else:
+            self.status.setText(f"{NO_RUNS} {ONLY_THE_TABLE}" if table else NO_RUNS)
 
     def _ticked(self) -> list[Run]:
         pairs = zip(self._listed, self.runs.entries(), strict=True)
@@ -94,10 +110,18 @@ class ReportDialog(QDialog):
         self.save.setEnabled(bool(self._ticked()) and not self.job.running)
 
     def _propose(self, like: Path) -> None:
-        """A name that is free: a file is replaced only when the file dialog has asked."""
-        stem, ending = re.sub(r" \(\d+\)$", "", like.stem), list(FORMATS)[self.format.currentIndex()]
-        paths = (like.with_name(f"{stem}{f' ({n})' * (n > 1)}.{ending}") for n in count(1))
-        self._aim(next(path for path in paths if not path.exists()))
+        """Aim at a free name like this one. A file is replaced only when the file dialog has asked."""
+        stem = re.sub(r" \(\d+\)$", "", like.stem)
+        path = like.with_name(f"{stem}.{self._ending}")
+        number = 1
+        while path.exists():
+            number += 1
+            path = like.with_name(f"{stem} ({number}).{self._ending}")
+        self._aim(path)
+
+    @property
+    def _ending(self) -> str:
+        return list(FORMATS)[self.format.currentIndex()]
 
     def _aim(self, path: Path) -> None:
         self.path = path
@@ -105,20 +129,25 @@ class ReportDialog(QDialog):
         self.format.setCurrentText(FORMATS.get(path.suffix.lower().removeprefix("."), ""))
 
     def _browse(self) -> None:
-        ending = list(FORMATS)[self.format.currentIndex()]
-        if path := ask_save_path(self, "report", {ending: FORMATS[ending]} | FORMATS):
+        chosen_first = {self._ending: FORMATS[self._ending]} | FORMATS
+        if path := ask_save_path(self, "report", chosen_first):
             self._aim(path)
 
     def _save(self) -> None:
         runs = self._ticked()
-        show = [EVERY_VIEW] if self.every_view.isChecked() else []
-        write = partial(write_report, show=show, choices=[run.choices for run in runs])
+        write = partial(
+            write_report,
+            [run.result for run in runs],
+            self.path,
+            title=self.title.text(),
+            rows=self.rows.isChecked(),
+            show=[EVERY_VIEW] if self.every_view.isChecked() else [],
+            choices=[run.choices for run in runs],
+        )
         self.saved = self.path
         self.view.hide()
         self.status.setText("Writing the report…")
-        self.job.call(
-            write, [run.result for run in runs], self.path, self.title.text(), self.rows.isChecked()
-        )
+        self.job.call(write)
 
     def _succeed(self) -> None:
         self._say(f"Saved as {self.saved.name}.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from workbench.analyses.analysis import Result
-from workbench.analyses.profile.result import profile
+from workbench.analyses.profile.request import profile
 from workbench.data.dataset import Dataset
 from workbench.gui.session import State
 from workbench.gui.widgets.runs import Run

@@ -7,10 +7,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.analyses.profile.result import Profile, profile
+from workbench.analyses.profile.preview import suited_steps
+from workbench.analyses.profile.request import profile
+from workbench.analyses.profile.result import Profile
 from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits, describe_edit
-from workbench.data.notices import Fix
+from workbench.data.notices import Fix, Notice, Severity
 from workbench.data.options import ReadOptions
 from workbench.data.reading import read_table
 from workbench.data.source import Source
@@ -24,6 +26,8 @@ UNDO_DEPTH = 40
 
 @dataclass(frozen=True, eq=False)
 class State:
+    """The open table at one moment. Edits are replayed on `as_read` when an earlier one is removed."""
+
     as_read: Dataset
     profile: Profile
     steps: tuple[str, ...] = ()
@@ -33,12 +37,13 @@ class State:
         return self.profile.data
 
     def learns_as(self, other: "State") -> bool:
-        """Whether models would make the same predictions. The positive class has no bearing on those."""
-        ours, theirs = (
-            [edit for edit in state.data.edits if Spec.parse(edit).id != "positive"]
-            for state in (self, other)
-        )
-        return self.as_read is other.as_read and ours == theirs and self.steps == other.steps
+        """Return whether models would make the same predictions in both states."""
+        is_same_table = self.as_read is other.as_read and self._fitting_edits() == other._fitting_edits()
+        return is_same_table and self.steps == other.steps
+
+    def _fitting_edits(self) -> list[str]:
+        """Return the edits that bear on a fit. The positive class does not."""
+        return [edit for edit in self.data.edits if Spec.parse(edit).id != "positive"]
 
 
 class Session(QObject):
@@ -48,7 +53,7 @@ class Session(QObject):
     refused = Signal(str)
     opened = Signal(str)
     unreadable = Signal(str, object)
-    """A file that was refused, with the options that it was read with."""
+    """It carries the path of a file that was refused, and the options that it was read with."""
 
     def __init__(self, parent: QObject, registry: Registry) -> None:
         super().__init__(parent)
@@ -58,8 +63,8 @@ class Session(QObject):
         self._waiting: deque[Callable[[State], State]] = deque()
         self._opening: tuple[str, ReadOptions] | None = None
         self.job = Job(self)
-        self.job.finished.connect(self._finished)
-        self.job.failed.connect(self._failed)
+        self.job.finished.connect(self._enter)
+        self.job.failed.connect(self._refuse)
 
     @property
     def state(self) -> State:
@@ -80,9 +85,10 @@ class Session(QObject):
     def open(self, path: str, options: ReadOptions | None = None) -> None:
         """Open a table. The same file read with other options keeps its edits and steps."""
         origin = self.state.data.origin if self.has_table else None
-        before = self.state if options and origin and origin.path == path else None
-        edits, steps = (before.data.edits, before.steps) if before else ((), ())
-        self.open_source(Source(path, options or ReadOptions(), edits), steps)
+        if options and origin and origin.path == path:
+            self.open_source(Source(path, options, self.state.data.edits), self.state.steps)
+        else:
+            self.open_source(Source(path, options or ReadOptions()))
 
     def open_source(self, source: Source, steps: tuple[str, ...] = ()) -> None:
         self._begin(source, partial(_read, source, steps))
@@ -110,17 +116,23 @@ class Session(QObject):
     def set_steps(self, steps: Sequence[str]) -> None:
         self._change(partial(replace, steps=tuple(steps)))
 
+    def put_step(self, position: int, spec: str) -> None:
+        """Replace the step in this position, or add one at the end. A step that the outcome cannot have is refused."""
+        self._change(partial(_with_step, position, spec, self.registry))
+
     def restore(self, state: State) -> None:
+        """Go to an earlier state, as one step for Undo."""
         if not self.has_table or state is not self.state:
             self._abandon()
-            self._finished(state)
+            self._enter(state)
 
     def reset(self, state: State | None) -> None:
         """Begin anew, with nothing to undo."""
         self._abandon()
         self._past.clear()
         self._future.clear()
-        self._past.extend([state] if state else [])
+        if state:
+            self._past.append(state)
         self.changed.emit()
 
     def undo(self) -> None:
@@ -142,9 +154,9 @@ class Session(QObject):
 
     def _change(self, change: Callable[[State], State]) -> None:
         self._waiting.append(change)
-        self._next()
+        self._start_next_change()
 
-    def _next(self) -> None:
+    def _start_next_change(self) -> None:
         if self._waiting and not self.job.running:
             self.job.call(self._waiting.popleft(), self.state)
 
@@ -153,16 +165,17 @@ class Session(QObject):
         self._opening = None
         self.job.stop()
 
-    def _finished(self, state: State) -> None:
-        opening, self._opening = self._opening, None
+    def _enter(self, state: State) -> None:
+        was_opening = self._opening is not None
+        self._opening = None
         self._past.append(state)
         self._future.clear()
         self.changed.emit()
-        if opening and state.data.origin:
+        if was_opening and state.data.origin:
             self.opened.emit(state.data.origin.path)
-        self._next()
+        self._start_next_change()
 
-    def _failed(self, message: str) -> None:
+    def _refuse(self, message: str) -> None:
         opening = self._opening
         self._abandon()
         self.refused.emit(message)
@@ -171,12 +184,14 @@ class Session(QObject):
 
 
 def _read(source: Source, steps: tuple[str, ...]) -> State:
-    data = as_read = read_table(source.path, source.options)
+    as_read = read_table(source.path, source.options)
+    data = as_read
     for spec in source.edits:
         try:
             data = apply_edits(data, spec)
         except Refusal as refusal:
-            data = data.with_notices(f"The edit '{describe_edit(spec)}' no longer applies. {refusal}")
+            text = f"The edit '{describe_edit(spec)}' no longer applies. {refusal}"
+            data = data.with_notices(Notice(text, "An edit no longer applies.", severity=Severity.FAILURE))
     return State(as_read, profile(data), steps)
 
 
@@ -186,6 +201,11 @@ def _at_hand(data: Dataset) -> State:
 
 def _edited(specs: Sequence[str], state: State) -> State:
     return replace(state, profile=profile(apply_edits(state.data, *specs)))
+
+
+def _with_step(position: int, spec: str, registry: Registry, state: State) -> State:
+    suited_steps(state.data, [spec], registry)
+    return replace(state, steps=(*state.steps[:position], spec, *state.steps[position + 1 :]))
 
 
 def _replayed(specs: Sequence[str], state: State) -> State:

@@ -1,48 +1,44 @@
-"""The tabs, and above them the table's name, target and positive class, which all tabs share."""
+"""The five tabs, with the bar above them, and all the work that they hold."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QMenu, QProgressBar, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QTabBar, QWidget
 
 from workbench.analyses.analysis import Result
-from workbench.analyses.profile.tables import overview
-from workbench.data.edits import edit_spec
 from workbench.data.options import ReadOptions
 from workbench.data.reading import write_table
-from workbench.data.schema import ROW_WEIGHT
 from workbench.gui.classify.tab import ClassifyTab
 from workbench.gui.cluster.tab import ClusterTab
 from workbench.gui.compare.tab import CompareTab
 from workbench.gui.jobs import Job
 from workbench.gui.meta.tab import MetaLearnTab
-from workbench.gui.preprocess.question import NO_EVENT, NO_TARGET, chosen_name, target_edits
 from workbench.gui.preprocess.reading import ReadingDialog
 from workbench.gui.preprocess.tab import PreprocessTab
 from workbench.gui.report_dialog import ReportDialog
 from workbench.gui.restoring import Restored, restore
 from workbench.gui.session import Session
+from workbench.gui.table_bar import TableBar
 from workbench.gui.widgets.basics import (
-    OneLine,
+    STRETCH,
     action,
     ask_save_path,
     button,
     column,
-    combo,
-    fill,
-    label,
     row,
-    tooltip,
     with_properties,
 )
+from workbench.gui.widgets.busy import BusyBar
 from workbench.gui.widgets.run_tab import RunTab
 from workbench.gui.widgets.runs import Run
 from workbench.gui.workers import WorkersDialog
 from workbench.registry import ModelSpec, Registry
 from workbench.store.project import Project
+
+TABLE_FORMATS = {"csv": "Comma-separated values", "arff": "Weka's ARFF", "tsv": "Tab-separated values"}
 
 
 class Workspace(QWidget):
@@ -50,6 +46,7 @@ class Workspace(QWidget):
     changed = Signal()
     """Its `contents` may differ."""
     adopted = Signal()
+    """The results that were handed to `adopt` are in view."""
 
     def __init__(self, registry: Registry, browse: Callable[[], None]) -> None:
         super().__init__()
@@ -57,33 +54,55 @@ class Workspace(QWidget):
         self.session.changed.connect(self._refresh)
         self.session.refused.connect(self._refuse)
         self.session.unreadable.connect(self._note_unreadable)
+        self.session.opened.connect(self._leave_compare)
         self._unreadable = "", ReadOptions()
-        self._saving = Job(self, writes=True)
-        self._saving.finished.connect(self._say_saved)
-        self._saving.failed.connect(self.refused)
+        """The path and the options of the last file that could not be read."""
 
-        self.preprocess, self.classify = PreprocessTab(self.session), ClassifyTab(self.session)
-        self.cluster, self.compare = ClusterTab(self.session), CompareTab(self.session)
+        self.preprocess = PreprocessTab(self.session)
+        self.classify = ClassifyTab(self.session)
+        self.cluster = ClusterTab(self.session)
+        self.compare = CompareTab(self.session)
         self.meta = MetaLearnTab(self.session)
-        self.meta.shortlisted.connect(self._cross_validate)
         self._run_tabs: dict[str, RunTab] = {
             "classify": self.classify,
             "cluster": self.cluster,
             "compare": self.compare,
             "recommend": self.meta,
         }
-        histories = (tab.history for tab in self._run_tabs.values())
-        for changed in (
-            self.session.changed,
-            self.compare.tables.changed,
-            *(own.changed for own in histories),
-        ):
-            changed.connect(self.changed)
-        self._adopting = Job(self)
-        self._adopting.finished.connect(self._adopt)
-        self._adopting.failed.connect(self.refused)
+        """Each stands under the kind of the analysis that it runs."""
+        self.preprocess.asking.connect(partial(self.go_to, self.preprocess))
+        self.meta.shortlisted.connect(self._cross_validate)
+        self.session.changed.connect(self.changed)
+        self.compare.tables.changed.connect(self.changed)
+        for tab in self._run_tabs.values():
+            tab.history.changed.connect(self.changed)
+
         self.tabs = with_properties(QTabBar(expanding=False, usesScrollButtons=False), objectName="main")
         self._pages = QStackedWidget()
+        self._add_pages()
+        self._table_bar = TableBar(self.session)
+        self.target = self._table_bar.boxes.target
+        self.kind = self._table_bar.boxes.kind
+        self.positive = self._table_bar.boxes.positive
+
+        self._saving = Job(self, writes=True)
+        self._saving.finished.connect(self._table_bar.say_saved)
+        self._saving.failed.connect(self.refused)
+        self._adopting = Job(self)
+        self._adopting.finished.connect(self._show_adopted)
+        self._adopting.failed.connect(self.refused)
+        self.busy = BusyBar()
+        for job in (self.session.job, self._saving, self._adopting):
+            self.busy.show_during(job)
+
+        self.report_button = button(
+            "Report…", ReportDialog(self, self._runs, self.preprocess.description).ask
+        )
+        open_button = button("Open…", browse)
+        top = row(self.tabs, STRETCH, self.busy, self._table_bar, self.report_button, open_button, gap=10)
+        column(top, (self._pages, 1), on=self, gap=6)
+
+    def _add_pages(self) -> None:
         pages = {
             "Preprocess": self.preprocess,
             "Classify": self.classify,
@@ -91,39 +110,12 @@ class Workspace(QWidget):
             "Compare": self.compare,
             "Meta-learn": self.meta,
         }
-        for number, (title, page) in enumerate(pages.items()):
+        for number, (title, page) in enumerate(pages.items(), 1):
             self.tabs.addTab(title)
             self._pages.addWidget(page)
-            QShortcut(QKeySequence(f"Ctrl+{number + 1}"), self, partial(self.go_to, page))
+            QShortcut(QKeySequence(f"Ctrl+{number}"), self, partial(self.go_to, page))
         self.tabs.currentChanged.connect(self._pages.setCurrentIndex)
         self.tabs.currentChanged.connect(self._show_what_applies)
-        self.session.opened.connect(self._leave_compare)
-        self.preprocess.asking.connect(partial(self.go_to, self.preprocess))
-
-        self._name, self._size = OneLine(style="heading"), OneLine(style="faint")
-        for line in (self._name, self._size):
-            line.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.target, self.positive = combo("Target", 11), combo("Positive class", 9)
-        self.target.setToolTip(tooltip("The outcome that the models predict."))
-        self.positive.setToolTip(
-            tooltip("The class that counts as the event. Sensitivity and PPV refer to it.")
-        )
-        self.target.activated.connect(self._choose_target)
-        self.positive.activated.connect(self._choose_positive)
-        self._busy = with_properties(
-            QProgressBar(maximum=0, textVisible=False), maximumWidth=70, visible=False
-        )
-        self._jobs: list[Job] = []
-        for job in (self.session.job, self._saving, self._adopting):
-            self.show_busy_during(job)
-        choices = (label("Target", "faint"), self.target, label("Positive class", "faint"), self.positive)
-        self._table_bar = QWidget()
-        row(column(self._name, self._size, gap=0), *choices, on=self._table_bar, gap=10)
-        self.report_button = button("Report…", ReportDialog(self, self._runs).ask)
-        top = row(
-            self.tabs, None, self._busy, self._table_bar, self.report_button, button("Open…", browse), gap=10
-        )
-        column(top, (self._pages, 1), on=self, gap=6)
 
     def go_to(self, page: QWidget) -> None:
         if self.session.has_table or page is self.compare:
@@ -140,11 +132,11 @@ class Workspace(QWidget):
     def holds_work(self) -> bool:
         """Whether there are edits, steps or runs."""
         project = self._without_settings()
-        tables = [*project.compared, *([] if project.data is None else [project.data])]
+        tables = [data for data in (project.data, *project.compared) if data is not None]
         return bool(project.runs or project.steps or any(data.edits for data in tables))
 
     def all_runs(self) -> list[tuple[str, Result]]:
-        """Each with its title in the history: tab by tab, the oldest first."""
+        """Return each result behind its title in the history: tab by tab, the oldest first."""
         return [(run.title, run.result) for run in self._runs()]
 
     def project(self) -> Project:
@@ -166,15 +158,10 @@ class Workspace(QWidget):
 
     def adopt(self, results: Sequence[Result], title: str) -> None:
         """Add finished results to the histories. They are shown once their tables are profiled."""
-        self._adopting.call(
-            restore, Project(tuple((title, result) for result in results)), self.session.registry
-        )
+        project = Project(tuple((title, result) for result in results))
+        self._adopting.call(restore, project, self.session.registry)
 
-    def show_busy_during(self, job: Job) -> None:
-        self._jobs.append(job)
-        job.running_changed.connect(self._show_busy_soon)
-
-    def _adopt(self, restored: Restored) -> None:
+    def _show_adopted(self, restored: Restored) -> None:
         if restored.state:
             self.session.restore(restored.state)
         for run in restored.runs:
@@ -190,10 +177,10 @@ class Workspace(QWidget):
         return self._run_tabs.get(run.result.analysis.kind, self.compare)  # which also shows imported scores
 
     def _without_settings(self) -> Project:
-        data, steps = (
-            (self.session.state.data, self.session.state.steps) if self.session.has_table else (None, ())
-        )
-        return Project(tuple(self.all_runs()), data, steps, tuple(self.compare.tables.tables))
+        project = Project(tuple(self.all_runs()), compared=tuple(self.compare.tables.tables))
+        if not self.session.has_table:
+            return project
+        return replace(project, data=self.session.state.data, steps=self.session.state.steps)
 
     def _cross_validate(self, specs: list[str]) -> None:
         self.classify.options.clear()
@@ -206,22 +193,19 @@ class Workspace(QWidget):
             self.go_to(self.preprocess)
 
     def _show_what_applies(self) -> None:
-        """Compare has tables of its own. The other tabs need the open one."""
+        """Offer what can be used now. Compare has tables of its own, and the other tabs need the open one."""
         self._table_bar.setVisible(self._pages.currentWidget() is not self.compare)
-        for number in range(self.tabs.count()):
-            self.tabs.setTabEnabled(
-                number, self.session.has_table or self._pages.widget(number) is self.compare
-            )
+        for position in range(self.tabs.count()):
+            is_usable = self.session.has_table or self._pages.widget(position) is self.compare
+            self.tabs.setTabEnabled(position, is_usable)
 
     def add_actions(self, file_menu: QMenu, before: QAction, edit_menu: QMenu) -> None:
         self._save = action(file_menu, "Save table as…", self.save_table)
         file_menu.insertAction(before, self._save)
         file_menu.insertAction(before, action(file_menu, "Report…", self.report_button.click))
         file_menu.insertSeparator(before)
-        self._undo, self._redo = (
-            action(edit_menu, "Undo", self._undo_last),
-            action(edit_menu, "Redo", self.session.redo),
-        )
+        self._undo = action(edit_menu, "Undo", self._undo_last)
+        self._redo = action(edit_menu, "Redo", self.session.redo)
         edit_menu.addSeparator()
         action(edit_menu, "Workers…", lambda: WorkersDialog(self).open())
         self._undo.setShortcuts(QKeySequence.StandardKey.Undo)
@@ -231,7 +215,7 @@ class Workspace(QWidget):
         self._refresh()
 
     def _tab_with_removal(self) -> RunTab | None:
-        """Returns the tab in view, if a run was removed from it since the last edit."""
+        """Return the tab in view, if a run was removed from it since the last edit."""
         page = self._pages.currentWidget()
         return page if isinstance(page, RunTab) and page.removal_is_next_to_undo else None
 
@@ -246,8 +230,7 @@ class Workspace(QWidget):
 
     def save_table(self) -> None:
         data = self.session.state.data
-        kinds = {"csv": "Comma-separated values", "arff": "Weka's ARFF", "tsv": "Tab-separated values"}
-        if path := ask_save_path(self, f"{data.name} edited", kinds):
+        if path := ask_save_path(self, f"{data.name} edited", TABLE_FORMATS):
             self._saving.call(write_table, data, path)
 
     def retry_reading(self) -> None:
@@ -257,41 +240,13 @@ class Workspace(QWidget):
         self._save.setEnabled(self.session.has_table)
         self._allow_undo()
         self._redo.setEnabled(self.session.can_redo)
-        if not self.session.has_table:
-            return
-        data = self.session.state.data
-        target = data.schema.target
-        self._show_what_applies()
-        self._name.setText(data.name)
-        self._size.setText(overview(data))
-        names = [name for name in data.schema.names if name != ROW_WEIGHT]
-        fill(self.target, [*names, NO_TARGET], target.name if target else NO_TARGET)
-        unset = [NO_EVENT] if data.positive is None else []
-        fill(self.positive, [*data.class_counts, *unset], data.positive or NO_EVENT)
-        self.positive.setEnabled(target is not None)
-
-    def _choose_target(self) -> None:
-        self.session.edit(*target_edits(self.session.state.data, chosen_name(self.target)))
-
-    def _choose_positive(self) -> None:
-        data, chosen = self.session.state.data, self.positive.currentText()
-        if chosen in data.class_counts and chosen != data.positive:
-            self.session.edit(edit_spec("positive", label=chosen))
+        if self.session.has_table:
+            self._show_what_applies()
 
     def _refuse(self, message: str) -> None:
-        self._refresh()  # a box goes back to the choice in force
+        self._refresh()
         if not QApplication.activeModalWidget():  # a dialog shows the reason itself
             self.refused.emit(message)
 
-    def _say_saved(self) -> None:
-        self._size.setText("Saved.")
-        QTimer.singleShot(2500, self, self._refresh)
-
     def _note_unreadable(self, path: str, options: ReadOptions) -> None:
         self._unreadable = path, options
-
-    def _show_busy_soon(self, running: bool) -> None:
-        QTimer.singleShot(200 if running else 0, self, self._show_busy)
-
-    def _show_busy(self) -> None:
-        self._busy.setVisible(any(job.running for job in self._jobs))

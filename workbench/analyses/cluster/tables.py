@@ -9,12 +9,11 @@ import pandas as pd
 from workbench.analyses.cluster.metrics import CLUSTER_METRICS
 from workbench.analyses.cluster.partition import NOISE, SILHOUETTE_ROWS, Matching, Partition
 from workbench.analyses.cluster.result import ClusterResult, Clusters
-from workbench.analyses.profile.tables import brief
 from workbench.data.matrix import numbers
 from workbench.data.privacy import FEWEST_ROWS, has_names
 from workbench.data.schema import Column, Kind, Role
 from workbench.data.yes_no import is_yes_no
-from workbench.display.table import UNDEFINED, Table, data_table, labelled
+from workbench.display.table import UNDEFINED, Table, brief_number, data_table, labelled
 from workbench.errors import Refusal
 from workbench.stats.ratios import ratio
 from workbench.wording import count
@@ -105,8 +104,8 @@ def _typical(column: Column, values: np.ndarray, holds_yes_no: bool) -> str:
     if column.kind is Kind.DATE:
         return str(np.datetime64(round(values.mean()), "D"))
     if len(values) == 1:
-        return brief(values.mean())
-    return f"{brief(values.mean())} ± {brief(values.std(ddof=1))}"
+        return brief_number(values.mean())
+    return f"{brief_number(values.mean())} ± {brief_number(values.std(ddof=1))}"
 
 
 def require_matching(result: ClusterResult, model: Clusters) -> Matching:

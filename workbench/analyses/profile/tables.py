@@ -1,17 +1,19 @@
-"""The tables that describe a dataset."""
+"""The table of columns, and the lines that say how large a table is and how it was read."""
 
 import numpy as np
 import pandas as pd
 
-from workbench.analyses.profile.result import ColumnProfile, Profile
+from workbench.analyses.profile.columns import ColumnProfile
+from workbench.analyses.profile.result import Profile
 from workbench.data.dataset import Dataset
 from workbench.data.schema import Kind
 from workbench.data.yes_no import is_yes_no
-from workbench.display.table import Table
+from workbench.display.table import Table, brief_number
 from workbench.wording import count
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"}
 DECIMALS = {".": "point", ",": "comma"}
+MOST_LABELS = 4
 
 COLUMN_HELP = {
     "Kind": "Numeric columns are measurements; nominal ones hold labels.",
@@ -28,70 +30,78 @@ def overview(data: Dataset) -> str:
 
 
 def reading(data: Dataset) -> str:
-    """How the file was read, where there was anything to guess."""
+    """Return how the file was read, where there was anything to guess."""
     if data.origin is None:
         return ""
     used = data.origin.used
-    parts = [
-        used.sheet and f"sheet '{used.sheet}'",
-        used.separator and f"separated by {SEPARATORS.get(used.separator, used.separator)}",
-        used.decimal and f"decimal {DECIMALS[used.decimal]}",
-        used.skip and f"{count(used.skip, 'line')} skipped",
-        used.header is not None and ("header row" if used.header else "no header row"),
-        used.day_first is not None and ("day before month" if used.day_first else "month before day"),
-        used.encoding and used.encoding.upper().replace("_", "-"),
-    ]
-    return ", ".join(str(part) for part in parts if part)
+    parts = []
+    if used.sheet:
+        parts.append(f"sheet '{used.sheet}'")
+    if used.separator:
+        parts.append(f"separated by {SEPARATORS.get(used.separator, used.separator)}")
+    if used.decimal:
+        parts.append(f"decimal {DECIMALS[used.decimal]}")
+    if used.skip:
+        parts.append(f"{count(used.skip, 'line')} skipped")
+    if used.header is not None:
+        parts.append("header row" if used.header else "no header row")
+    if used.day_first is not None:
+        parts.append("day before month" if used.day_first else "month before day")
+    if used.encoding:
+        parts.append(used.encoding.upper().replace("_", "-"))
+    return ", ".join(parts)
 
 
-def columns_table(profile: Profile) -> Table:
-    rows = [
+def columns_table(profile: Profile, *, is_private: bool = False) -> Table:
+    """Return a line for each column. A private table has no summaries, which quote ids and extreme values."""
+    lines = [
         (
-            own.column.name,
-            str(own.column.kind),
-            str(own.column.role),
-            own.missing,
-            own.distinct,
-            _summary(own, profile.data),
+            described.column.name,
+            str(described.column.kind),
+            str(described.column.role),
+            described.missing,
+            described.distinct,
+            _summary(described, profile.data),
         )
-        for own in profile.columns
+        for described in profile.columns
     ]
-    return Table("Columns", pd.DataFrame(rows, columns=["Column", *COLUMN_HELP]), help=COLUMN_HELP)
+    frame = pd.DataFrame(lines, columns=["Column", *COLUMN_HELP])
+    if is_private:
+        frame = frame.drop(columns="Summary")
+    return Table("Columns", frame, help=COLUMN_HELP)
 
 
-def classes_table(profile: Profile) -> Table:
-    counts = pd.Series(profile.data.class_counts)
-    frame = pd.DataFrame({"Class": counts.index, "Rows": counts, "Share": counts / counts.sum()})
-    return Table("Classes", frame, imbalance_note(profile), number_format=".1%")
-
-
-def imbalance_note(profile: Profile) -> str:
-    return f"Imbalance ratio {profile.imbalance_ratio:.2f}: the largest class over the smallest."
-
-
-def ranking_table(scores: pd.Series) -> Table:
-    frame = pd.DataFrame(
-        {"Rank": np.arange(len(scores)) + 1, "Attribute": scores.index, "Score": scores.to_numpy()}
-    )
-    return Table("Ranking", frame, number_format=".4f")
-
-
-def _summary(own: ColumnProfile, data: Dataset) -> str:
-    if own.distinct <= 2 and is_yes_no(own.column, values := data.frame[own.column.name]):
-        ones = int(values.sum())
-        return f"yes ({ones:,}), no ({values.count() - ones:,}), as 1 and 0"
-    if own.label_counts:
-        commonest = np.argsort(-np.array(own.label_counts), kind="stable")
-        shown = [f"{own.column.labels[label]} ({own.label_counts[label]:,})" for label in commonest[:4]]
-        return ", ".join(shown) + (", …" if len(commonest) > 4 else "")
-    if not own.quartiles:
+def _summary(described: ColumnProfile, data: Dataset) -> str:
+    column = described.column
+    if described.distinct <= 2 and is_yes_no(column, data.frame[column.name]):
+        return _yes_no_summary(data.frame[column.name])
+    if described.label_counts:
+        return _labels_summary(described)
+    if not described.quartiles:
         return ""
-    low, _, median, _, high = own.quartiles
-    if own.column.kind is Kind.DATE:
-        return " to ".join(str(np.datetime64(int(np.floor(day)), "D")) for day in (low, high))
-    spread = "" if np.isnan(own.deviation) else f" ± {brief(own.deviation)}"
-    return f"{brief(own.mean)}{spread}, median {brief(median)}, {brief(low)} to {brief(high)}"
+    lowest, _, median, _, highest = described.quartiles
+    if column.kind is Kind.DATE:
+        return f"{_date(lowest)} to {_date(highest)}"
+    mean = brief_number(described.mean)
+    if not np.isnan(described.deviation):
+        mean += f" ± {brief_number(described.deviation)}"
+    return f"{mean}, median {brief_number(median)}, {brief_number(lowest)} to {brief_number(highest)}"
 
 
-def brief(number: float) -> str:
-    return f"{number:,.0f}" if 1000 <= abs(number) < 1e12 else f"{number:z.4g}"
+def _yes_no_summary(values: pd.Series) -> str:
+    ones = int(values.sum())
+    return f"yes ({ones:,}), no ({values.count() - ones:,}), as 1 and 0"
+
+
+def _labels_summary(described: ColumnProfile) -> str:
+    labels = described.column.labels
+    counts = described.label_counts
+    commonest = np.argsort(-np.array(counts), kind="stable")[:MOST_LABELS]
+    parts = [f"{labels[position]} ({counts[position]:,})" for position in commonest]
+    if len(labels) > MOST_LABELS:
+        parts.append("…")
+    return ", ".join(parts)
+
+
+def _date(days_since_1970: float) -> str:
+    return str(np.datetime64(int(np.floor(days_since_1970)), "D"))

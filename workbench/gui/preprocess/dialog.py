@@ -15,6 +15,7 @@ class ChangeDialog(FormDialog):
         self,
         parent: QWidget,
         session: Session,
+        *,
         title: str,
         help: str,
         form: Form,
@@ -22,9 +23,9 @@ class ChangeDialog(FormDialog):
     ) -> None:
         super().__init__(parent, title, help, form)
         self.submitted.connect(change)
-        session.changed.connect(self._changed)
+        session.changed.connect(self._close_if_submitted)
         session.refused.connect(self.refuse)
 
-    def _changed(self) -> None:
+    def _close_if_submitted(self) -> None:
         if not self.submit_button.isEnabled():
             self.accept()

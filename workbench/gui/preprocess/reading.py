@@ -25,6 +25,7 @@ WORDS: dict[str, Mapping[Any, str]] = {
     "percent": {"shown": "40", "fraction": "0.4"},
     "hidden": {"read": "read", "skip": "left out"},
 }
+"""The words that the form shows for the values of each option."""
 
 
 class ReadingDialog(ChangeDialog):
@@ -35,9 +36,13 @@ class ReadingDialog(ChangeDialog):
         parameters = [parameter for parameter in _parameters(sheets) if parameter.name not in unused]
         settings = {name: WORDS.get(name, {}).get(value, value) for name, value in vars(asked).items()}
         form = Form(parameters, write_spec("read", parameters, settings))
-        help = f"How to read {Path(path).name}. Whatever is left on auto is guessed."
         super().__init__(
-            parent, session, "Reading options", help, form, partial(_open, session, path, parameters)
+            parent,
+            session,
+            title="Reading options",
+            help=f"How to read {Path(path).name}. Whatever is left on auto is guessed.",
+            form=form,
+            change=partial(_open, session, path, parameters),
         )
 
 
@@ -54,9 +59,11 @@ def _parameters(sheets: Sequence[str]) -> list[Parameter]:
     def choice(name: str, title: str, help: str) -> Choice:
         return Choice(name, None, help, (AUTO, *WORDS[name].values()), title=title)
 
-    sheet = ("sheet", None, "The sheet of a workbook that holds the table.")
+    sheet = Parameter("sheet", None, "The sheet of a workbook that holds the table.")
+    if sheets:
+        sheet = Choice(sheet.name, None, sheet.help, (AUTO, *sheets))
     return [
-        Choice(*sheet, (AUTO, *sheets)) if sheets else Parameter(*sheet),
+        sheet,
         choice("separator", "Separator", "What stands between the values of a row."),
         choice("decimal", "Decimal mark", "Whether one and a half is 1.5 or 1,5."),
         Integer("skip", None, "Lines of titles and notes above the table.", 0, title="Lines to skip"),
@@ -70,8 +77,10 @@ def _parameters(sheets: Sequence[str]) -> list[Parameter]:
 
 def _open(session: Session, path: str, parameters: list[Parameter], spec: str) -> None:
     settings = settle(parameters, Spec.parse(spec))
-    meanings = {
-        name: {word: value for value, word in words.items()}.get(settings.get(name, ""))
-        for name, words in WORDS.items()
-    }
+    meanings = {name: _meaning(words, settings.get(name)) for name, words in WORDS.items()}
     session.open(path, replace(ReadOptions(**settings), **meanings))
+
+
+def _meaning(words: Mapping[Any, str], chosen: str | None) -> Any:
+    """Return the value that a word of the form stands for, or `None` for auto."""
+    return next((value for value, word in words.items() if word == chosen), None)

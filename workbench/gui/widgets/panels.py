@@ -20,6 +20,9 @@ from workbench.registry import TextView
 from workbench.system.files import atomic_write
 
 MOST_COPIED_CELLS = 1_000_000
+PATIENCE_MILLISECONDS = 150
+"""Work that ends sooner replaces the old content with no flicker in between."""
+CONFIRMATION_MILLISECONDS = 2000
 
 
 class Panel(QWidget):
@@ -27,15 +30,18 @@ class Panel(QWidget):
 
     presented = Signal()
     kinds: ClassVar[dict[str, str]]
+    """The endings that it can be saved with, each with its description."""
 
     def __init__(self, view: QWidget, *controls: QWidget) -> None:
         super().__init__()
         self.content: Any = None
         self._make: Callable[[Control], Any] | None = None
+        """The work that waits for the panel to come into sight."""
         self.message = label(style="faint", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.note = label(style="faint", wrap=True)
-        self._view, self._stack = view, QStackedWidget()
+        self._view = view
+        self._stack = QStackedWidget()
         self._stack.addWidget(self.message)
         self._stack.addWidget(view)
         self._buttons = [button("Copy", self.copy, "quiet"), button("Save…", self.save, "quiet")]
@@ -48,19 +54,19 @@ class Panel(QWidget):
             context=Qt.ShortcutContext.WidgetWithChildrenShortcut,
         )
 
-        self._making, self._exporting = Job(self), Job(self, writes=True)
+        self._making = Job(self)
         self._making.finished.connect(self.set_content)
         self._making.failed.connect(self.say)
+        self._exporting = Job(self, writes=True)
         self._exporting.finished.connect(self._exported)
         self._exporting.failed.connect(self.note.setText)
-        # Quick work replaces the old content with no flicker in between.
         self._awaited = self._making
-        self._slow = QTimer(self, singleShot=True, interval=150)
+        self._slow = QTimer(self, singleShot=True, interval=PATIENCE_MILLISECONDS)
         self._slow.timeout.connect(self._say_working)
         self.say("")
 
     def with_note_on_top(self) -> Self:
-        """For content whose note is its verdict."""
+        """Move the note above the content, whose verdict it is, and return this panel."""
         self._footer.removeWidget(self.note)
         self._footer.insertStretch(0, 1)
         self.note.setObjectName("")
@@ -83,9 +89,10 @@ class Panel(QWidget):
         self.present_stoppable(partial(without_control, make, arguments))
 
     def present_stoppable(self, make: Callable[[Control], Any]) -> None:
-        """For long work, which ends if something else is presented first."""
+        """Show what long work gives. It is stopped if something else is presented first."""
         self._making.stop()
-        self.content, self._make = None, make
+        self.content = None
+        self._make = make
         if self.isVisible():
             self._begin()
         else:
@@ -93,14 +100,16 @@ class Panel(QWidget):
 
     def say(self, message: str) -> None:
         self._making.stop()
-        self.content = self._make = None
+        self.content = None
+        self._make = None
         self._show_message(message)
 
     def set_content(self, content: Any) -> None:
         self._making.stop()
-        self.content, self._make = content, None
+        self.content = content
+        self._make = None
         self._display(content)
-        self.note.setText(content.note)
+        self.note.setText(self._note_of(content))
         self._stack.setCurrentWidget(self._view)
         for each in self._buttons:
             each.setEnabled(True)
@@ -121,7 +130,11 @@ class Panel(QWidget):
     def _display(self, content: Any) -> None:
         raise NotImplementedError
 
+    def _note_of(self, content: Any) -> str:
+        return content.note
+
     def _writer(self, content: Any) -> Callable[[Path], None]:
+        """Return a function that saves the content. It runs behind the window, so it holds no widget."""
         return content.save
 
     def _begin(self) -> None:
@@ -142,15 +155,16 @@ class Panel(QWidget):
             each.setEnabled(False)
 
     def _exported(self, copied: str | bytes | None) -> None:
+        """Put text or a picture on the clipboard, and confirm it. `None` means that a file was saved."""
         if isinstance(copied, str):
             QApplication.clipboard().setText(copied)
         elif copied:
             QApplication.clipboard().setImage(QImage.fromData(copied))
         self.note.setText("Saved." if copied is None else "Copied.")
-        QTimer.singleShot(2000, self, self._restore_note)
+        QTimer.singleShot(CONFIRMATION_MILLISECONDS, self, self._restore_note)
 
     def _restore_note(self) -> None:
-        self.note.setText(self.content.note if self.content else "")
+        self.note.setText(self._note_of(self.content) if self.content else "")
 
 
 class TablePanel(Panel):
@@ -161,9 +175,11 @@ class TablePanel(Panel):
         super().__init__(self.grid, *controls)
 
     def copy(self) -> None:
-        if self.content and self.content.frame.size > MOST_COPIED_CELLS:
+        if self.content is None:
+            return
+        if self.content.frame.size > MOST_COPIED_CELLS:
             self.note.setText("This table is too large for the clipboard. Save it instead.")
-        elif self.content:
+        else:
             self._exporting.call(self.content.delimited, "\t")
 
     def _display(self, content: Table) -> None:

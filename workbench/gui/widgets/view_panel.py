@@ -120,7 +120,7 @@ class OptionControl:
 class ViewPanel(ViewWidget):
     """Places any view. It is made behind the window, and only once it is in sight."""
 
-    def __init__(self, view: View[Any]) -> None:
+    def __init__(self, view: View[Any], *further_controls: QWidget) -> None:
         super().__init__()
         self.view = view
         self._subject: Subject[Any] | None = None
@@ -135,7 +135,7 @@ class ViewPanel(ViewWidget):
             control.changed.connect(self._refresh)
         parts = [control.widget for control in controls if control.option.names_parts]
         boxes = [control.widget for control in controls if not control.option.names_parts]
-        self.shown = ContentPanel(*boxes, self.numbers, note_on_top=view.leads_with_note)
+        self.shown = ContentPanel(*boxes, *further_controls, self.numbers, note_on_top=view.leads_with_note)
         self.numbers.hide()
         column(*([row(*parts, STRETCH)] if parts else []), (self.shown, 1), on=self, gap=4)
 

@@ -13,7 +13,9 @@ from workbench.data.edits.columns import MOST_CLASSES
 from workbench.data.matrix import Matrix, to_matrix
 from workbench.data.notices import Notice, note
 from workbench.data.schema import Column, Kind, Schema
+from workbench.display.chart import Chart
 from workbench.display.table import Table
+from workbench.display.theme import class_colours
 from workbench.display.view import View
 from workbench.errors import Refusal
 from workbench.evaluation.cohort import Cohort
@@ -30,6 +32,7 @@ from workbench.outcomes.classes.correction import needs_correction
 from workbench.outcomes.classes.curves import auc
 from workbench.outcomes.classes.deciding import chosen_policy, remarks_on_options
 from workbench.outcomes.classes.differences import differences
+from workbench.outcomes.classes.distribution import classes_chart, classes_table
 from workbench.outcomes.classes.intervals import METHODS_HELP, intervals, proportions
 from workbench.outcomes.classes.metrics import METRICS
 from workbench.outcomes.classes.model import ClassModel, answering_method, fit_classifier
@@ -53,6 +56,8 @@ class Classes(Outcome):
 
     name = "classes"
     noun = "classes"
+    target_kind = Kind.NOMINAL
+    has_positive_class = True
     task = "Classification"
     model_noun = "classifier"
     model_kind = Classifier
@@ -116,6 +121,15 @@ class Classes(Outcome):
         if tested.ranked:
             return []
         return [note("AUC and its curves are withheld: rows that are tested one at a time cannot be ranked.")]
+
+    def distribution_table(self, data: Dataset) -> Table:
+        return classes_table(data)
+
+    def distribution_chart(self, data: Dataset) -> Chart:
+        return classes_chart(data)
+
+    def class_colours(self, classes: Sequence[str]) -> list[str]:
+        return class_colours(list(classes), self.positive_label)
 
     def suited(self, model: Configured) -> Configured:
         return model

@@ -25,4 +25,10 @@ def banded(table: Matrix) -> Matrix:
         f"{low:g}" if low == high else f"{low:g} to {high:g}"
         for low, high in zip(lowest, highest, strict=True)
     ]
+    # The outer bands are open-ended, since the lowest and the highest value are single patients'.
+    if len(labels) > 1:
+        if lowest[0] < highest[0]:
+            labels[0] = f"up to {highest[0]:g}"
+        if lowest[-1] < highest[-1]:
+            labels[-1] = f"{lowest[-1]:g} or more"
     return replace(table, y=band, classes=tuple(labels))

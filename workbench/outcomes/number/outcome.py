@@ -13,7 +13,7 @@ from workbench.data.notices import Notice, note
 from workbench.data.schema import Column, Kind, Schema
 from workbench.display.chart import Chart
 from workbench.display.table import Table, score_format
-from workbench.display.theme import model_colour
+from workbench.display.theme import model_colour, ordered_colours
 from workbench.display.view import View
 from workbench.errors import Refusal
 from workbench.evaluation.outcome import Interval, Outcome
@@ -27,6 +27,7 @@ from workbench.evaluation.tested import TestedRows
 from workbench.evaluation.validation import Validation
 from workbench.outcomes.number import agreement
 from workbench.outcomes.number.bands import BANDS, banded
+from workbench.outcomes.number.distribution import bands_table, histogram_chart
 from workbench.outcomes.number.intervals import METHODS_HELP, intervals, margins
 from workbench.outcomes.number.metrics import METRICS
 from workbench.outcomes.number.model import NumberModel, fit_regressor
@@ -44,6 +45,7 @@ class Number(Outcome):
 
     name = "number"
     noun = "a number"
+    target_kind = Kind.NUMERIC
     task = "Regression"
     model_noun = "model"
     model_kind = Regressor
@@ -81,12 +83,29 @@ class Number(Outcome):
     def as_classes(self, table: Matrix) -> Matrix:
         return banded(table)
 
+    def as_classes_note(self) -> str:
+        return f"Up to {BANDS} bands of '{self.target}', of about equal size, stand for classes."
+
+    def distribution_table(self, data: Dataset) -> Table:
+        return bands_table(self.target, self.encode(data, inputs=[]))
+
+    def distribution_chart(self, data: Dataset) -> Chart:
+        return histogram_chart(self.target, self.encode(data, inputs=[]))
+
+    def class_colours(self, classes: Sequence[str]) -> list[str]:
+        return ordered_colours(len(classes))
+
+    @property
+    def measurements(self) -> tuple[str, ...]:
+        return (self.target,)
+
+    def check_step(self, step: Configured) -> None:
+        if step.resamples:
+            raise Refusal(f"The step '{step.plugin.title}' needs classes, and '{self.target}' is a number.")
+
     def suited(self, model: Configured) -> Configured:
         for step in model.steps:
-            if step.resamples:
-                raise Refusal(
-                    f"The step '{step.plugin.title}' needs classes, and '{self.target}' is a number. Remove the step."
-                )
+            self.check_step(step)
         if model.options.picks_score:
             return replace(model, options=replace(model.options, tune_by="rmse"))
         return model
