@@ -17,6 +17,7 @@ from workbench.data.reading import read_table, write_table
 from workbench.data.schema import Kind, Role
 from workbench.errors import Refusal
 from workbench.outcomes.kinds import cohort_of
+from workbench.store.old_edits import keeping_classes
 
 ROWS = 400
 RNG = np.random.default_rng(0)
@@ -205,3 +206,23 @@ def test_copies_and_fingerprints_heed_the_number():
     assert copied_rows(matrix.take(np.arange(2 * ROWS) % ROWS)).max() == ROWS - 1
     assert digest(matrix) != digest(cohort_of(other).matrix)
     assert likeness(matrix) != likeness(cohort_of(other).matrix)
+
+
+def test_a_target_that_was_made_classes_is_a_measurement_again_as_an_input():
+    data = table(AS_TARGET, AS_CLASSES, "role:column=sex,role=target", x=HBA1C)
+    assert data.schema["x"].kind is Kind.NUMERIC
+
+
+def test_edits_of_version_1_keep_their_classes():
+    as_read = table(dose=GRADE / 2, grade=GRADE)
+    edits = ("rename:column=dose,to=x", AS_TARGET, "positive:label=1.5")
+    assert apply_edits(as_read, *keeping_classes(as_read, edits)).positive == "1.5"
+    of_classes = ("role:column=sex,role=target", "role:column=grade,role=target")
+    assert keeping_classes(as_read, of_classes) == of_classes
+
+
+def test_notices_of_reading_are_shareable_and_say_how_grave_they_are(read):
+    rows = [f"{999 if row < 3 else 50 + row},{'<1' if row < 2 else row},{row % 2}" for row in range(30)]
+    notices = read("\n".join(["weight,crp,outcome", *rows])).notices
+    assert [notice.severity for notice in notices] == [Severity.DOUBT, Severity.NOTE]
+    assert all(notice.shareable and "999" not in notice.shareable for notice in notices)

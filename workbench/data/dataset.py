@@ -76,11 +76,6 @@ class Dataset:
         target = self.schema.target
         return guess_positive(present, target.name) if target and len(present) == 2 else None
 
-    def __post_init__(self) -> None:
-        # A plain sentence about a file may quote its cells, so it gets no shareable wording.
-        notices = tuple(each if isinstance(each, Notice) else Notice(each) for each in self.notices)
-        object.__setattr__(self, "notices", notices)
-
     def with_column(self, name: str, column: Column, values: pd.Series | None = None) -> "Dataset":
         """Return this table with the column `name` described by `column`, and holding `values` if given."""
         frame = self.frame.copy(deep=False)

@@ -1,16 +1,59 @@
 """Each function turns the stored fields of one version of a record into those of the next."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from workbench.data.dataset import Dataset
 from workbench.data.notices import Notice, Severity, failure, note
+from workbench.data.source import Source
 from workbench.registry.records import State
+from workbench.store.old_edits import keeping_classes
+
+
+def in_turn(*changes: Callable[[State], State]) -> Callable[[State], State]:
+    """Return one migration that makes all these changes."""
+
+    def migrate(state: State) -> State:
+        for change in changes:
+            state = change(state)
+        return state
+
+    return migrate
 
 
 def read_percent_as_fraction(predictor: State) -> State:
     """Keep reading a workbook's 40% as 0.4, which is how a model of version 1 learned it."""
     return predictor | {"options": replace(predictor["options"], percent="fraction")}
+
+
+# In version 1 every target held classes. Edits are made again on undoing and on repeating a run.
+
+
+def keep_table_classes(table: State) -> State:
+    if table["unedited"] is None:
+        return table
+    return table | {"edits": keeping_classes(table["unedited"], table["edits"])}
+
+
+def keep_run_classes(run: State) -> State:
+    request = run["analysis"]
+    return run | {"analysis": replace(request, source=_keeping_classes(request.source, run["data"]))}
+
+
+def keep_compared_classes(comparison: State) -> State:
+    request = comparison["analysis"]
+    tables = [table.data for table in comparison["tables"]]
+    if len(tables) != len(request.sources):
+        return comparison
+    return comparison | {
+        "analysis": replace(request, sources=tuple(map(_keeping_classes, request.sources, tables)))
+    }
+
+
+def _keeping_classes(source: Source, data: Dataset | None) -> Source:
+    if data is None:
+        return source
+    return replace(source, edits=keeping_classes(data.as_read, source.edits))
 
 
 # Version 1 stored notices as plain strings. What was said on reading a table may quote its cells.

@@ -32,7 +32,7 @@ TABLES = (
         "workbench.Dataset",
         "workbench.data.dataset.Dataset",
         "name frame schema notices origin edits unedited",
-        migrations=(migrations.withhold_table_notices,),
+        migrations=(migrations.in_turn(migrations.withhold_table_notices, migrations.keep_table_classes),),
         take=table_forms.take_table,
         make=table_forms.make_table,
     ),
@@ -231,7 +231,7 @@ CLASSIFY = (
         "workbench.ClassifyResult",
         "workbench.analyses.classify.result.ClassifyResult",
         "analysis data tested_data tested models baseline notices seconds",
-        migrations=(migrations.word_run_notices,),
+        migrations=(migrations.in_turn(migrations.word_run_notices, migrations.keep_run_classes),),
     ),
     Record(
         "workbench.Tested",
@@ -252,7 +252,7 @@ CLUSTER = (
         "workbench.ClusterResult",
         "workbench.analyses.cluster.result.ClusterResult",
         "analysis data models notices seconds",
-        migrations=(migrations.word_run_notices,),
+        migrations=(migrations.in_turn(migrations.word_run_notices, migrations.keep_run_classes),),
     ),
     Record(
         "workbench.Clusters",
@@ -275,7 +275,9 @@ COMPARE = (
         "workbench.CompareResult",
         "workbench.analyses.compare.result.CompareResult",
         "analysis names models tables remarks seconds",
-        migrations=(migrations.word_comparison_remarks,),
+        migrations=(
+            migrations.in_turn(migrations.word_comparison_remarks, migrations.keep_compared_classes),
+        ),
     ),
     Record(
         "workbench.TableResult",
@@ -294,7 +296,7 @@ RECOMMEND = (
         "workbench.Recommendation",
         "workbench.analyses.recommend.result.Recommendation",
         "analysis data character knowledge ranking best_on_average distances notices seconds signal",
-        migrations=(migrations.word_run_notices,),
+        migrations=(migrations.in_turn(migrations.word_run_notices, migrations.keep_run_classes),),
     ),
     Record(
         "workbench.Knowledge",

@@ -43,9 +43,12 @@ def rename(data: Dataset, column: str, to: str) -> Dataset:
 
 def retype(data: Dataset, column: str, kind: str) -> Dataset:
     """Return the table with a column of another kind. For the target, this chooses between classes and a number."""
+    old = data.schema[column]
     data = _change_kind(data, column, Kind(kind))
-    changed = data.schema[column]
-    return data.with_column(changed.name, replace(changed, stays_numeric=changed.kind is Kind.NUMERIC))
+    new = data.schema[column]
+    is_target_made_classes = old.role is Role.TARGET and (old.kind, new.kind) == (Kind.NUMERIC, Kind.NOMINAL)
+    new = replace(new, was_numeric=is_target_made_classes, stays_numeric=new.kind is Kind.NUMERIC)
+    return data.with_column(new.name, new)
 
 
 def _change_kind(data: Dataset, column: str, kind: Kind) -> Dataset:

@@ -226,7 +226,7 @@ def _signs_of_issue(numbers: np.ndarray, distinct: np.ndarray) -> int:
     are_long = np.median(known) >= 1000 and repeats >= 0.3 * len(known)
     are_years = distinct[0] >= 1900 and distinct[-1] <= 2100
     look_issued = (count_up or are_long) and not are_years
-    return int(np.count_nonzero([lie_together, look_issued]))
+    return [lie_together, look_issued].count(True)
 
 
 def _sorted_with_random_ties(keys: np.ndarray) -> np.ndarray:
