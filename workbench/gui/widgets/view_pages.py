@@ -89,6 +89,11 @@ class ViewPages(QTabWidget):
             tool.set_subject(subject)
         self._set_pages(by_page | {title: {title: tool} for title, tool in self._tools.items()})
 
+    @property
+    def ids(self) -> list[str]:
+        """The ids of the views on offer."""
+        return list(self._placed)
+
     def widget_of(self, id: str) -> Any:
         """Return the widget of a view that is on offer."""
         return self._placed[id][0]
