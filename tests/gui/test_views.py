@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QLabel
 
 from tables import measurements, patients, refusal, saved
 from workbench.analyses.analysis import Result
+from workbench.api import open_table
 from workbench.cli.main import main
 from workbench.gui.study_dialog import StudyDialog
 from workbench.gui.widgets.panels import Panel
