@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from workbench.analyses.analysis import Result
 from workbench.analyses.study.result import StudyResult
 from workbench.display.references import References
 from workbench.display.view import Medium, Subject
@@ -15,6 +16,6 @@ def write_study_report(
 ) -> None:
     """Write every view of the study, followed by its runs. The report holds patients' rows only with `rows`."""
     study = result.study
-    subject = Subject(result, Medium.REPORT, is_private=not rows, registry=registry)
+    subject: Subject[Result] = Subject(result, Medium.REPORT, is_private=not rows, registry=registry)
     preface = [*study.introduction, result.methods(subject, References()), *run_parts(subject)]
     write_report(result.runs, path, study.title, rows, preface, metric=study.metric, registry=registry)

@@ -20,6 +20,10 @@ from workbench.gui.widgets.panels import ChartPanel, Panel, TablePanel, TextPane
 from workbench.gui.widgets.tree import TreePanel
 from workbench.registry import TextView
 
+# An option's box is as wide as its longest label, within these bounds.
+FEWEST_LETTERS = 16
+MOST_LETTERS = 30
+
 
 class ViewWidget(QWidget):
     """Whatever places a view. A tab has one of its own for a view that the user works with, and not only reads."""
@@ -86,7 +90,7 @@ class OptionControl:
             self.widget.setObjectName("pills")
             self.changed = self.widget.currentChanged
         else:
-            self.widget = combo(option.title, 16)
+            self.widget = combo(option.title, FEWEST_LETTERS)
             self.widget.setToolTip(tooltip(option.title))
             self.changed = self.widget.activated
         self.changed.connect(self._remember)
@@ -99,6 +103,8 @@ class OptionControl:
         current = next((labels.index(label) for label in wanted if label in labels), 0)
         if isinstance(self.widget, QComboBox):
             fill(self.widget, labels)
+            longest = max(map(len, labels), default=0)
+            self.widget.setMinimumContentsLength(min(max(longest, FEWEST_LETTERS), MOST_LETTERS))
         with QSignalBlocker(self.widget):
             if isinstance(self.widget, QTabBar):
                 while self.widget.count():
