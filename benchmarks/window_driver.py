@@ -18,14 +18,23 @@ QUIET_SECONDS = 0.1
 
 
 class DrivenWindow(MainWindow):
+    """A timer ticks as often as the event loop lets it, so the longest time between ticks is the stall."""
+
     def __init__(self) -> None:
         super().__init__()
-        self._actions, self._name = self._script(), "Until it is ready"
-        self._start = self._beat = self._busy = perf_counter()
-        self._stall = 0.0
+        self._actions = self._script()
+        self._begin("Until it is ready")
         timer = QTimer(self, interval=5)
         timer.timeout.connect(self._tick)
         timer.start()
+
+    def _begin(self, name: str) -> None:
+        now = perf_counter()
+        self._action_name = name
+        self._started = now
+        self._last_tick = now
+        self._last_busy = now
+        self._longest_stall = 0.0
 
     def _script(self) -> Iterator[tuple[str, Callable[[], object]]]:
         tabs = self.workspace
@@ -42,21 +51,23 @@ class DrivenWindow(MainWindow):
             if spec:
                 tab.picker.set_models([ModelSpec.parse(spec)])  # type: ignore[union-attr]
             yield f"Run {spec or 'Meta-learn'}", tab.run_bar.start.click
-        for place, name in ((1, "Intervals"), (2, "ROC")):
-            yield name, partial(tabs.classify.results.views.setCurrentIndex, place)
+        for name, view in (("Intervals", "intervals"), ("ROC", "roc")):
+            yield name, partial(tabs.classify.results.views.show_view, view)
 
     def _tick(self) -> None:
         now = perf_counter()
-        self._stall, self._beat = max(self._stall, now - self._beat), now
+        self._longest_stall = max(self._longest_stall, now - self._last_tick)
+        self._last_tick = now
         if self.workspace is None or any(job.running for job in self.findChildren(Job)):
-            self._busy = now
-        elif now - self._busy > QUIET_SECONDS:
-            print(self._name, self._busy - self._start, self._stall, sep="\t", flush=True)
-            self._name, act = next(self._actions, ("", partial(QApplication.exit, 0)))
-            self._start = self._busy = self._beat = perf_counter()
-            self._stall = 0.0
+            self._last_busy = now
+        elif now - self._last_busy > QUIET_SECONDS:
+            seconds = self._last_busy - self._started
+            print(self._action_name, seconds, self._longest_stall, sep="\t", flush=True)
+            name, act = next(self._actions, ("", partial(QApplication.exit, 0)))
+            self._begin(name)
             act()
 
 
-launch.MainWindow = DrivenWindow  # type: ignore[misc]
-launch.launch(None)
+if __name__ == "__main__":
+    launch.MainWindow = DrivenWindow  # type: ignore[misc]
+    launch.launch(None)

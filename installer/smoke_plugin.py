@@ -3,6 +3,7 @@
 import os
 import traceback
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,9 @@ from workbench.registry import Classifier, ModelSpec, Takes
 
 Script = Iterator[str]
 """Each yield names what was just begun, and the script goes on when the window is at rest."""
+TICK_MILLISECONDS = 50
 QUIET_TICKS = 4
+"""The window is at rest once no job has run for so many ticks."""
 
 
 def make(settings: Any, context: Any) -> Any:
@@ -21,7 +24,7 @@ def make(settings: Any, context: Any) -> Any:
     from sklearn.gaussian_process import GaussianProcessClassifier  # which the workbench itself never imports
 
     return BaggingClassifier(
-        GaussianProcessClassifier(optimizer=None), 2, n_jobs=2, random_state=context.seed
+        GaussianProcessClassifier(optimizer=None), n_estimators=2, n_jobs=2, random_state=context.seed
     )
 
 
@@ -66,7 +69,8 @@ def run_tabs(tabs: Any) -> Script:
         return [plugin.id for plugin in tabs.session.registry.of_kind(kind) if not plugin.unavailable]
 
     assert "smoke" in every("classifier")
-    next(entry for entry in tabs.compare.tables.menu.actions() if entry.text() == "All the samples").trigger()
+    menu_entries = {entry.text(): entry for entry in tabs.compare.tables.menu.actions()}
+    menu_entries["All the samples"].trigger()
     yield "Add the samples to Compare"
     for title, tab, models in (
         ("Classify", tabs.classify, every("classifier")),
@@ -87,25 +91,30 @@ def run_tabs(tabs: Any) -> Script:
 
 
 def look_through(tab: QWidget) -> Script:
-    """A table or a figure is made only when it comes into sight."""
-    for views in tab.findChildren(QTabWidget)[:1]:
-        for place in reversed(range(views.count())):
-            if views.isTabVisible(place):
-                views.setCurrentIndex(place)
-                yield f"  {views.tabText(place)}"
+    """Bring widget of a tab's views into sight, as a table or a figure is made only then."""
+    views = tab.findChild(QTabWidget)
+    assert views
+    for position in reversed(range(views.count())):
+        if not views.isTabVisible(position):
+            continue
+        views.setCurrentIndex(position)
+        yield f"  {views.tabText(position)}"
+        buttons = getattr(views.currentWidget(), "bar", None)  # a sub-tab with several views has these
+        if buttons:
+            for button in range(1, buttons.count()):
+                buttons.setCurrentIndex(button)
+                yield f"    {buttons.tabText(button)}"
 
 
 def save_files(tabs: Any) -> Script:
     from workbench.gui.report_dialog import ReportDialog
 
     tabs.go_to(tabs.classify)
-    results = tabs.classify.results
-    results.views.setCurrentWidget(results.curves.parentWidget())
-    yield "Curves"
-    chart = results.curves.charts["ROC"]
+    roc = tabs.classify.results.views.show_view("roc")
+    yield "ROC"
     for name in ("curve.svg", "curve.pdf"):
-        QTimer.singleShot(0, lambda name=name: answer_file_dialog(name))
-        chart.save()
+        QTimer.singleShot(0, partial(answer_file_dialog, name))
+        roc.panel.save()
         yield f"Export {name}"
 
     tabs.report_button.click()
@@ -127,14 +136,17 @@ def answer_file_dialog(name: str) -> None:
 
 
 class Driver(QObject):
-    """Plugins load on a worker, so it moves itself to the window's thread."""
+    """Takes the script one step further whenever the window is at rest.
+
+    Plugins load on a worker, so it first moves itself to the window's thread.
+    """
 
     moved = Signal()
 
     def __init__(self, app: QObject) -> None:
         super().__init__()
         self._script: Script | None = None
-        self._quiet = 0
+        self._quiet_ticks = 0
         self.moveToThread(app.thread())
         self.moved.connect(self._tick)
         self.moved.emit()
@@ -144,12 +156,16 @@ class Driver(QObject):
         from workbench.gui.window import MainWindow
 
         try:
-            window = next(each for each in QApplication.topLevelWidgets() if isinstance(each, MainWindow))
+            window = next(
+                widget for widget in QApplication.topLevelWidgets() if isinstance(widget, MainWindow)
+            )
             assert not window.errors.isVisible(), window.errors.message.text()
             busy = window.workspace is None or any(job.running for job in window.findChildren(Job))
-            self._quiet = 0 if busy else self._quiet + 1
-            if self._quiet >= QUIET_TICKS:
-                self._quiet, self._script = 0, self._script or whole_script(window)
+            self._quiet_ticks = 0 if busy else self._quiet_ticks + 1
+            if self._quiet_ticks >= QUIET_TICKS:
+                self._quiet_ticks = 0
+                if self._script is None:
+                    self._script = whole_script(window)
                 print("   ", next(self._script), flush=True)
         except StopIteration:
             window.close()
@@ -157,8 +173,9 @@ class Driver(QObject):
             traceback.print_exc()
             os._exit(1)
         else:
-            QTimer.singleShot(50, self, self._tick)
+            QTimer.singleShot(TICK_MILLISECONDS, self, self._tick)
 
 
+# Loading this plugin is the smoke test's only way into the installed program, so importing starts the driver.
 if app := QApplication.instance():
     DRIVER = Driver(app)

@@ -28,9 +28,9 @@ class Record:
     migrations: tuple[Callable[[State], State], ...] = ()
     """The first turns the stored fields of version 1 into those of version 2, and so on."""
     take: Callable[[Any], State] | None = None
-    """Returns an object's values under the names of the attributes, if they are not simply its attributes."""
+    """It returns an object's values under the names of the attributes, if they are not simply its attributes."""
     make: Callable[[Any, State], Any] | None = None
-    """Returns an object, given the class and those values, if it takes more than setting them."""
+    """It returns an object, given the class and those values, if it takes more than setting them."""
 
     @property
     def version(self) -> int:
@@ -54,7 +54,7 @@ class Substitute:
 
     class_name: str
     convert: Callable[[Any], Any]
-    """Returns what is saved, and later opened, in place of an object."""
+    """It returns what is saved, and later opened, in place of an object."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Retired:
 
     tag: str
     read: Callable[[State], Any]
-    """Returns what stands for the stored fields today."""
+    """It returns what stands for the stored fields today."""
 
 
 SavedType: TypeAlias = str | Record | Substitute | Retired
