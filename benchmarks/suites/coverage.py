@@ -82,7 +82,8 @@ def _study(scenario: Scenario, registry: Registry, rng: np.random.Generator) -> 
         frame["group"] = np.arange(len(y)) // scenario.visits
     if scenario.centres:
         frame["group"] = rng.choice(len(scenario.centres), len(y), p=scenario.centres)
-    edits = []
+    # An input that all but gives the class away would otherwise be left out as a leak.
+    edits = [f"role:column=x{column},role=input" for column in range(COLUMNS)]
     if scenario.weighted:
         frame["weight"] = rng.lognormal(0, 0.8, len(y))
         edits.append("role:column=weight,role=weight")

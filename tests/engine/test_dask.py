@@ -18,7 +18,7 @@ from workbench.data.source import Source
 from workbench.engine import Control, Task, connection, make_engine
 from workbench.errors import Refusal, Stopped
 from workbench.evaluation.validation import Validation
-from workbench.registry import ModelSpec, Registry
+from workbench.registry import Classifier, ModelSpec, Registry
 
 
 @pytest.fixture(scope="module")
@@ -117,7 +117,7 @@ def test_stop_ends_running_tasks_and_cancels_the_rest(running, engine, control, 
     [({"id": "mine"}, "has no classifier 'mine'"), ({"version": 99}, "this machine has 99")],
 )
 def test_a_worker_must_have_the_same_plugin(engine, control, change, message):
-    plugin = replace(Registry.discover().baseline().plugin, **change)
+    plugin = replace(Registry.discover().baseline(Classifier).plugin, **change)
     with pytest.raises(Refusal, match=message):
         list(engine.run([Task(partial(print, plugin), None)], control))
 
