@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.data.matrix import Matrix
 from workbench.errors import Refusal
-from workbench.registry import Context, TableView, View
+from workbench.registry import Context, PluginView, TableView
 from workbench.wording import count
 from workbench_plugins.terms import Design, contrasts_of, inputs_of, intervals_or_reason
 from workbench_plugins.views import in_own_units
@@ -19,7 +19,7 @@ EXACT_FIT = 1e-10
 """Residuals below this share of the outcome's spread are rounding error."""
 
 
-def fitted_coefficients(fitted: Any, context: Context) -> list[View]:
+def fitted_coefficients(fitted: Any, context: Context) -> list[PluginView]:
     """Return the coefficients of a fitted model, for inputs in their own units."""
     weights, intercept = in_own_units(fitted.coef_, fitted.intercept_, context)
     contrasts = list(contrasts_of(context.features))
@@ -37,7 +37,7 @@ def fitted_coefficients(fitted: Any, context: Context) -> list[View]:
     return [TableView("Coefficients", columns, note)]
 
 
-def contributions(fitted: Any, context: Context, row: np.ndarray) -> View:
+def contributions(fitted: Any, context: Context, row: np.ndarray) -> PluginView:
     """Return what each input adds to one patient's prediction: its coefficient × its distance from the mean."""
     by_column = fitted.coef_ * (row - fitted.input_means_)
     by_input = [
@@ -52,7 +52,7 @@ def contributions(fitted: Any, context: Context, row: np.ndarray) -> View:
     return TableView("Contributions", columns, note)
 
 
-def coefficient_intervals(table: Matrix) -> list[View]:
+def coefficient_intervals(table: Matrix) -> list[PluginView]:
     """Return the coefficients of least squares with 95% intervals by Student's t, or why those are withheld."""
     return intervals_or_reason(TITLE, _unpenalised, table)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.data.matrix import Matrix
 from workbench.errors import Refusal
-from workbench.registry import Context, TableView, View
+from workbench.registry import Context, PluginView, TableView
 from workbench.wording import count
 from workbench_plugins.terms import Design, contrasts_of, intervals_or_reason
 
@@ -15,7 +15,7 @@ FEWEST_EVENTS_PER_WEIGHT = 5
 AMPLE_EVENTS_PER_WEIGHT = 10
 
 
-def fitted_odds_ratios(fitted: Any, context: Context) -> list[View]:
+def fitted_odds_ratios(fitted: Any, context: Context) -> list[PluginView]:
     """Return the odds ratios of a fitted model, for inputs in their own units."""
     weights = fitted.coef_ / [feature.scale for feature in context.features]
     first_label, *other_labels = (context.classes[label] for label in fitted.classes_)
@@ -41,7 +41,7 @@ def fitted_odds_ratios(fitted: Any, context: Context) -> list[View]:
     return [TableView("Odds ratios", columns, note)]
 
 
-def odds_ratio_intervals(table: Matrix) -> list[View]:
+def odds_ratio_intervals(table: Matrix) -> list[PluginView]:
     """Return the odds ratios of an unpenalised fit with Wald's 95% intervals, or why those are withheld."""
     return intervals_or_reason(TITLE, _unpenalised, table)
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from workbench.data.matrix import Feature, Matrix
 from workbench.errors import Refusal
-from workbench.registry import TableView, TextView, View
+from workbench.registry import PluginView, TableView, TextView
 from workbench.wording import count
 
 PER_UNIT = "one unit less"
@@ -151,7 +151,9 @@ class Design:
         return " ".join(sentences)
 
 
-def intervals_or_reason(title: str, intervals: Callable[[Matrix], TableView], table: Matrix) -> list[View]:
+def intervals_or_reason(
+    title: str, intervals: Callable[[Matrix], TableView], table: Matrix
+) -> list[PluginView]:
     """Return the table of intervals, or else the reason for which they are withheld."""
     try:
         return [intervals(table)]

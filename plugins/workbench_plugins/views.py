@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from workbench.registry import Context, TableView, View
+from workbench.registry import Context, PluginView, TableView
 
 
-def importances(fitted: Any, context: Context) -> list[View]:
+def importances(fitted: Any, context: Context) -> list[PluginView]:
     """Return the columns of a model of trees, the most important first."""
     scores = fitted.feature_importances_
     order = np.argsort(-scores, kind="stable")
@@ -20,7 +20,7 @@ def importances(fitted: Any, context: Context) -> list[View]:
     ]
 
 
-def coefficients(fitted: Any, context: Context) -> list[View]:
+def coefficients(fitted: Any, context: Context) -> list[PluginView]:
     """Return a linear classifier's weights, for attributes in their own units."""
     weights, intercepts = in_own_units(fitted.coef_, fitted.intercept_, context)
     # With two classes there is one row of weights, and it speaks for the second.

@@ -12,8 +12,7 @@ from workbench.display.table import Table
 from workbench.display.trees import TreeDrawing
 from workbench.display.view import Figure, Medium, Option, Subject, View
 from workbench.errors import Refusal
-from workbench.registry import CurveView, DendrogramView, TableView, TextView, TreeView
-from workbench.registry import View as PluginView
+from workbench.registry import CurveView, DendrogramView, PluginView, TableView, TextView, TreeView
 
 
 def table_of(view: PluginView) -> Table:

@@ -10,7 +10,7 @@ import pandas as pd
 from workbench.data.notices import Notice
 from workbench.evaluation.model import Model
 from workbench.evaluation.scores import Prediction
-from workbench.registry import Configured, View
+from workbench.registry import Configured, PluginView
 from workbench.registry.plugin import PROBABILITIES
 
 
@@ -66,7 +66,7 @@ class ModelResult:
     model: Model | None = None
     """The model fitted on all rows, which `details` and `views` describe."""
     details: Mapping[str, Any] = field(default_factory=dict)
-    views: tuple[View, ...] = ()
+    views: tuple[PluginView, ...] = ()
     error: str | None = None
     notices: tuple[Notice, ...] = ()
     searches: tuple[Search, ...] = ()

@@ -6,11 +6,11 @@ from typing import Any, get_args
 
 import numpy as np
 
-from workbench.registry import Configured, TreeNode, View
+from workbench.registry import Configured, PluginView, TreeNode
 from workbench.registry.records import State
 from workbench.store.objects import whole_state
 
-VIEW_TYPES: tuple[Any, ...] = (*get_args(View), TreeNode)
+VIEW_TYPES: tuple[Any, ...] = (*get_args(PluginView), TreeNode)
 
 
 def make_configured(cls: Any, state: State) -> Configured:

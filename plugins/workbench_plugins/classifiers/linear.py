@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from workbench.registry import Classifier, Context, Number, Settings, Takes, View
+from workbench.registry import Classifier, Context, Number, PluginView, Settings, Takes
 from workbench_plugins.odds_ratios import fitted_odds_ratios, odds_ratio_intervals
 from workbench_plugins.saved import records
 from workbench_plugins.shared_parameters import BALANCED
@@ -25,7 +25,7 @@ def make_logistic(settings: Settings, context: Context) -> Any:
     )
 
 
-def logistic_views(fitted: Any, context: Context) -> list[View]:
+def logistic_views(fitted: Any, context: Context) -> list[PluginView]:
     return [*coefficients(fitted, context), *fitted_odds_ratios(fitted, context)]
 
 

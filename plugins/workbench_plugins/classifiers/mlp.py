@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from workbench.registry import Choice, Classifier, Context, Flag, Integer, Number, Settings, Takes, View
+from workbench.registry import Choice, Classifier, Context, Flag, Integer, Number, PluginView, Settings, Takes
 from workbench_plugins.network_views import by_epoch, size_and_epochs
 from workbench_plugins.saved import records
 
@@ -42,7 +42,7 @@ def make(settings: Settings, context: Context) -> Any:
     return MultilayerPerceptron(**settings, random_state=context.seed)
 
 
-def views(fitted: Any, context: Context) -> list[View]:
+def views(fitted: Any, context: Context) -> list[PluginView]:
     measure = "Mean squared error" if fitted.preset == "weka" else "Cross-entropy"
     return [by_epoch("Loss", measure, fitted.losses_)]
 

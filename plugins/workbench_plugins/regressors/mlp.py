@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from workbench.registry import Context, Settings, View
+from workbench.registry import Context, PluginView, Settings
 from workbench_plugins.classifiers.mlp import EPOCHS, L2, LAYERS_AND_STEPS, MLP, STOPPING
 from workbench_plugins.counterparts import regressor_like
 from workbench_plugins.network_views import by_epoch
@@ -16,7 +16,7 @@ def make(settings: Settings, context: Context) -> Any:
     return NumberPerceptron(**settings, random_state=context.seed)
 
 
-def views(fitted: Any, context: Context) -> list[View]:
+def views(fitted: Any, context: Context) -> list[PluginView]:
     return [by_epoch("Loss", "Squared error, as a share of the variance", fitted.losses_)]
 
 

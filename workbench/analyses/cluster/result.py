@@ -18,7 +18,7 @@ from workbench.data.matrix import Matrix, to_matrix
 from workbench.data.notices import Notice
 from workbench.errors import Refusal
 from workbench.evaluation.outputs import check_positions
-from workbench.registry import Clusterer, Configured, View
+from workbench.registry import Clusterer, Configured, PluginView
 
 PROJECTED_ROWS = 5_000
 
@@ -57,7 +57,7 @@ class Clusters:
     internal: Mapping[str, float] = field(default_factory=dict)
     """The scores that need no classes. They need the space that was clustered, which is not kept."""
     projection: Projection | None = None
-    views: tuple[View, ...] = ()
+    views: tuple[PluginView, ...] = ()
     seconds: float = 0.0
     """The time of the clustering alone, without its scores."""
     error: str | None = None

@@ -10,7 +10,7 @@ from workbench.data.notices import Notice
 from workbench.evaluation.outcome import Outcome
 from workbench.evaluation.scores import Scores
 from workbench.evaluation.tested import TestedRows
-from workbench.registry import View
+from workbench.registry import PluginView
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Predictions:
     scores: Scores
     outside: Flags
     notices: tuple[Notice, ...]
-    explanation: View | None = None
+    explanation: PluginView | None = None
     """Why the model answered as it did, for one patient."""
 
     @property
