@@ -223,3 +223,11 @@ def test_a_column_of_0_and_1_is_counted_and_altered_cells_are_told_without_being
     assert re.search("'crp'.*1 cell|1 cell.*'crp'", report.text)
     assert "SECRET" not in report.text
     assert "Not shown" not in report.text
+
+
+def test_a_view_that_was_asked_for_but_cannot_be_made_is_explained_and_not_claimed(tmp_path):
+    result = api.classify(table(patients()), "lda", validation=api.Validation(folds=2))
+    api.write_report(result, tmp_path / "a.html", subgroups=["age", "ward"])
+    text = (tmp_path / "a.html").read_text("utf-8")
+    assert "Not shown: Subgroups." in text
+    assert "within subgroups by &#x27;ward&#x27;," in text

@@ -4,11 +4,13 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from workbench.analyses.classify.request import Classify
+from workbench.analyses.classify.subgroups import subgroup_labels
 from workbench.analyses.classify.tables import headline
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar, refuse_if_all_failed
 from workbench.cli.report import add_report_options, report_if_asked
 from workbench.cli.views import add_show_option, chosen_views, output_of
+from workbench.data.dataset import Dataset
 from workbench.data.source import Source
 from workbench.display.choices import Choices
 from workbench.errors import Refusal
@@ -54,10 +56,7 @@ def run(arguments: Namespace) -> Output:
     if arguments.save_model and len(analysis.models) > 1:
         raise Refusal("--save-model saves one model. Give just one -m.")
     data = options.open_data(arguments.file, arguments)
-    if arguments.metric:
-        check_metric(outcome_of(data), arguments.metric)
-    if arguments.threshold is not None and (data.positive is None or not 0 <= arguments.threshold <= 1):
-        raise Refusal("--threshold needs a positive class, and a value from 0 to 1.")
+    _check_options(arguments, data)
 
     with progress_bar("Testing") as control:
         result = analysis.on(data).run(registry, data, engine, control)
@@ -86,6 +85,17 @@ def _request(arguments: Namespace) -> Classify:
         validation=validation,
         importance=arguments.importance or "importance" in arguments.show,
     )
+
+
+def _check_options(arguments: Namespace, data: Dataset) -> None:
+    """Refuse now what the table rules out, and not after the run."""
+    if arguments.metric:
+        check_metric(outcome_of(data), arguments.metric)
+    if arguments.test is None:  # subgroups are those of the tested table
+        for column in arguments.subgroups:
+            subgroup_labels(data, column)
+    if arguments.threshold is not None and (data.positive is None or not 0 <= arguments.threshold <= 1):
+        raise Refusal("--threshold needs a positive class, and a value from 0 to 1.")
 
 
 def _choices(arguments: Namespace) -> Choices:

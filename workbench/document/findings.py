@@ -1,7 +1,6 @@
 """Placing a result's views in a report."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +9,7 @@ from workbench.display.placing import Placed, placed_for_model, placed_for_run
 from workbench.display.table import Table
 from workbench.display.trees import TreeDrawing
 from workbench.display.view import Reported, Subject
-from workbench.document.blocks import Part, capped
+from workbench.document.blocks import Part, Text, capped
 from workbench.errors import Refusal
 
 MOST_LINES = 45
@@ -36,8 +35,12 @@ def findings(subject: Subject[Any]) -> Iterator[Part]:
 def _parts(placed_views: Iterable[Placed], *, is_brief: bool) -> Iterator[Part]:
     for placed in placed_views:
         if _is_reported(placed, is_brief=is_brief):
-            with suppress(Refusal):  # a view that cannot be made is left out
-                yield from _view_parts(placed)
+            try:
+                yield from list(_view_parts(placed))
+            except Refusal as refusal:
+                # A view that cannot be made is left out. If the user named it, the report says why.
+                if placed.is_named:
+                    yield Text(f"Not shown: {placed.view.title}. {refusal}", "notice")
 
 
 def _is_reported(placed: Placed, *, is_brief: bool) -> bool:

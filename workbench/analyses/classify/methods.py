@@ -70,12 +70,16 @@ def _further_sentences(subject: Subject[ClassifyResult]) -> Iterator[str]:
     """Yield the methods of the views that the report has only because they were asked for."""
     outcome = subject.result.outcome
     choices = subject.choices
-    if choices.asks_for("importance") and any(model.configured.ranks for model in subject.result.models):
+    can_rank = subject.result.tested.ranked and any(model.configured.ranks for model in subject.result.models)
+    if choices.asks_for("importance") and can_rank:
         yield (
             f"An input's importance is the mean drop in {outcome.metrics[outcome.importance_metric].in_sentence} "
             f"over {SHUFFLES} shuffles of it among up to {MOST_ROWS:,} tested rows of each part."
         )
     if choices.asks_for("subgroups"):
-        columns = choices.picks.get(SUBGROUPS.id)
-        by = f"by {quoted(columns)}" if columns else "by each column of labels"
-        yield f"The same predictions were scored within subgroups {by}, without refitting or a test between them."
+        offered = SUBGROUPS.offered(subject)
+        if columns := [name for name in choices.picks.get(SUBGROUPS.id, offered) if name in offered]:
+            yield (
+                f"The same predictions were scored within subgroups by {quoted(columns)}, without refitting or a "
+                "test between them."
+            )

@@ -33,16 +33,21 @@ def subgroup_columns(data: Dataset) -> dict[str, tuple[str, ...]]:
     return labels
 
 
-def subgroup_table(result: ClassifyResult, scores: Any, column: str) -> Table:
-    """Return the scores among the tested rows with each label of a nominal or yes/no column."""
-    result.require_scores()
-    data = result.tested_data
+def subgroup_labels(data: Dataset, column: str) -> tuple[str, ...]:
+    """Return the labels of a column, or refuse one that cannot divide the rows."""
     dividing = subgroup_columns(data)
     if column not in dividing:
         raise Refusal(
             f"'{data.name}' has no nominal column '{column}', nor one of 0 and 1. {suggestion(column, dividing)}"
         )
-    labels = [*dividing[column], "(missing)"]
+    return dividing[column]
+
+
+def subgroup_table(result: ClassifyResult, scores: Any, column: str) -> Table:
+    """Return the scores among the tested rows with each label of a nominal or yes/no column."""
+    result.require_scores()
+    data = result.tested_data
+    labels = [*subgroup_labels(data, column), "(missing)"]
     values = numbers(data, data.schema[column])[result.tested.rows]
     codes = np.nan_to_num(values, nan=len(labels) - 1).astype(np.intp)
     present = np.unique(codes[result.tested.scored])
