@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tables import answer, noise, patients, saved, table
+from tables import answer, measurements, noise, patients, refusal, saved, table
 from workbench.analyses.recommend.families import families_of
 from workbench.analyses.recommend.forecast import forecast, grades
 from workbench.analyses.recommend.knowledge import Knowledge, additions_file
@@ -16,6 +16,7 @@ from workbench.analyses.recommend.rebuild import leave_one_out, rebuild
 from workbench.analyses.recommend.study_trees import study_tree, tree_grade
 from workbench.api import Registry, Validation, classify, compare, open_table, recommend
 from workbench.engine import Control, ThreadEngine
+from workbench.errors import Refusal
 from workbench.outcomes.kinds import cohort_of
 from workbench.registry import Classifier, ModelSpec
 from workbench.system.bundled import resource, samples
@@ -193,3 +194,23 @@ def test_several_tables_give_one_table_of_measures(capsys, tmp_path):
     found = answer(capsys, "complexity", *files, "-o", tmp_path / "out.csv")
     assert found["measures"] == found["tables"]["t0"] == answer(capsys, "complexity", files[0])["measures"]
     assert pd.read_csv(tmp_path / "out.csv").shape == (2, 13)
+
+
+def test_a_number_as_the_outcome_is_refused_with_the_reason(capsys, tmp_path):
+    path = saved(measurements(), tmp_path / "numbers.csv")
+    for command in ("recommend", "complexity"):
+        assert "needs classes, and 'outcome' is a number" in refusal(
+            capsys, command, path, "--target", "outcome"
+        )
+    with pytest.raises(Refusal, match="needs classes"):
+        add_comparison(compare([table(measurements())], ["linear"]), REGISTRY, Control())
+    assert not additions_file().exists()
+
+
+def test_the_trees_reach_the_json_only_when_asked_for(capsys, monkeypatch):
+    monkeypatch.setattr("workbench.analyses.recommend.views.models_with_trees", lambda result: ["stac"])
+    words = ["recommend", resource("samples", "heart-disease.arff")]
+    assert answer(capsys, *words)["trees"] == {}
+    tree = answer(capsys, *words, "--trees")["trees"]["stac"]
+    assert tree["grade"] in ("Good", "Regular", "Poor")
+    assert tree["training"] > tree["left_out"]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from tables import patients, saved
+from tables import measurements, patients, saved, table
 from workbench.gui import projects
 from workbench.gui.preferences import preferences
 from workbench.registry import Classifier, ModelSpec
@@ -87,6 +87,46 @@ def test_scores_from_elsewhere_are_tested(user, tab, monkeypatch):
     assert ranks.panel.content.frame["Model"].iloc[-1] == "STAC"
     assert tab.history.current.choices.last_picks == {"higher_is_better": False}
     assert not tab.results.learn.isVisible()
+
+
+def test_the_report_is_told_the_score_and_the_control(user, tab):
+    user.tick(*SIX[:3], picker=tab.picker)
+    user.click(tab.run_bar.start)
+    user.choose(tab.results.criterion.widget, "AUC")
+    against = opened(user, tab, "control")
+    user.choose(against.options["control"].widget, "Naive Bayes")
+    assert against.panel.content.title == "Against Naive Bayes"
+    assert not against.options["metric"].widget.isVisible()
+    run = tab.history.current
+    assert run.result.analysis.flags(run.result, run.choices) == [
+        "--metric",
+        "auc",
+        "--control",
+        "naive-bayes",
+    ]
+
+
+def test_the_tab_follows_tables_whose_outcome_is_a_number(user, tab):
+    user.tick("k-nearest neighbours", "Naive Bayes", picker=tab.picker)
+    tab.tables.set_tables([table(patients()), *(table(measurements(60, seed)) for seed in range(3))])
+    assert [model.algorithm.id for model in tab.picker.models()] == ["knn"]
+    assert "1 model on 3 tables" in tab.run_bar.status.text()
+    user.tick("Linear regression", picker=tab.picker)
+    user.click(tab.run_bar.start)
+
+    results = tab.results
+    box = results.criterion.widget
+    assert [box.itemText(position) for position in range(box.count())] == ["R²", "RMSE", "MAE"]
+    assert any("Its target holds classes" in text for text in results.notices.texts)
+    user.choose(box, "RMSE")
+    scores = results.grid.scores
+    assert scores.grid.cells.index(0, 1).data() == "left out"
+    assert scores.content.frame.iloc[-1]["Linear regression"] == 3
+    user.click_cell(scores.grid, 1, 1)
+    assert results.grid.cell_chart.content.title == "Predicted against observed"
+    assert not results.grid.cell_table.isVisible()
+    assert not results.learn.isEnabled()
+    assert "needs classes" in results.learn.toolTip()
 
 
 def add_gated_model(registry, gate):

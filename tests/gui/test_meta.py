@@ -1,4 +1,4 @@
-from tables import noise, patients, saved, table
+from tables import measurements, noise, patients, saved, table
 from workbench.analyses.recommend.forgetting import added_scores
 from workbench.analyses.recommend.knowledge import Knowledge
 from workbench.analyses.recommend.learning import add_comparison
@@ -52,6 +52,15 @@ def test_noise_gets_no_recommendation(user, tmp_path):
     assert tab.results.advice.text().startswith("Nothing beats chance")
     assert set(tab.results.ranking.content.frame["Grade"]) == {"Poor"}
     assert not tab.results.try_them.isVisible()
+
+
+def test_a_number_as_the_outcome_is_explained_before_start(user):
+    user.session.open_table(table(measurements()))
+    user.wait()
+    user.go_to("Meta-learn")
+    run_bar = user.workspace.meta.run_bar
+    assert not run_bar.start.isEnabled()
+    assert run_bar.status.text().startswith("Meta-learn needs classes, and 'outcome' is a number.")
 
 
 def test_what_was_added_can_be_seen_removed_and_undone(heart):

@@ -35,13 +35,14 @@ def plugin_digest(plugin: Plugin) -> str:
 
 
 class _Sources:
-    """Gathers facts of whole packages and single files, following the names that they mention."""
+    """The facts of whole packages and single files, gathered by following the names that they mention."""
 
     def __init__(self) -> None:
         self.facts: set[str] = set()
         self._seen: set[Path] = set()
 
     def add_module(self, module: str, is_plugin: bool = False) -> None:
+        """Add the facts of the module's package. A library's files are read only if it is the plugin's home."""
         package = module.partition(".")[0]
         if package == CORE or package in sys.stdlib_module_names:
             return
@@ -70,7 +71,7 @@ class _Sources:
                     self._add_neighbour(place.parent, name)
 
     def _add_neighbour(self, folder: Path, name: str) -> None:
-        """A file beside a plugin is not on the import path, so the plugin may load it by its name alone."""
+        """Add a file or folder beside a plugin, which is not on the import path but may be loaded by its name."""
         stem = name.partition(".")[0]
         if stem.isidentifier() and stem != CORE and LIBRARY_FOLDERS.isdisjoint(folder.parts):
             for neighbour in (folder / stem, folder / f"{stem}.py"):
@@ -106,7 +107,7 @@ def _files(place: Path) -> list[Path]:
 
 
 def _read(file: Path) -> bytes:
-    """Return no bytes in the frozen program, whose own code has no files, and changes with its version."""
+    """Return the file's bytes. The frozen program's own code has no files, and changes only with its version."""
     with suppress(OSError):
         return file.read_bytes()
     return b""
@@ -142,8 +143,9 @@ def _mentions(source: bytes) -> Iterator[tuple[str, bool]]:
 def _installation(place: Path) -> str:
     """Return what changes when a library is installed anew. Reading all its files would take too long."""
     with suppress(OSError):
-        facts = (place / "__init__.py" if place.is_dir() else place).stat()
-        return f"{place.name} {facts.st_size} {facts.st_mtime_ns}"
+        first_file = place / "__init__.py" if place.is_dir() else place
+        status = first_file.stat()
+        return f"{place.name} {status.st_size} {status.st_mtime_ns}"
     return place.name
 
 
@@ -154,5 +156,6 @@ def _built_in_digest(place: Path) -> str:
 
 @cache
 def _core_facts() -> list[str]:
+    """Return what changes with the program itself, or with a library that its numbers come from."""
     libraries = [_installation(place) for library in CORE_LIBRARIES for place in _places(library)]
     return [__version__, *map(_built_in_digest, _places(CORE)), *libraries]

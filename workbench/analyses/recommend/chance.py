@@ -25,30 +25,44 @@ def chance_p_value(classifiers: Sequence[ClassScores]) -> float:
     _, first_entries, row_of_entry = np.unique(tested.rows, return_index=True, return_inverse=True)
     classes, truth, sizes = np.unique(tested.truth[first_entries], return_inverse=True, return_counts=True)
     rows = np.arange(len(truth))
-    groups = rows if tested.units is None else np.unique(tested.units[first_entries], return_inverse=True)[1]
+    groups = rows
+    if tested.units is not None:
+        _, groups = np.unique(tested.units[first_entries], return_inverse=True)
     weights = 1 / (sizes[truth] * len(classes))
 
     entry_ranks = np.stack([_ranks_in_folds(scores)[:, classes] for scores in classifiers], axis=2)
     ranks = _means(entry_ranks, row_of_entry)  # rows × classes × classifiers, over the repeats
-    between = _means(ranks, groups)
-    within = ranks - between[groups]
-
-    rng = np.random.default_rng(0)
-    by_group = np.argsort(groups, kind="stable")
-    partners = rows.copy()
-    shuffled = np.empty((SHUFFLES, len(classifiers)))
-    for shuffle in range(SHUFFLES):
-        shuffled[shuffle] = weights @ between[rng.permutation(len(between))[groups], truth]
-        if len(between) < len(rows):
-            partners[by_group] = np.argsort(groups + rng.random(len(rows)))
-            shuffled[shuffle] += weights @ within[partners, truth]
+    observed = weights @ ranks[rows, truth]
+    shuffled = _shuffled_scores(ranks, truth, groups, weights)
 
     centre = shuffled.mean(axis=0)
     spread = shuffled.std(axis=0) + 1e-9  # a classifier may give all rows the same probabilities
-    lead = ((weights @ ranks[rows, truth] - centre) / spread).max()
+    lead = ((observed - centre) / spread).max()
     shuffled_leads = ((shuffled - centre) / spread).max(axis=1)
     reached = np.count_nonzero(INFLATION * shuffled_leads >= lead)
     return (1 + int(reached)) / (1 + SHUFFLES)
+
+
+def _shuffled_scores(
+    ranks: np.ndarray, truth: np.ndarray, groups: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """Return a row of the classifiers' scores for each shuffle of the ranks, between groups and within them."""
+    group_means = _means(ranks, groups)
+    within_groups = ranks - group_means[groups]
+    has_larger_groups = len(group_means) < len(truth)
+    by_group = np.argsort(groups, kind="stable")
+    partners = np.arange(len(truth))
+
+    rng = np.random.default_rng(0)
+    scores = np.empty((SHUFFLES, ranks.shape[2]))
+    for shuffle in range(SHUFFLES):
+        other_groups = rng.permutation(len(group_means))[groups]
+        scores[shuffle] = weights @ group_means[other_groups, truth]
+        if has_larger_groups:
+            # A random fraction added to each row's group sorts the rows by group, and at random within it.
+            partners[by_group] = np.argsort(groups + rng.random(len(truth)))
+            scores[shuffle] += weights @ within_groups[partners, truth]
+    return scores
 
 
 def _ranks_in_folds(scores: ClassScores) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
@@ -35,9 +36,16 @@ from workbench.system.bundled import samples
 from workbench.wording import count
 
 
+class Loaded(NamedTuple):
+    tables: list[Dataset]
+    problems: list[str]
+    """Why each of the other files did not open."""
+
+
 class TableList(QWidget):
     changed = Signal()
     refused = Signal(str)
+    """A file did not open, or an edit failed, for this reason."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -53,56 +61,51 @@ class TableList(QWidget):
         self.edit = button(
             "Edit", self._edit_in_preprocess, "quiet", "Open it in Preprocess. Then add it here again."
         )
-        self._own = QWidget()
-        row(label("Target", "faint"), (self.target, 1), self.edit, on=self._own)
+        self._target_row = QWidget()
+        row(label("Target", "faint"), (self.target, 1), self.edit, on=self._target_row)
 
         self.menu = QMenu(self)
         action(self.menu, "Files…", self._ask_files)
         action(self.menu, "A folder…", self._ask_folder)
         action(self.menu, "The open table, with its edits", self._add_open_table)
-        action(
-            self.menu, "All the samples", lambda: self.add([Source(str(sample.path)) for sample in samples()])
-        )
+        action(self.menu, "All the samples", self._add_samples)
         self.menu.addSeparator()
         self.import_scores = self.menu.addAction("Scores from elsewhere…")
         action(self.menu, "Remove all", lambda: self.set_tables([]))
         self._heading = label("Tables", "heading")
-        column(
-            row(self._heading, STRETCH, self.list.remove, button("Add", self.menu, "quiet"), gap=0),
-            self.list,
-            self._own,
-            on=self,
-            gap=4,
-        )
+        top = row(self._heading, STRETCH, self.list.remove, button("Add", self.menu, "quiet"), gap=0)
+        column(top, self.list, self._target_row, on=self, gap=4)
+
         self.job = Job(self)
         self.job.finished.connect(self._loaded)
         self.job.failed.connect(self.refused)
         self._show_target()
 
     def add(self, sources: Sequence[Source]) -> None:
-        self._waiting = [*(self._waiting if self.job.running else ()), *sources]
+        """Read these files or folders behind the window, and list their tables."""
+        # Starting the job again stops it, so what it was still reading is read anew.
+        unread = self._waiting if self.job.running else []
+        self._waiting = [*unread, *sources]
         self.job.start(partial(_load, self._waiting))
 
     def set_tables(self, tables: Sequence[Dataset]) -> None:
-        self.tables, selected = list(tables), self.list.currentRow()
+        selected = self.list.currentRow()
+        self.tables = list(tables)
         self._heading.setText(count(len(tables), "table") if tables else "Tables")
-        self.list.set_texts(
-            [f"{data.name} → {getattr(data.schema.target, 'name', 'no target')}" for data in tables]
-        )
+        self.list.set_texts([_entry_text(data) for data in tables])
         for position, data in enumerate(tables):
-            self.list.item(position).setToolTip(
-                tooltip(f"{Source.of(data).path}: {overview(data)}, {count(len(data.edits), 'edit')}")
-            )
+            details = f"{Source.of(data).path}: {overview(data)}, {count(len(data.edits), 'edit')}"
+            self.list.item(position).setToolTip(tooltip(details))
         self.list.setCurrentRow(min(selected, len(tables) - 1))
         self.changed.emit()
 
-    def _loaded(self, outcome: tuple[list[Dataset], list[str]]) -> None:
-        self._put(outcome[0])
-        if outcome[1]:
-            self.refused.emit(" ".join(outcome[1]))
+    def _loaded(self, loaded: Loaded) -> None:
+        self._put(loaded.tables)
+        if loaded.problems:
+            self.refused.emit(" ".join(loaded.problems))
 
     def _put(self, tables: Sequence[Dataset]) -> None:
-        """A table that is listed already is replaced."""
+        """List these tables. One from the same file and sheet as a listed one takes its place."""
         by_place = {
             (Source.of(data).path, Source.of(data).options.sheet): data for data in [*self.tables, *tables]
         }
@@ -112,8 +115,11 @@ class TableList(QWidget):
         if self._session.has_table:
             self._put([self._session.state.data])
 
+    def _add_samples(self) -> None:
+        self.add([Source(str(sample.path)) for sample in samples()])
+
     def _ask_files(self) -> None:
-        paths = QFileDialog.getOpenFileNames(self, "Add tables", str(working_folder()), TABLE_FILES)[0]
+        paths, _ = QFileDialog.getOpenFileNames(self, "Add tables", str(working_folder()), TABLE_FILES)
         self.add(list(map(Source, paths)))
 
     def _ask_folder(self) -> None:
@@ -124,7 +130,7 @@ class TableList(QWidget):
         self.set_tables([*self.tables[:position], *self.tables[position + 1 :]])
 
     def _show_target(self) -> None:
-        self._own.setVisible(self.list.currentRow() >= 0)
+        self._target_row.setVisible(self.list.currentRow() >= 0)
         if 0 <= self.list.currentRow() < len(self.tables):
             schema = self.tables[self.list.currentRow()].schema
             fill(self.target, schema.names, schema.target.name if schema.target else None)
@@ -137,13 +143,18 @@ class TableList(QWidget):
         self._session.open_table(self.tables[self.list.currentRow()])
 
 
-def _edited(data: Dataset, edit: str) -> tuple[list[Dataset], list[str]]:
-    return [apply_edits(data, edit)], []
+def _entry_text(data: Dataset) -> str:
+    target = data.schema.target
+    return f"{data.name} → {target.name if target else 'no target'}"
 
 
-def _load(sources: Sequence[Source], control: Control) -> tuple[list[Dataset], list[str]]:
-    """The tables that open, and why the others do not."""
-    tables, problems = [], []
+def _edited(data: Dataset, edit: str) -> Loaded:
+    return Loaded([apply_edits(data, edit)], [])
+
+
+def _load(sources: Sequence[Source], control: Control) -> Loaded:
+    tables = []
+    problems = []
     for source in sources:
         for path in tables_in(source.path):
             control.stop.check()
@@ -151,4 +162,4 @@ def _load(sources: Sequence[Source], control: Control) -> tuple[list[Dataset], l
                 tables.append(replace(source, path=str(path)).load())
             except Refusal as refusal:
                 problems.append(str(refusal))
-    return tables, problems
+    return Loaded(tables, problems)

@@ -30,6 +30,7 @@ class AdditionsDialog(QDialog):
         self._show_after(lambda: "")
 
     def _show_after(self, change: Callable[[], str]) -> None:
+        """Make a change, which returns what it did, and then list the scores that are left."""
         try:
             done = change()
             self._scores = added_scores()
