@@ -110,7 +110,7 @@ def test_the_tab_follows_tables_whose_outcome_is_a_number(user, tab):
     user.tick("k-nearest neighbours", "Naive Bayes", picker=tab.picker)
     tab.tables.set_tables([table(patients()), *(table(measurements(60, seed)) for seed in range(3))])
     assert [model.algorithm.id for model in tab.picker.models()] == ["knn"]
-    assert "1 model on 3 tables" in tab.run_bar.status.text()
+    assert "1 model on 3 of 4 tables" in tab.run_bar.status.text()
     user.tick("Linear regression", picker=tab.picker)
     user.click(tab.run_bar.start)
 

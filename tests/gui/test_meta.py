@@ -58,9 +58,13 @@ def test_a_number_as_the_outcome_is_explained_before_start(user):
     user.session.open_table(table(measurements()))
     user.wait()
     user.go_to("Meta-learn")
-    run_bar = user.workspace.meta.run_bar
-    assert not run_bar.start.isEnabled()
-    assert run_bar.status.text().startswith("Meta-learn needs classes, and 'outcome' is a number.")
+    tab = user.workspace.meta
+    assert not tab.run_bar.start.isEnabled()
+    assert tab.unsuited.text().startswith("Meta-learn needs classes, and 'outcome' is a number.")
+    user.session.edit("role:column=smoker,role=target")
+    user.wait()
+    assert tab.run_bar.start.isEnabled()
+    assert not tab.unsuited.text()
 
 
 def test_what_was_added_can_be_seen_removed_and_undone(heart):

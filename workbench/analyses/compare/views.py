@@ -65,6 +65,15 @@ def _friedman_record(subject: Run) -> dict[str, Any]:
     }
 
 
+def _against_control(subject: Run) -> Table:
+    ranks = _ranks(subject)
+    table = rank_tables.control_table(ranks)
+    picked = subject.result.control(subject.picks, subject.titles)
+    if picked in (None, ranks.control):
+        return table
+    return replace(table, note=f"'{picked}' has no scores, so the control is '{ranks.control}'. {table.note}")
+
+
 def _control_record(subject: Run) -> dict[str, Any]:
     ranks = _ranks(subject)
     return {"holm": {"control": ranks.control, "comparisons": list(map(asdict, ranks.against_control))}}
@@ -130,7 +139,7 @@ def views_with(criterion: Option[Any]) -> tuple[View[Comparison], ...]:
         View(
             id="control",
             title="Against a control",
-            content=lambda subject: rank_tables.control_table(_ranks(subject)),
+            content=_against_control,
             record=_control_record,
             applies=_has_control,
             options=(criterion, CONTROL),

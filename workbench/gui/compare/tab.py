@@ -102,11 +102,9 @@ class CompareTab(RunTab):
         if not ticked:
             return False, f"Tick a {kind.model_noun} to start."
         outcome = commonest_outcome(tables)
-        left_out = sum(bool(other_outcome_reason(data, outcome)) for data in tables)
-        status = f"{count(ticked, kind.model_noun)} on {count(len(tables) - left_out, 'table')}."
-        if left_out:
-            status += f" Left out, as not predicting {kind.noun}: {count(left_out, 'table')}."
-        return True, status
+        suitable = sum(not other_outcome_reason(data, outcome) for data in tables)
+        share = f"{suitable} of " if suitable < len(tables) else ""
+        return True, f"{count(ticked, kind.model_noun)} on {share}{count(len(tables), 'table')}."
 
     def title(self, result: Comparison) -> str:
         return result.caption

@@ -46,12 +46,15 @@ class MetaLearnTab(RunTab):
         self.results = Results(session.registry, self._shortlist)
         self.several = button("Measure several tables…", self._measure_several)
         self.added = button("What you added…", lambda: AdditionsDialog(self).open())
+        self.unsuited = label(style="heading", wrap=True)
+        """It says why the table cannot be used, since the line below Start is too short for that."""
         settings: list[Item] = [
             label("Which classifier should I use?", "heading"),
             label(ABOUT, "faint", wrap=True),
             self.several,
             self.added,
             STRETCH,
+            self.unsuited,
         ]
         super().__init__(session, settings, self.results, INVITATION)
 
@@ -61,12 +64,14 @@ class MetaLearnTab(RunTab):
 
     def readiness(self) -> tuple[bool, str]:
         data = self.session.state.data
+        self.unsuited.clear()
         if data.schema.target is None:
             return False, "Choose the target above."
         try:
             require_classes(data, PURPOSE)
         except Refusal as refusal:
-            return False, str(refusal)
+            self.unsuited.setText(str(refusal))
+            return False, "Choose another target above."
         return True, ""
 
     def title(self, result: Recommendation) -> str:
