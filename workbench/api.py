@@ -93,7 +93,7 @@ def compare(
     scheduler: str | None = None,
     registry: Registry | None = None,
 ) -> CompareResult:
-    """Validate every classifier on every table. `rank_tests(result.scores("auc"))` then tests the grid."""
+    """Validate every model on every table. `rank_tests(result.scores("auc"))` then tests the grid."""
     analysis = Compare(
         tuple(map(Source.of, tables)), _specs(models), tuple(steps), seed, validation or Validation()
     )
