@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 from pypdf import PdfReader
 
+from tables import patients, table
 from workbench import api
 from workbench.cli.main import main
 from workbench.display.table import Table
