@@ -146,7 +146,8 @@ def test_a_profile_gives_the_share_of_a_column_of_0_and_1():
 
 
 def test_a_target_that_is_a_number_takes_no_part_and_is_described(tmp_path):
-    frame = blobs().drop(columns="outcome").assign(hba1c=lambda frame: 5 + frame.a / 4)
+    frame = blobs().drop(columns="outcome")
+    frame["hba1c"] = 5 + frame.a / 4 + np.random.default_rng(1).normal(size=len(frame))
     result = cluster(open_table(frame, target="hba1c"), "k-means:k=3")
     without = cluster(open_table(frame.drop(columns="hba1c")), "k-means:k=3")
     (model,) = result.models
