@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from workbench.api import Method, Refusal, Validation, open_table
-from workbench.evaluation.plan import Plan
-from workbench.outcomes.kinds import cohort_of
 from workbench.data.groups import joined
 from workbench.data.matrix import Matrix
+from workbench.evaluation.plan import Plan
+from workbench.outcomes.kinds import cohort_of
 
 class_sizes = st.lists(st.integers(1, 30), min_size=2, max_size=4)
 

@@ -11,6 +11,7 @@ from workbench.display.theme import NEUTRAL_COLOUR, model_colour
 from workbench.registry import CurveView, DendrogramView
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 MOST_BRANCHES = 60
@@ -22,10 +23,20 @@ def curve_chart(view: CurveView) -> Chart:
         for position, (name, values) in enumerate(view.lines.items()):
             axes.plot(np.arange(1, len(values) + 1), values, label=name, color=model_colour(position))
         axes.locator_params("x", integer=True)
+        axes.ticklabel_format(axis="y", useOffset=False)
+        _widen_if_flat(axes)
         axes.grid()
         legend_beside(axes)
 
     return Chart(view.title, draw, view.note)
+
+
+def _widen_if_flat(axes: Axes) -> None:
+    """Keep the rounding errors of a level curve from filling the plot."""
+    low, high = axes.get_ylim()
+    least_span = 1e-4 * max(abs(low), abs(high))
+    if high - low < least_span:
+        axes.set_ylim(low - 100 * least_span, high + 100 * least_span)
 
 
 def dendrogram_chart(view: DendrogramView) -> Chart:
