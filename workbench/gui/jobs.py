@@ -39,7 +39,8 @@ class Job(QObject):
         return self._mailbox is not None
 
     def start(self, work: Callable[[Control], Any]) -> None:
-        self._switch(mailbox := _Mailbox())
+        mailbox = _Mailbox()
+        self._switch(mailbox)
         thread = threading.Thread(target=mailbox.fill, args=[work], name="workbench-job", daemon=True)
         thread.start()
         if self._writes:
@@ -53,55 +54,73 @@ class Job(QObject):
         self._switch(None)
 
     def close(self) -> None:
-        for thread in self._writers:
-            thread.join()
+        """Stop, once any work that writes files has ended."""
+        self._wait_for_writers()
         self.stop()
 
     def deliver(self) -> None:
-        """Signals now what would be signalled in a moment. Work that writes files is waited for."""
-        for thread in self._writers:
-            thread.join()
+        """Signal now what would be signalled in a moment. Work that writes files is waited for."""
+        self._wait_for_writers()
         self._poll()
 
+    def _wait_for_writers(self) -> None:
+        for thread in self._writers:
+            thread.join()
+
     def _switch(self, mailbox: "_Mailbox | None") -> None:
-        old, self._mailbox = self._mailbox, mailbox
-        if old:
-            old.stop.set()
-        self._timer.start() if mailbox else self._timer.stop()
-        if (old is None) != (mailbox is None):
+        """Abandon the running work, and read this mailbox from now on."""
+        was_running = self.running
+        if self._mailbox:
+            self._mailbox.stop.set()
+        self._mailbox = mailbox
+        if mailbox:
+            self._timer.start()
+        else:
+            self._timer.stop()
+        if self.running != was_running:
             self.running_changed.emit(self.running)
 
     def _poll(self) -> None:
         mailbox = self._mailbox
-        if mailbox and mailbox.outcome:
+        if mailbox is None:
+            return
+        if mailbox.is_done:
             self._switch(None)
-            value, error = mailbox.outcome
-            self.finished.emit(value) if error is None else self.failed.emit(error)
-        elif mailbox and mailbox.progress:
-            progress, mailbox.progress = mailbox.progress, None
+            if mailbox.error is None:
+                self.finished.emit(mailbox.value)
+            else:
+                self.failed.emit(mailbox.error)
+        elif progress := mailbox.progress:
+            mailbox.progress = None
             self.progressed.emit(*progress)
 
 
 class _Mailbox:
+    """What a worker leaves for the GUI thread to read."""
+
     def __init__(self) -> None:
         self.stop = StopFlag()
         self.progress: tuple[int, int, str] | None = None
-        self.outcome: tuple[Any, str | None] | None = None
+        self.value: Any = None
+        self.error: str | None = None
+        self.is_done = False
+        """It is set last, so that whoever sees it finds the value or the error."""
 
     def fill(self, work: Callable[[Control], Any]) -> None:
         try:
-            self.outcome = work(Control(self.stop, self._report)), None
+            self.value = work(Control(self.stop, self._report))
         except Stopped:
-            self.outcome = None, "Stopped."
+            self.error = "Stopped."
         except BaseException as error:
-            self.outcome = None, message_for(error)
+            self.error = message_for(error)
+        self.is_done = True
 
     def _report(self, done: int, total: int, stage: str) -> None:
         self.progress = done, total, stage
 
 
 def message_for(error: BaseException) -> str:
-    """A refusal as it is. Anything else is a fault of ours, so its traceback goes to the log."""
+    """Return a refusal's own words. Any other error is a fault of ours, so its traceback goes to the log."""
     if isinstance(error, Refusal):
         return str(error)
     return f"{unexpected(error)} Your work is safe; Help › Log has the details."

@@ -15,8 +15,11 @@ from workbench.gui.jobs import message_for
 from workbench.gui.window import ROOMY, TITLE, MainWindow
 from workbench.system.bundled import resource
 
+COLLECT_MILLISECONDS = 100
+
 
 def launch(path: str | None) -> int:
+    """Open the window, with this file if one is given, and run until the program ends."""
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & set(os.environ):
         print(
             "There is no screen to open the window on. For the commands, see workbench --help.",
@@ -34,7 +37,10 @@ def launch(path: str | None) -> int:
     window.ready.connect(gc.freeze)  # what the libraries loaded need never be scanned again
     sys.excepthook = lambda kind, error, trace: window.show_error(message_for(error))
     app.commitDataRequest.connect(window.keep_for_recovery)  # a log-out, which may yet be called off
-    window.showMaximized() if window.size() != ROOMY else window.show()
+    if window.size() == ROOMY:
+        window.show()
+    else:
+        window.showMaximized()
     if path:
         window.open_file(path)
     # A signal may come in the middle of a change to the work, so the ending waits for its turn.
@@ -55,11 +61,19 @@ class Collector(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         gc.disable()
-        timer = QTimer(self, interval=100)
+        timer = QTimer(self, interval=COLLECT_MILLISECONDS)
         timer.timeout.connect(self._collect)
         timer.start()
 
     def _collect(self) -> None:
-        due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-        if due[0]:
-            gc.collect(2 if due[2] else int(due[1]))
+        """Collect the generations that Python itself would collect by now."""
+        counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
+        young_is_due, middle_is_due, old_is_due = (count > limit for count, limit in counts)
+        if not young_is_due:
+            return
+        if old_is_due:
+            gc.collect(2)
+        elif middle_is_due:
+            gc.collect(1)
+        else:
+            gc.collect(0)

@@ -19,9 +19,10 @@ def recent_files() -> list[str]:
 
 
 def remember_file(path: str) -> None:
-    preferences().setValue("recent", list(dict.fromkeys([path, *recent_files()]))[:MOST_RECENT])
+    others = [other for other in recent_files() if other != path]
+    preferences().setValue("recent", [path, *others][:MOST_RECENT])
 
 
 def working_folder() -> Path:
-    """Where file dialogs start: beside the table opened last."""
+    """Return where file dialogs start, which is beside the file that was opened last."""
     return next((Path(path).parent for path in recent_files()), Path.home())

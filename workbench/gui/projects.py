@@ -42,17 +42,20 @@ class Projects(QWidget):
         """What the file at `path` held when it was opened or saved here."""
         self._is_recovered = False
         self._has_ended = False
-        self._saved = self._agreed = self._contents
-        """The contents that are in the file, and those that the user agreed to lose."""
+        self._saved = self._contents
+        """The contents that are in the file."""
+        self._agreed_to_lose = self._contents
         self._when_saved: Callable[[], None] = lambda: None
         self._when_opened: Callable[[], None] = lambda: None
-        self._next: Callable[[], object] | None = None
+        self._after_saving: Callable[[], object] | None = None
         """What waits for the saving to end."""
         self._told_of_saving: set[str] = set()
+        """The notices from saving that the user has been shown."""
         self._actions: list[QAction] = []
 
-        self._saving, self._opening = Job(self, writes=True), Job(self)
+        self._saving = Job(self, writes=True)
         self._saving.finished.connect(self._finish_saving)
+        self._opening = Job(self)
         self._opening.finished.connect(self._finish_opening)
         for job in (self._saving, self._opening):
             job.failed.connect(self._fail)
@@ -62,27 +65,28 @@ class Projects(QWidget):
         workspace.changed.connect(self._refresh)
         workspace.compare.advanced.connect(self._refresh)
 
-        self.notices, self._story = Notices(button("Dismiss", self._dismiss, "quiet")), label(wrap=True)
+        self.notices = Notices(button("Dismiss", self._dismiss, "quiet"))
+        self._offer_text = label(wrap=True)
         self.recover = button("Recover", self._recover, "primary")
         self.forget = button("Delete it", self._forget, "quiet")
-        self.offer = with_properties(QFrame(), objectName="notice")
-        row((self._story, 1), self.recover, self.forget, on=self.offer).setContentsMargins(10, 5, 4, 5)
-        self.conflict = with_properties(QFrame(), objectName="error", visible=False)
-        self._conflict_story = label(wrap=True)
+        self.offer = _banner("notice", self._offer_text, self.recover, self.forget)
+
+        self._conflict_text = label(wrap=True)
         self.keep_both = button("Save as…", self.save_as, "primary", "Keep both, under two names.")
         self.overwrite = button(
             "Replace it", self._overwrite, "quiet", "Lose what was saved there meanwhile."
         )
-        choices = (self.keep_both, self.overwrite, button("Cancel", self.conflict.hide, "quiet"))
-        row((self._conflict_story, 1), *choices, on=self.conflict).setContentsMargins(10, 5, 4, 5)
+        cancel = button("Cancel", lambda: self.conflict.hide(), "quiet")
+        self.conflict: QFrame = _banner("error", self._conflict_text, self.keep_both, self.overwrite, cancel)
         column(self.conflict, self.offer, self.notices, on=self, gap=4)
         self._offer_recovery()
 
     @property
     def unsaved(self) -> bool:
-        """A table that was merely opened is no work, unless it changes a project."""
+        """Whether closing would lose work. A table that was merely opened is no work, unless it changes a project."""
         holds_work = self._workspace.holds_work or self._workspace.compare.unfinished_cells
-        return bool(self.path or self._is_recovered or holds_work) and self._contents != self._saved
+        is_worth_keeping = bool(self.path or self._is_recovered or holds_work)
+        return is_worth_keeping and self._contents != self._saved
 
     @property
     def _contents(self) -> tuple[object, ...]:
@@ -109,17 +113,17 @@ class Projects(QWidget):
             self._load(path, partial(self._belong_to, Path(path).absolute()))
 
     def may_discard(self, retry: Callable[[], object]) -> bool:
-        """Whether the work may go now. If it is being saved first, `retry` is called once it is."""
+        """Return whether the work may go now. If it is being saved first, `retry` is called once it is."""
         if not self._saving.running:
             answer = ask_to_save(self) if self.unsaved else Answer.Discard
             if answer != Answer.Save:
                 return answer == Answer.Discard
             self.save()
-        self._next = retry if self._saving.running else None
+        self._after_saving = retry if self._saving.running else None
         return False
 
     def end(self) -> None:
-        """A clean exit. A copy that was offered and not answered is offered again."""
+        """End cleanly. A copy that was offered and not answered is offered again."""
         self._has_ended = True
         self._autosave.close()
         if self._abandoned:
@@ -136,32 +140,41 @@ class Projects(QWidget):
 
     def _ask_path(self) -> Path | None:
         session = self._workspace.session
-        name = self.path.stem if self.path else session.state.data.name if session.has_table else "Comparison"
+        if self.path:
+            name = self.path.stem
+        elif session.has_table:
+            name = session.state.data.name
+        else:
+            name = "Comparison"
         return ask_save_path(self, name, {PROJECT.ending: "Workbench project"})
 
     def _overwrite(self) -> None:
         self._save_to(self.path, whatever_it_holds=True)
 
     def _save_to(self, path: Path | None, whatever_it_holds: bool = False) -> None:
-        if path and self._saving.running:  # or the older of two could be the last to land
-            self._next = partial(self._save_to, path, whatever_it_holds)
-        elif path:
-            # Before any other file is replaced, the dialog has asked.
-            is_open_file = self.path is not None and realpath(path) == realpath(self.path)
-            last_seen = self._last_seen if is_open_file and not whatever_it_holds else LastSeen()
-            self.conflict.hide()
-            self._when_saved = partial(self._finish_writing, path, last_seen, self._contents)
-            self._saving.call(_save, self._project(), path, last_seen)
+        if path is None:
+            return
+        if self._saving.running:  # or the older of two could be the last to land
+            self._after_saving = partial(self._save_to, path, whatever_it_holds)
+            return
+        # Before any other file is replaced, the dialog has asked.
+        is_open_file = self.path is not None and realpath(path) == realpath(self.path)
+        last_seen = self._last_seen if is_open_file and not whatever_it_holds else LastSeen()
+        self.conflict.hide()
+        self._when_saved = partial(self._finish_writing, path, last_seen, self._contents)
+        self._saving.call(_save, self._project(), path, last_seen)
 
-    def _finish_saving(self, outcome: list[str] | ChangedElsewhere) -> None:
-        waiting, self._next = self._next, None
-        if isinstance(outcome, ChangedElsewhere):
-            self._conflict_story.setText(f"Not saved: {outcome} Replacing it would lose those changes.")
+    def _finish_saving(self, answer: list[str] | ChangedElsewhere) -> None:
+        """Act on what `_save` gave: the notices of a saved project, or the reason why it was not saved."""
+        waiting = self._after_saving
+        self._after_saving = None
+        if isinstance(answer, ChangedElsewhere):
+            self._conflict_text.setText(f"Not saved: {answer} Replacing it would lose those changes.")
             self.conflict.show()
             return
-        is_news = not set(outcome) <= self._told_of_saving
-        self._told_of_saving.update(outcome)
-        self.notices.set(outcome)
+        is_news = not self._told_of_saving.issuperset(answer)
+        self._told_of_saving.update(answer)
+        self.notices.set(answer)
         self._when_saved()
         # The window does not close over a fitted model that the user has yet to hear was left out.
         if waiting and (self.unsaved or not is_news):
@@ -172,11 +185,12 @@ class Projects(QWidget):
         self._belong_to(path, contents)
 
     def _load(self, path: str, then: Callable[[], None]) -> None:
-        self._when_opened, self._agreed = then, self._contents
+        self._when_opened = then
+        self._agreed_to_lose = self._contents
         self._opening.call(_open, path, self._workspace.session.registry)
 
     def _finish_opening(self, opened: tuple[LastSeen, Restored]) -> None:
-        worked_meanwhile = self._contents != self._agreed
+        worked_meanwhile = self._contents != self._agreed_to_lose
         if worked_meanwhile and not self.may_discard(partial(self._finish_opening, opened)):
             return
         self._last_seen, restored = opened
@@ -188,7 +202,9 @@ class Projects(QWidget):
         self.opened.emit()
 
     def _belong_to(self, path: Path, contents: tuple[object, ...] | None = None) -> None:
-        self.path, self._saved = path, contents or self._contents
+        """Take this file as the project's. It holds these contents, or else the present ones."""
+        self.path = path
+        self._saved = contents or self._contents
         self.used.emit(str(path))
         self._refresh()
 
@@ -196,20 +212,24 @@ class Projects(QWidget):
         self.notices.set([])
 
     def _fail(self, message: str) -> None:
-        self._next = None
+        self._after_saving = None
         self.refused.emit(message)
 
     def _refresh(self) -> None:
-        self._autosave.soon() if self.unsaved else self._autosave.discard()
+        if self.unsaved:
+            self._autosave.soon()
+        else:
+            self._autosave.discard()
         for entry in self._actions:
             entry.setEnabled(bool(self.path or self._workspace.contents))
         self.changed.emit()
 
     def _offer_recovery(self) -> None:
-        self._abandoned = slot = Slot.abandoned()
+        slot = Slot.abandoned()
+        self._abandoned = slot
         self.offer.setVisible(slot is not None)
         if slot:
-            self._story.setText(
+            self._offer_text.setText(
                 f"The workbench ended before your work was saved. There is a copy from {slot.written:%d %B, %H:%M}."
             )
 
@@ -218,7 +238,9 @@ class Projects(QWidget):
             self._load(str(self._abandoned.file), partial(self._recovered, self._abandoned))
 
     def _recovered(self, slot: Slot) -> None:
-        self.path, self._saved, self._is_recovered = None, (), True
+        self.path = None
+        self._saved = ()
+        self._is_recovered = True
         self._autosave.take_over(slot)
         self._offer_recovery()
         self._refresh()
@@ -227,6 +249,13 @@ class Projects(QWidget):
         if self._abandoned and not self._opening.running:
             self._abandoned.delete()
             self._offer_recovery()
+
+
+def _banner(style: str, text: QWidget, *buttons: QWidget) -> QFrame:
+    """Return a hidden strip with a sentence and the buttons that answer it."""
+    banner = with_properties(QFrame(), objectName=style, visible=False)
+    row((text, 1), *buttons, on=banner).setContentsMargins(10, 5, 4, 5)
+    return banner
 
 
 def _open(path: str, registry: Registry) -> tuple[LastSeen, Restored]:

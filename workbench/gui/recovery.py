@@ -26,7 +26,8 @@ class Slot:
     """One window's folder. Its lock tells the other windows that the owner lives."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self.file = folder, folder / f"unsaved.{PROJECT.ending}"
+        self._folder = folder
+        self.file = folder / f"unsaved.{PROJECT.ending}"
         self._lock = QLockFile(f"{folder}.lock")
         self._lock.setStaleLockTime(0)  # only the death of its process frees it
 
@@ -44,7 +45,7 @@ class Slot:
 
     @classmethod
     def abandoned(cls) -> "Slot | None":
-        """The newest copy whose window is gone. No other window is offered it meanwhile."""
+        """Return the newest copy whose window is gone. No other window is offered it meanwhile."""
         slots = [cls(folder) for folder in _home().glob("*/") if folder.is_dir()]
         for slot in sorted(slots, key=lambda slot: slot.written or datetime.max, reverse=True):
             if slot._lock.tryLock(0):
@@ -55,6 +56,7 @@ class Slot:
 
     @property
     def written(self) -> datetime | None:
+        """When the copy was made, or `None` if there is none yet."""
         with suppress(OSError):
             if (facts := self.file.stat()).st_size:
                 return datetime.fromtimestamp(facts.st_mtime)
@@ -69,27 +71,31 @@ class Slot:
 
 
 class Autosave(QObject):
+    """Keeps a copy of what `unsaved` returns, for as long as that is not `None`."""
+
     failed = Signal(str)
 
     def __init__(self, parent: QObject, unsaved: Callable[[], Project | None]) -> None:
         super().__init__(parent)
         self._unsaved = unsaved
         self._slot: Slot | None = None
-        self._began = self._rested = 0.0
-        self._warned = False
+        self._write_began = 0.0
+        self._rest_ends = 0.0
+        self._has_warned = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
         self._job = Job(self, writes=True)
-        self._job.finished.connect(self._written)
-        self._job.failed.connect(self._failed)
+        self._job.finished.connect(self._begin_rest)
+        self._job.failed.connect(self._warn_once)
 
     def soon(self) -> None:
-        """Further changes do not put it off, or steady work would never be copied."""
+        """Write a copy soon. Further changes do not put it off, or steady work would never be copied."""
         if not self._timer.isActive():
-            self._timer.start(max(DELAY_MILLISECONDS, int(1000 * (self._rested - monotonic()))))
+            rest_milliseconds = int(1000 * (self._rest_ends - monotonic()))
+            self._timer.start(max(DELAY_MILLISECONDS, rest_milliseconds))
 
     def take_over(self, slot: Slot) -> None:
-        """A recovered copy stays until the work is saved, in case of another crash."""
+        """Go on in a recovered slot. Its copy stays until the work is saved, in case of another crash."""
         self.close()
         self._slot = slot
 
@@ -106,7 +112,7 @@ class Autosave(QObject):
         self.discard()
 
     def write_now(self) -> None:
-        """Returns once the copy holds all the unsaved work, however lately it was done."""
+        """Return once the copy holds all the unsaved work, however lately it was done."""
         self._job.deliver()
         self._write()
         self._job.deliver()
@@ -117,20 +123,20 @@ class Autosave(QObject):
         elif (project := self._unsaved()) is None:
             self.discard()
         else:
-            self._began = monotonic()
+            self._write_began = monotonic()
             try:
                 self._slot = self._slot or Slot.new()
                 self._job.call(save_project, project, self._slot.file)
             except Refusal as refusal:
-                self._failed(str(refusal))
+                self._warn_once(str(refusal))
 
-    def _written(self) -> None:
-        self._rested = monotonic() + REST * (monotonic() - self._began)
+    def _begin_rest(self) -> None:
+        self._rest_ends = monotonic() + REST * (monotonic() - self._write_began)
 
-    def _failed(self, message: str) -> None:
-        self._written()
-        if not self._warned:
-            self._warned = True
+    def _warn_once(self, message: str) -> None:
+        self._begin_rest()
+        if not self._has_warned:
+            self._has_warned = True
             self.failed.emit(f"No copy for recovery after a crash could be kept. {message}")
 
 

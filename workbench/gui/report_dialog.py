@@ -63,12 +63,10 @@ class ReportDialog(QDialog):
         self.view = button("Open it", self._view)
         self.save = button("Save", self._save, "primary")
         self.save.setDefault(True)
+        contents = column(self.title, (self.runs, 1), self.every_view, self.rows, gap=10)
         column(
             label(HELP, "faint", wrap=True),
-            self.title,
-            (self.runs, 1),
-            self.every_view,
-            self.rows,
+            (contents, 1),
             row(self.format, (self._where, 1), button("Change…", self._browse)),
             self.status,
             row(self.view, STRETCH, button("Close", self.reject), self.save),

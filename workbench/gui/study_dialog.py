@@ -27,7 +27,7 @@ from workbench.gui.widgets.basics import (
     row,
 )
 from workbench.gui.widgets.notices import ErrorBar, Notices
-from workbench.gui.widgets.runs import RunBar
+from workbench.gui.widgets.run_bar import RunBar
 from workbench.gui.widgets.view_pages import ViewPages
 from workbench.gui.workers import chosen_engine
 from workbench.gui.workspace import Workspace

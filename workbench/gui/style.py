@@ -23,7 +23,8 @@ def apply_appearance(appearance: str) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    theme = DARK if appearance == "Dark" or (appearance != "Light" and system_is_dark) else LIGHT
+    of_system = DARK if system_is_dark else LIGHT
+    theme = {"Light": LIGHT, "Dark": DARK}.get(appearance, of_system)
     icons = resource("icons").as_posix()
     sheet = Template(resource("window.qss").read_text("utf-8")).safe_substitute(asdict(theme), icons=icons)
     if sheet != app.styleSheet():
@@ -33,7 +34,7 @@ def apply_appearance(appearance: str) -> None:
 
 @contextmanager
 def unstyled() -> Iterator[None]:
-    """For building many widgets. Under a style sheet, each is styled anew whenever it is put into another."""
+    """Lift the style sheet while many widgets are built. Under it, each is styled anew whenever it is moved."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     sheet = app.styleSheet()
@@ -45,7 +46,8 @@ def unstyled() -> Iterator[None]:
 
 
 def _palette(theme: Theme) -> QPalette:
-    role, palette = QPalette.ColorRole, QPalette(QColor(theme.surface), QColor(theme.window))
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.surface), QColor(theme.window))
     colours = {
         theme.text: (role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText),
         theme.surface: (role.Base, role.ToolTipBase),

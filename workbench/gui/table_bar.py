@@ -45,4 +45,6 @@ class TableBar(QWidget):
             self._name.setText(data.name)
             self._size.setText(overview(data))
             self.boxes.refresh()
+            if len(data.class_counts) == 2:  # two codes seldom measure anything, and the bar is short of room
+                self.boxes.kind.hide()
             self._positive.setVisible(self.boxes.has_positive_class)

@@ -6,20 +6,24 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QLayout, QPushButton, QWidget
 
 from workbench.gui.preferences import recent_files
 from workbench.gui.widgets.basics import (
     STRETCH,
     OneLine,
     button,
+    caption,
     column,
     label,
     row,
     scrolling,
     with_properties,
 )
-from workbench.system.bundled import resource, samples
+from workbench.system.bundled import Sample, resource, samples
+
+MOST_RECENT_SHOWN = 4
+TILES_ACROSS = 2
 
 
 class Welcome(QWidget):
@@ -44,18 +48,11 @@ class Welcome(QWidget):
             "or drop a file here: CSV, Excel, ARFF, KEEL or a project. It stays on this computer.", "faint"
         )
 
-        recent = [
-            button(Path(path).name[:32].replace("&", "&&"), partial(open_file, path), "quiet", path)
-            for path in recent_files()[:4]
-        ]
+        self.tiles = [_tile(sample, open_file) for sample in samples()]
         grid = QGridLayout()
         grid.setSpacing(8)
-        self.tiles: list[QPushButton] = []
-        for position, sample in enumerate(samples()):
-            tile = _tile(sample.title, f"{sample.about} · {sample.rows:,} rows", sample.credit)
-            tile.clicked.connect(lambda _=False, path=str(sample.path): open_file(path))
-            grid.addWidget(tile, *divmod(position, 2))
-            self.tiles.append(tile)
+        for position, tile in enumerate(self.tiles):
+            grid.addWidget(tile, *divmod(position, TILES_ACROSS))
         credit = (
             "Public data from the UCI Machine Learning Repository, CC BY 4.0. Point at one for its creators."
         )
@@ -64,7 +61,7 @@ class Welcome(QWidget):
         column(
             banner,
             row(self.open_button, (self.status, 1), self.compare_button, gap=12),
-            *([row(label("Recent", "heading"), *recent, STRETCH)] if recent else []),
+            *_recent_row(open_file),
             column(label("Or try a sample", "heading"), grid, OneLine(credit, "faint")),
             on=page,
             margin=12,
@@ -73,9 +70,21 @@ class Welcome(QWidget):
         column(scrolling(STRETCH, row(STRETCH, (page, 100), STRETCH), STRETCH), on=self)
 
 
-def _tile(title: str, about: str, credit: str) -> QPushButton:
-    tile = with_properties(QPushButton(), objectName="tile", toolTip=credit, accessibleName=title)
-    lines = [OneLine(title, "heading"), OneLine(about, "faint")]
+def _recent_row(open_file: Callable[[str], None]) -> list[QLayout]:
+    """Return a row of buttons for the recent files, or nothing if there are none."""
+    buttons = [
+        button(caption(Path(path).name[:32]), partial(open_file, path), "quiet", path)
+        for path in recent_files()[:MOST_RECENT_SHOWN]
+    ]
+    return [row(label("Recent", "heading"), *buttons, STRETCH)] if buttons else []
+
+
+def _tile(sample: Sample, open_file: Callable[[str], None]) -> QPushButton:
+    tile = with_properties(
+        QPushButton(), objectName="tile", toolTip=sample.credit, accessibleName=sample.title
+    )
+    tile.clicked.connect(lambda: open_file(str(sample.path)))
+    lines = [OneLine(sample.title, "heading"), OneLine(f"{sample.about} · {sample.rows:,} rows", "faint")]
     for line in lines:
         line.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
     layout = column(*lines, on=tile, gap=1)

@@ -6,29 +6,25 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QSize, QTimer, QUrl, Signal
+from PySide6.QtCore import QMimeData, QSize, QTimer, Signal
 from PySide6.QtGui import (
-    QActionGroup,
     QCloseEvent,
-    QDesktopServices,
     QDragEnterEvent,
     QDropEvent,
     QKeySequence,
 )
-from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMessageBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
-from workbench import __version__
 from workbench.gui.jobs import Job
-from workbench.gui.preferences import preferences, recent_files, remember_file, working_folder
+from workbench.gui.menus import add_help_menu, add_view_menu, chosen_appearance
+from workbench.gui.preferences import recent_files, remember_file
 from workbench.gui.studies import add_studies_menu
-from workbench.gui.style import APPEARANCES, apply_appearance, unstyled
+from workbench.gui.style import apply_appearance, unstyled
 from workbench.gui.welcome import Welcome
 from workbench.gui.widgets.basics import TABLE_FILES, action, ask_open_path, button, column, with_properties
 from workbench.gui.widgets.notices import ErrorBar
 from workbench.store.container import MODEL, PROJECT, Container
 from workbench.system.bundled import resource, samples
-from workbench.system.folders import plugin_folder
-from workbench.system.log import log_file
 
 if TYPE_CHECKING:
     from workbench.gui.projects import Projects
@@ -61,13 +57,15 @@ class MainWindow(QMainWindow):
         self.workspace: Workspace | None = None
         self.projects: Projects | None = None
         self._registry: Registry | None = None
-        self._wanted: Callable[[], None] | None = None
+        self._when_ready: Callable[[], None] | None = None
+        """What the user asked for while the libraries were still loading."""
         self._retry = button("Reading options…", self._choose_reading, "quiet")
         self.errors = ErrorBar(self._retry)
         self.welcome = Welcome(TITLE, self.browse, self.open_file, self.show_compare)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
-        self.setCentralWidget(body := QWidget())
+        body = QWidget()
+        self.setCentralWidget(body)
         self._body = column(self.errors, (self._pages, 1), on=body, gap=4)
         self._body.setContentsMargins(10, 0, 10, 10)
         self._add_menus()
@@ -91,7 +89,7 @@ class MainWindow(QMainWindow):
 
     def open_model(self, path: str) -> None:
         if self._registry is None:
-            self._wanted = partial(self.open_model, path)
+            self._when_ready = partial(self.open_model, path)
             return
         from workbench.gui.predict.window import ModelWindow
 
@@ -109,14 +107,14 @@ class MainWindow(QMainWindow):
         elif self.workspace:
             self.workspace.session.open(path)
         else:
-            self._wanted = partial(self.open_file, path)
+            self._when_ready = partial(self.open_file, path)
 
     def show_compare(self) -> None:
         if self.workspace:
             self.workspace.go_to(self.workspace.compare)
             self._pages.setCurrentWidget(self.workspace)
         else:
-            self._wanted = self.show_compare
+            self._when_ready = self.show_compare
 
     def show_error(self, message: str) -> None:
         self.welcome.status.setText("or drop a file here.")
@@ -141,23 +139,22 @@ class MainWindow(QMainWindow):
             job.close()
 
     def keep_for_recovery(self) -> None:
-        """The program may be about to end without a chance to ask the user."""
+        """Copy the unsaved work now, as the program may end without a chance to ask the user."""
         for job in self.findChildren(Job):
             job.deliver()
         if self.projects:
             self.projects.keep_for_recovery()
 
-    def _ask_path(self, of: Container) -> str:
-        kinds = f"{of.kind.capitalize()}s (*.{of.ending});;All files (*)"
-        return QFileDialog.getOpenFileName(self, f"Open a {of.kind}", str(working_folder()), kinds)[0]
+    def _ask_path(self, container: Container) -> str:
+        kinds = f"{container.kind.capitalize()}s (*.{container.ending});;All files (*)"
+        return ask_open_path(self, f"Open a {container.kind}", kinds)
 
     def _load(self) -> None:
         self._loading.call(_load_libraries)
 
     def _loaded(self, registry: "Registry") -> None:
-        import_module(
-            "workbench.gui.projects"
-        )  # and with it the tabs, in a turn of the event loop of its own
+        # Importing the tabs and building them each take a turn of the event loop, so that the window stays alive.
+        import_module("workbench.gui.projects")
         QTimer.singleShot(10, self, partial(self._build, registry))
 
     def _build(self, registry: "Registry") -> None:
@@ -183,8 +180,8 @@ class MainWindow(QMainWindow):
         session.opened.connect(self._remember)
         session.unreadable.connect(self._retry.show)
         self.ready.emit()
-        if self._wanted:
-            self._wanted()
+        if self._when_ready:
+            self._when_ready()
 
     def _show_workspace(self) -> None:
         if self.workspace and self.workspace.session.has_table:
@@ -196,11 +193,16 @@ class MainWindow(QMainWindow):
             self._pages.setCurrentWidget(self.workspace)
 
     def _show_title(self) -> None:
-        if self.workspace and self.projects:
-            session, path = self.workspace.session, self.projects.path
-            name = path.name if path else session.state.data.name if session.has_table else ""
-            mark = "*" if self.projects.unsaved else ""
-            self.setWindowTitle(f"{name}{mark} – {TITLE}" if name else f"{TITLE}{mark}")
+        if self.workspace is None or self.projects is None:
+            return
+        session = self.workspace.session
+        mark = "*" if self.projects.unsaved else ""
+        if self.projects.path:
+            self.setWindowTitle(f"{self.projects.path.name}{mark} – {TITLE}")
+        elif session.has_table:
+            self.setWindowTitle(f"{session.state.data.name}{mark} – {TITLE}")
+        else:
+            self.setWindowTitle(f"{TITLE}{mark}")
 
     def _remember(self, path: str) -> None:
         if Path(path).parent != resource("samples"):
@@ -211,36 +213,27 @@ class MainWindow(QMainWindow):
             self.workspace.retry_reading()
 
     def _add_menus(self) -> None:
-        bar = self.menuBar()
-        self._file_menu = bar.addMenu("&File")
-        opener = action(self._file_menu, "Open…", self.browse)
-        opener.setShortcut(QKeySequence.StandardKey.Open)
-        action(self._file_menu, "Open a project…", self.browse_projects)
-        action(self._file_menu, "Open a model…", self.browse_models)
-        self._recent_menu = self._file_menu.addMenu("Open recent")
-        self._recent_menu.aboutToShow.connect(self._list_recent)
-        sample_menu = self._file_menu.addMenu("Open a sample")
-        for sample in samples():
-            action(
-                sample_menu,
-                sample.title,
-                partial(self.open_file, str(sample.path)),
-                f"{sample.about}. {sample.credit}",
-            )
-        self._quit = action(self._file_menu, "Quit", self.close)
-        self._quit.setShortcut("Ctrl+Q")
-
-        self._edit_menu = bar.addMenu("&Edit")
-        view, appearances = bar.addMenu("&View"), QActionGroup(self)
-        for appearance in APPEARANCES:
-            entry = appearances.addAction(action(view, appearance, partial(self._set_appearance, appearance)))
-            entry.setCheckable(True)
-            entry.setChecked(appearance == preferences().value("appearance", APPEARANCES[0]))
+        self._add_file_menu()
+        self._edit_menu = self.menuBar().addMenu("&Edit")
+        add_view_menu(self)
         add_studies_menu(self)
-        help_menu = bar.addMenu("&Help")
-        action(help_menu, "Plugin folder", _show_plugin_folder)
-        action(help_menu, "Log", partial(_show, log_file()))
-        action(help_menu, "About and credits", self._about)
+        add_help_menu(self, TITLE)
+
+    def _add_file_menu(self) -> None:
+        """Add what needs no library. The workspace and the projects put their entries before Quit."""
+        menu = self.menuBar().addMenu("&File")
+        self._file_menu = menu
+        action(menu, "Open…", self.browse).setShortcut(QKeySequence.StandardKey.Open)
+        action(menu, "Open a project…", self.browse_projects)
+        action(menu, "Open a model…", self.browse_models)
+        self._recent_menu = menu.addMenu("Open recent")
+        self._recent_menu.aboutToShow.connect(self._list_recent)
+        sample_menu = menu.addMenu("Open a sample")
+        for sample in samples():
+            open_sample = partial(self.open_file, str(sample.path))
+            action(sample_menu, sample.title, open_sample, f"{sample.about}. {sample.credit}")
+        self._quit = action(menu, "Quit", self.close)
+        self._quit.setShortcut("Ctrl+Q")
 
     def _list_recent(self) -> None:
         self._recent_menu.clear()
@@ -249,16 +242,8 @@ class MainWindow(QMainWindow):
         if self._recent_menu.isEmpty():
             self._recent_menu.addAction("Nothing yet").setEnabled(False)
 
-    def _set_appearance(self, appearance: str) -> None:
-        preferences().setValue("appearance", appearance)
-        self._restyle()
-
     def _restyle(self) -> None:
-        apply_appearance(str(preferences().value("appearance", APPEARANCES[0])))
-
-    def _about(self) -> None:
-        credits = "\n".join(f"{sample.title}: {sample.credit}" for sample in samples())
-        QMessageBox.about(self, TITLE, f"{TITLE} {__version__}\n\nThe samples\n\n{credits}")
+        apply_appearance(chosen_appearance())
 
 
 def _load_libraries() -> "Registry":
@@ -271,12 +256,3 @@ def _load_libraries() -> "Registry":
 
 def _dropped_file(dropped: QMimeData) -> str:
     return next((url.toLocalFile() for url in dropped.urls() if url.isLocalFile()), "")
-
-
-def _show_plugin_folder() -> None:
-    plugin_folder().mkdir(parents=True, exist_ok=True)
-    _show(plugin_folder())
-
-
-def _show(path: Path) -> None:
-    QDesktopServices.openUrl(QUrl.fromLocalFile(path))

@@ -19,7 +19,7 @@ HELP = "Runs use threads of this computer, unless you name the scheduler of a Da
 
 
 def chosen_engine() -> Engine:
-    """Returns the engine that the preferences name. Their address is checked as if it had just been typed."""
+    """Return the engine that the preferences name. Their address is checked as if it had just been typed."""
     return _engine(_stored())
 
 
@@ -51,7 +51,8 @@ class WorkersDialog(FormDialog):
 
 def _stored() -> dict[str, str]:
     return {
-        own.name: str(preferences().value(own.name, own.write(own.default))) for own in (WORKERS, SCHEDULER)
+        parameter.name: str(preferences().value(parameter.name, parameter.write(parameter.default)))
+        for parameter in (WORKERS, SCHEDULER)
     }
 
 

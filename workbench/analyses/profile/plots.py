@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -31,6 +31,15 @@ MOST_BOXES_ACROSS = 3
 FIVE_NUMBERS = ("Minimum", "First quartile", "Median", "Third quartile", "Maximum")
 
 
+class Group(NamedTuple):
+    """The rows of one shade."""
+
+    label: str
+    colour: str
+    rows: np.ndarray
+    """It is a mask."""
+
+
 @dataclass(frozen=True, eq=False)
 class Plotted:
     """As much of a table as a figure can show."""
@@ -41,13 +50,15 @@ class Plotted:
     note: str
     """It says what was left out."""
 
-    def groups(self) -> list[tuple[str, str, np.ndarray]]:
-        """Return the label, the colour and the mask of the rows of each shade that is drawn."""
+    def groups(self) -> list[Group]:
+        """Return the groups that are drawn. Rows without an outcome are left out, unless no row has one."""
         shading = self.shading
         shades = shading.commonest(MOST_SHADES)
         if not shades:
-            return [("All", shading.colours[-1], np.ones(len(self.frame), bool))]
-        return [(shading.labels[shade], shading.colours[shade], shading.of_rows == shade) for shade in shades]
+            return [Group("All", shading.colours[-1], np.ones(len(self.frame), bool))]
+        return [
+            Group(shading.labels[shade], shading.colours[shade], shading.of_rows == shade) for shade in shades
+        ]
 
     def add_legend(self, figure: Figure) -> None:
         shades = self.shading.commonest(MOST_SHADES)
@@ -147,7 +158,7 @@ def _draw_boxes(plotted: Plotted, figure: Figure) -> None:
         axes = figure.add_subplot(ceil(plots / across), across, place, title=short(str(name)))
         ink = {"color": axes.title.get_color(), "linewidth": 0.8}
         drawn = axes.boxplot(
-            [values[rows].dropna().to_numpy() for _, _, rows in groups],
+            [values[group.rows].dropna().to_numpy() for group in groups],
             widths=0.6,
             patch_artist=True,
             medianprops=ink | {"linewidth": 1.5},
@@ -155,8 +166,8 @@ def _draw_boxes(plotted: Plotted, figure: Figure) -> None:
             capprops=ink,
             flierprops={"markersize": 2.5, "markeredgecolor": NEUTRAL_COLOUR},
         )
-        for box, (_, colour, _) in zip(drawn["boxes"], groups, strict=True):
-            box.set(facecolor=colour, linewidth=0)
+        for box, group in zip(drawn["boxes"], groups, strict=True):
+            box.set(facecolor=group.colour, linewidth=0)
         axes.locator_params(axis="y", nbins=4)
         axes.set_xticks([])
         axes.grid(axis="y")
@@ -176,18 +187,18 @@ def _box_numbers(plotted: Plotted) -> pd.DataFrame:
 def _draw_scatter(plotted: Plotted, figure: Figure) -> None:
     names = list(plotted.frame.columns)
     values = plotted.frame.to_numpy().T
-    # The largest group goes first, so that it does not bury the others.
-    groups = sorted(plotted.groups(), key=lambda group: -group[2].sum())
+    groups = plotted.groups()
+    largest_first = sorted(groups, key=lambda group: -group.rows.sum())  # so that it buries no other
     grid = figure.subplots(len(names), len(names), sharex="col", squeeze=False)
     letters_down = 70 // len(names) - 2
     for (down, across), axes in np.ndenumerate(grid):
         x = values[across]
         y = values[down]
-        for _, colour, rows in groups:
-            if down == across:
-                _draw_histogram(axes, x, rows, colour)
-            else:
-                axes.plot(x[rows], y[rows], ".", color=colour, markersize=4, alpha=0.7, markeredgewidth=0)
+        if down == across:
+            _draw_histogram(axes, x, groups)
+        else:
+            for _, colour, rows in largest_first:
+                axes.plot(x[rows], y[rows], ".", color=colour, markersize=5, alpha=0.7, markeredgewidth=0)
         axes.locator_params(nbins=3)
         if across > 0 or down == 0:
             axes.set_yticks([])
@@ -196,13 +207,17 @@ def _draw_scatter(plotted: Plotted, figure: Figure) -> None:
     plotted.add_legend(figure)
 
 
-def _draw_histogram(axes: Axes, values: np.ndarray, rows: np.ndarray, colour: str) -> None:
-    """Draw the histogram of some rows, on the bins of all."""
+def _draw_histogram(axes: Axes, values: np.ndarray, groups: Sequence[Group]) -> None:
+    """Draw a histogram with the groups stacked on each other."""
     is_known = ~np.isnan(values)
-    if is_known.any():
-        edges = np.histogram_bin_edges(values[is_known], DIAGONAL_BINS)
-        counts, _ = np.histogram(values[rows & is_known], edges)
-        axes.stairs(counts, edges, color=colour, fill=True, alpha=0.6)
+    if not is_known.any():
+        return
+    edges = np.histogram_bin_edges(values[is_known], DIAGONAL_BINS)
+    below = np.zeros(DIAGONAL_BINS)
+    for group in groups:
+        counts, _ = np.histogram(values[group.rows & is_known], edges)
+        axes.stairs(below + counts, edges, baseline=below, color=group.colour, fill=True)
+        below = below + counts
 
 
 def _scatter_numbers(plotted: Plotted) -> pd.DataFrame:

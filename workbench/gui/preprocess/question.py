@@ -36,17 +36,15 @@ class QuestionPanel(QWidget):
         self.done = button("Continue", self.answered.emit, "primary")
 
         self._event_field = _field("Which class is the event?", self.positive, self._event_doubt)
-        column(
-            label("Is this your question?", "name"),
+        fields = column(
             _field("What is the outcome?", row((self.target, 1), self.kind, gap=4), self._target_doubt),
             self._event_field,
             _field("Which column names the patient?", self.patient),
             _field("Which holds the follow-up time?", self.time),
             (_field("Which are known only afterwards?", self.afterwards), 1),
-            self.done,
-            on=self,
             gap=9,
         )
+        column(label("Is this your question?", "name"), (fields, 1), self.done, on=self, gap=9)
 
     def refresh(self) -> None:
         """Show the answers in force."""

@@ -27,10 +27,11 @@ W = TypeVar("W", bound=QWidget)
 TABLE_FILES = f"Tables (*{' *'.join(SUFFIXES)});;All files (*)"
 STRETCH = None
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+"""What a row or a column holds: a part, a part with its share of the spare room, or `STRETCH` for empty room."""
 
 
 def with_properties(widget: W, **properties: Any) -> W:
-    """The widget with these Qt properties set."""
+    """Set these Qt properties on the widget, and return it."""
     for name, value in properties.items():
         widget.setProperty(name, value)
     return widget
@@ -65,11 +66,12 @@ class OneLine(QLabel):
 
 
 def tooltip(text: str) -> str:
+    """Return the text as a tooltip that wraps, and in which no character is markup."""
     return f"<qt>{html.escape(text)}</qt>" if text else ""
 
 
 def caption(text: str) -> str:
-    """For a tab, button or menu entry, where a lone & would mark a shortcut."""
+    """Return the text as it must be given to a tab, button or menu entry, where a lone & would mark a shortcut."""
     return text.replace("&", "&&")
 
 
@@ -91,13 +93,16 @@ def action(menu: QMenu, text: str, triggered: Callable[[], Any], tip: str = "") 
     return made
 
 
-class _Combo(QComboBox):
+class _WheelProofBox(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past a box must not change the study
 
 
 def combo(name: str, letters: int = 10) -> QComboBox:
-    made = with_properties(_Combo(minimumContentsLength=letters, maxVisibleItems=20), accessibleName=name)
+    """Return a drop-down box with room for so many letters. Screen readers call it by its `name`."""
+    made = with_properties(
+        _WheelProofBox(minimumContentsLength=letters, maxVisibleItems=20), accessibleName=name
+    )
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return made
 
@@ -112,11 +117,11 @@ def fill(box: QComboBox, texts: Iterable[str], current: str | None = None) -> No
 
 
 def row(*items: Item, on: QWidget | None = None, margin: int = 0, gap: int = 8) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.LeftToRight, items, on, margin, gap)
+    return _box(QBoxLayout.Direction.LeftToRight, items, on=on, margin=margin, gap=gap)
 
 
 def column(*items: Item, on: QWidget | None = None, margin: int = 0, gap: int = 8) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, items, on, margin, gap)
+    return _box(QBoxLayout.Direction.TopToBottom, items, on=on, margin=margin, gap=gap)
 
 
 def card(*items: Item, margin: int = 12, gap: int = 8) -> QFrame:
@@ -126,8 +131,9 @@ def card(*items: Item, margin: int = 12, gap: int = 8) -> QFrame:
 
 
 def scrolling(*items: Item, gap: int = 8) -> QScrollArea:
-    content, area = with_properties(QWidget(), objectName="plain"), QScrollArea(widgetResizable=True)
+    content = with_properties(QWidget(), objectName="plain")
     column(*items, on=content, gap=gap)
+    area = QScrollArea(widgetResizable=True)
     area.setWidget(content)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -139,7 +145,7 @@ def ask_open_path(parent: QWidget, title: str, kinds: str = TABLE_FILES) -> str:
 
 
 def ask_save_path(parent: QWidget, name: str, kinds: dict[str, str]) -> Path | None:
-    """`kinds` maps each file ending to its description."""
+    """Return the file that the user chose, or `None`. `kinds` maps each file ending to its description."""
     filters = {f"{description} (*.{ending})": ending for ending, description in kinds.items()}
     dialog = QFileDialog(parent, "Save", str(working_folder()), ";;".join(filters))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -153,7 +159,7 @@ def ask_save_path(parent: QWidget, name: str, kinds: dict[str, str]) -> Path | N
 
 
 def _box(
-    direction: QBoxLayout.Direction, items: Iterable[Item], on: QWidget | None, margin: int, gap: int
+    direction: QBoxLayout.Direction, items: Iterable[Item], *, on: QWidget | None, margin: int, gap: int
 ) -> QBoxLayout:
     layout = QBoxLayout(direction, on)
     layout.setContentsMargins(margin, margin, margin, margin)

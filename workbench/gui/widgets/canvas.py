@@ -9,6 +9,9 @@ from workbench.display.chart import Chart
 from workbench.gui.jobs import Job
 from workbench.gui.style import current_theme
 
+SETTLING_MILLISECONDS = 40
+"""It is drawn anew once its size has stayed the same for this long."""
+
 
 class Canvas(QWidget):
     """Shows a chart's pixels. Drawing takes too long for the GUI thread, so a worker does it."""
@@ -21,7 +24,7 @@ class Canvas(QWidget):
         self._chart: Chart | None = None
         self.drawing = Job(self)
         self.drawing.finished.connect(self._drawn)
-        self._settled = QTimer(self, singleShot=True, interval=40)
+        self._settled = QTimer(self, singleShot=True, interval=SETTLING_MILLISECONDS)
         self._settled.timeout.connect(self._draw)
 
     @property
@@ -30,7 +33,8 @@ class Canvas(QWidget):
 
     def set_chart(self, chart: Chart) -> None:
         self.drawing.stop()
-        self._chart, self.image = chart, None
+        self._chart = chart
+        self.image = None
         self.setAccessibleName(chart.title)
         self.update()
         self._settled.start()
@@ -51,6 +55,7 @@ class Canvas(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Drawing…")
 
     def _place(self, size: QSizeF) -> QRectF:
+        """Return where a picture of this size goes."""
         return QRectF(QPointF(), size)
 
     def _draw(self) -> None:
@@ -62,8 +67,7 @@ class Canvas(QWidget):
             )
 
     def _drawn(self, pixels: np.ndarray) -> None:
-        self.image = QImage(
-            pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888
-        ).copy()
+        height, width, _ = pixels.shape
+        self.image = QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888).copy()
         self.image.setDevicePixelRatio(self.devicePixelRatioF())
         self.update()

@@ -6,7 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+CHECKED = Qt.CheckState.Checked
+UNCHECKED = Qt.CheckState.Unchecked
 
 
 class Checklist(QListWidget):
@@ -40,5 +41,7 @@ class Checklist(QListWidget):
         super().mouseReleaseEvent(event)
         if item is None or event.button() != Qt.MouseButton.LeftButton:
             return
-        if item.checkState() == before and item.flags() & Qt.ItemFlag.ItemIsUserCheckable:
-            item.setCheckState(UNCHECKED if before == CHECKED and self._click_unticks else CHECKED)
+        was_on_the_box = item.checkState() != before  # Qt has then dealt with it
+        if not was_on_the_box and item.flags() & Qt.ItemFlag.ItemIsUserCheckable:
+            unticks = before == CHECKED and self._click_unticks
+            item.setCheckState(UNCHECKED if unticks else CHECKED)

@@ -1,3 +1,5 @@
+"""A list from which the user removes entries."""
+
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
@@ -6,6 +8,8 @@ from PySide6.QtWidgets import QListWidget
 
 from workbench.gui.style import current_theme
 from workbench.gui.widgets.basics import button
+
+MOST_LETTERS = 200
 
 
 class Entries(QListWidget):
@@ -26,7 +30,7 @@ class Entries(QListWidget):
 
     def set_texts(self, texts: Sequence[str]) -> None:
         self.clear()
-        self.addItems([text if len(text) < 200 else text[:200] + "…" for text in texts])
+        self.addItems([text if len(text) < MOST_LETTERS else text[:MOST_LETTERS] + "…" for text in texts])
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

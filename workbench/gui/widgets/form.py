@@ -47,7 +47,10 @@ class Form(QWidget):
         registry: Registry | None = None,
     ) -> None:
         super().__init__()
-        self._parameters, self._id, self._schema, self._registry = parameters, spec.id, schema, registry
+        self._parameters = parameters
+        self._id = spec.id
+        self._schema = schema
+        self._registry = registry
         self._layout = QFormLayout(self, verticalSpacing=5, horizontalSpacing=10)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self.fields: dict[str, Field] = {}
@@ -57,19 +60,20 @@ class Form(QWidget):
         self._show_what_applies()
 
     def values(self) -> dict[str, Value]:
-        """What is typed in the fields that matter, unchecked."""
+        """Return what is typed in the fields that apply, unchecked."""
         shown = (name for name, field in self.fields.items() if not field.widget.isHidden())
         return {name: self.fields[name].read() for name in shown}
 
     def spec(self) -> Spec:
-        """The shortest SPEC for the form's values; refuses if one of them is wrong."""
+        """Return the shortest SPEC for the form's values, or refuse if one of them is wrong."""
         given = {name: value for name, value in self.values().items() if value not in ("", ())}
         return write_spec(self._id, self._parameters, settle(self._parameters, Spec(self._id, given)))
 
     def _add(self, position: int, parameter: Parameter, value: "Value | None") -> None:
         if value is None:
             value = "" if parameter.default is REQUIRED else parameter.write(parameter.default)
-        field = self.fields[parameter.name] = self._field(parameter, value, partial(self._edited, parameter))
+        field = self._field(parameter, value, partial(self._edited, parameter))
+        self.fields[parameter.name] = field
         caption = label(parameter.label)
         caption.setBuddy(field.widget)
         field.widget.setAccessibleName(parameter.label)
@@ -78,32 +82,21 @@ class Form(QWidget):
         self._layout.insertRow(position, caption, field.widget)
 
     def _field(self, parameter: Parameter, value: Value, edited: Callable[[], None]) -> Field:
-        texts = [str(item) for item in ([value] if isinstance(value, str) else value) if item]
         if isinstance(parameter, Flag):
-            box = with_properties(QCheckBox(), checked=parameter.parse(value))
-            box.toggled.connect(lambda: edited())
-            return Field(box, lambda: parameter.write(box.isChecked()))
-        if (choices := self._choices(parameter)) is None:
-            line = QLineEdit(", ".join(texts))
-            line.textChanged.connect(lambda: edited())
-            return Field(line, lambda: _typed(parameter, line.text().strip()))
-
+            return _flag_field(parameter, value, edited)
+        items = [value] if isinstance(value, str) else value
+        texts = [str(item) for item in items if item]
+        choices = self._choices(parameter)
+        if choices is None:
+            return _typed_field(parameter, texts, edited)
+        # A value that was given stays on offer, even if it is none of the choices.
         choices = {**choices, **{text: text for text in texts if text not in choices}}
         if parameter.many:
-            ticks = Checklist(parameter.label)
-            ticks.set_items(list(choices.values()), [choices[text] for text in texts])
-            ticks.setMaximumHeight(190)
-            ticks.changed.connect(edited)
-            by_title = {title: text for text, title in choices.items()}
-            return Field(ticks, lambda: tuple(by_title[title] for title in ticks.ticked()))
-        menu = combo(parameter.label)
-        menu.addItems(list(choices.values()))
-        menu.setCurrentIndex(list(choices).index(texts[0]) if texts else 0)
-        menu.currentIndexChanged.connect(lambda: edited())
-        return Field(menu, lambda: [*choices, ""][menu.currentIndex()])
+            return _ticked_field(parameter, choices, texts, edited)
+        return _chosen_field(parameter, choices, texts, edited)
 
     def _choices(self, parameter: Parameter) -> Mapping[str, str] | None:
-        """Each allowed value with its title; `None` if the value is typed."""
+        """Return each allowed value with its title, or `None` if the value is typed."""
         if isinstance(parameter, PluginSpec) and self._registry:
             return {plugin.id: plugin.title for plugin in self._registry.of_kind(parameter.kind)}
         texts: Sequence[str] = ()
@@ -112,16 +105,14 @@ class Form(QWidget):
         elif isinstance(parameter, ColumnName) and self._schema:
             texts = self._schema.names
         elif isinstance(parameter, Label) and self._schema:
-            owner = (
-                self._schema[str(self.fields["column"].read())]
-                if "column" in self.fields
-                else self._schema.target
-            )
+            owner = self._schema.target
+            if "column" in self.fields:
+                owner = self._schema[str(self.fields["column"].read())]
             texts = owner.labels if owner else ()
         return {str(text): str(text) for text in texts} or None
 
     def _edited(self, parameter: Parameter) -> None:
-        if isinstance(parameter, ColumnName):
+        if isinstance(parameter, ColumnName):  # another column has other labels
             for position, other in enumerate(self._parameters):
                 if isinstance(other, Label):
                     self._layout.removeRow(position)
@@ -138,10 +129,45 @@ class Form(QWidget):
             self._layout.setRowVisible(position, parameter.applies(settings))
 
 
-def _typed(parameter: Parameter, text: str) -> Value:
+def _flag_field(parameter: Flag, value: Value, edited: Callable[[], None]) -> Field:
+    box = with_properties(QCheckBox(), checked=parameter.parse(value))
+    box.toggled.connect(lambda: edited())
+    return Field(box, lambda: parameter.write(box.isChecked()))
+
+
+def _typed_field(parameter: Parameter, texts: list[str], edited: Callable[[], None]) -> Field:
+    line = QLineEdit(", ".join(texts))
+    line.textChanged.connect(lambda: edited())
+    return Field(line, lambda: _typed_value(parameter, line.text().strip()))
+
+
+def _typed_value(parameter: Parameter, text: str) -> Value:
     if parameter.many:
-        return tuple(filter(None, map(str.strip, text.split(","))))
-    return text.replace(",", ".") if type(parameter) is Number and text.startswith("0,") else text
+        return tuple(part.strip() for part in text.split(",") if part.strip())
+    has_decimal_comma = type(parameter) is Number and text.startswith("0,")
+    return text.replace(",", ".") if has_decimal_comma else text
+
+
+def _ticked_field(
+    parameter: Parameter, choices: Mapping[str, str], texts: list[str], edited: Callable[[], None]
+) -> Field:
+    ticks = Checklist(parameter.label)
+    ticks.set_items(list(choices.values()), [choices[text] for text in texts])
+    ticks.setMaximumHeight(190)
+    ticks.changed.connect(edited)
+    by_title = {title: text for text, title in choices.items()}
+    return Field(ticks, lambda: tuple(by_title[title] for title in ticks.ticked()))
+
+
+def _chosen_field(
+    parameter: Parameter, choices: Mapping[str, str], texts: list[str], edited: Callable[[], None]
+) -> Field:
+    values = list(choices)
+    box = combo(parameter.label)
+    box.addItems(list(choices.values()))
+    box.setCurrentIndex(values.index(texts[0]) if texts else 0)
+    box.currentIndexChanged.connect(lambda: edited())
+    return Field(box, lambda: values[box.currentIndex()] if box.currentIndex() >= 0 else "")
 
 
 class FormDialog(QDialog):
@@ -153,7 +179,8 @@ class FormDialog(QDialog):
         super().__init__(parent)
         with_properties(self, minimumWidth=420)
         self.setWindowTitle(title)
-        self.form, self.problem = form, label(style="error", wrap=True)
+        self.form = form
+        self.problem = label(style="error", wrap=True)
         self.problem.hide()
         self.submit_button = button(verb, self.submit, "primary")
         self.submit_button.setDefault(True)

@@ -1,6 +1,7 @@
 """A `Table` on the screen, smooth at any size because only the visible cells are ever read."""
 
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,21 +15,35 @@ from workbench.gui.widgets.basics import tooltip, with_properties
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-DISPLAY, ALIGNMENT, TIP = (
-    Qt.ItemDataRole.DisplayRole,
-    Qt.ItemDataRole.TextAlignmentRole,
-    Qt.ItemDataRole.ToolTipRole,
-)
+DISPLAY = Qt.ItemDataRole.DisplayRole
+ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
+TIP = Qt.ItemDataRole.ToolTipRole
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 EMPTY = Table("", pd.DataFrame())
 MEASURED_CELLS = 600
+"""The widths of the columns are judged from so many cells, spread over the rows."""
+MEASURED_COLUMNS = 100
+WIDEST_COLUMN = 340
+WIDEST_LAST_COLUMN = 1600
+"""The last column crowds no other."""
+LETTERS_WITHOUT_TIP = 20
+
+
+class Sorting(NamedTuple):
+    column: int
+    is_falling: bool
+    order: np.ndarray
+    """The position in the table of each row on the screen."""
+
+
+class _ColumnCells(NamedTuple):
+    values: Any
+    alignment: Qt.AlignmentFlag
 
 
 class GridModel(QAbstractTableModel):
-    sorted_by: tuple[int, bool] | None
-    """The column, and whether it is falling."""
-    _order: np.ndarray | None
+    sorting: Sorting | None
 
     def __init__(self) -> None:
         super().__init__()
@@ -39,17 +54,17 @@ class GridModel(QAbstractTableModel):
         self._take(table)
         self.endResetModel()
 
-    def set_order(self, order: np.ndarray | None, sorted_by: tuple[int, bool] | None) -> None:
-        self._order, self.sorted_by = order, sorted_by
+    def set_sorting(self, sorting: Sorting | None) -> None:
+        self.sorting = sorting
         self.dataChanged.emit(self.index(0, 0), self.index(self._rows - 1, self._columns - 1), [DISPLAY])
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self._columns - 1)
 
     def position(self, row: int) -> int:
-        """Where a row on the screen is in the table."""
-        return row if self._order is None else int(self._order[row])
+        """Return where a row on the screen is in the table."""
+        return row if self.sorting is None else int(self.sorting.order[row])
 
     def text(self, row: int, column: int) -> str:
-        return self.table.text(self._column(column)[0][self.position(row)], column)
+        return self.table.text(self._column(column).values[self.position(row)], column)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return self._rows
@@ -61,8 +76,8 @@ class GridModel(QAbstractTableModel):
         if role == DISPLAY:
             return self.text(index.row(), index.column()).replace("\n", " ")
         if role == ALIGNMENT:
-            return self._column(index.column())[1]
-        if role == TIP and len(text := self.text(index.row(), index.column())) > 20:
+            return self._column(index.column()).alignment
+        if role == TIP and len(text := self.text(index.row(), index.column())) > LETTERS_WITHOUT_TIP:
             return tooltip(text[:1000])
         return None
 
@@ -71,23 +86,24 @@ class GridModel(QAbstractTableModel):
             return None
         name = str(self.table.frame.columns[section])
         if role == DISPLAY:
-            arrow = {(section, False): " ↑", (section, True): " ↓"}.get(self.sorted_by or (-1, False), "")
-            return name.replace("\n", " ") + arrow
+            heading = name.replace("\n", " ")
+            if self.sorting and self.sorting.column == section:
+                heading += " ↓" if self.sorting.is_falling else " ↑"
+            return heading
         if role == ALIGNMENT:
-            return self._column(section)[1]
+            return self._column(section).alignment
         return tooltip(self.table.help.get(name, name)) if role == TIP else None
 
     def _take(self, table: Table) -> None:
-        self.table, (self._rows, self._columns) = table, table.frame.shape
-        self.sorted_by = self._order = None
-        self._cache: dict[int, tuple[Any, Qt.AlignmentFlag]] = {}
+        self.table = table
+        self._rows, self._columns = table.frame.shape
+        self.sorting = None
+        self._cache: dict[int, _ColumnCells] = {}
 
-    def _column(self, column: int) -> tuple[Any, Qt.AlignmentFlag]:
+    def _column(self, column: int) -> _ColumnCells:
         if column not in self._cache:
-            self._cache[column] = (
-                self.table.frame.iloc[:, column].array,
-                RIGHT if self.table.is_numeric(column) else LEFT,
-            )
+            alignment = RIGHT if self.table.is_numeric(column) else LEFT
+            self._cache[column] = _ColumnCells(self.table.frame.iloc[:, column].array, alignment)
         return self._cache[column]
 
 
@@ -108,7 +124,7 @@ class TableGrid(QTableView):
         header.setHighlightSections(False)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
         self._sorting = Job(self)
-        self._sorting.finished.connect(self._sorted)
+        self._sorting.finished.connect(self._show_sorting)
         if sortable:
             header.sectionClicked.connect(self.sort_by)
 
@@ -116,46 +132,51 @@ class TableGrid(QTableView):
         self._sorting.stop()
         self.cells.set_table(table)
         self.setAccessibleName(table.title)
-        columns, width = (
-            min(self.cells.columnCount(), MEASURED_CELLS // 6),
-            self.fontMetrics().horizontalAdvance,
-        )
-        measured = min(self.cells.rowCount(), MEASURED_CELLS // max(columns, 1))
-        rows = np.linspace(0, self.cells.rowCount() - 1, measured).astype(int).tolist()
-        for place in range(columns):
-            texts = [
-                str(self.cells.table.frame.columns[place]),
-                *(self.cells.text(row, place) for row in rows),
-            ]
-            if measured < self.cells.rowCount() and self.cells.table.is_numeric(place):
-                texts.append(max(texts[1:], key=len) + "00")  # room for the rows that were not measured
-            widest = 1600 if place == self.cells.columnCount() - 1 else 340  # the last column crowds no other
-            self.setColumnWidth(place, min(max(width(text[:300]) for text in texts) + 20, widest))
+        self._fit_columns()
 
     def sort_by(self, column: int) -> None:
-        """Rising, then falling, then as it was."""
-        if self.cells.sorted_by == (column, True):
-            self._sorted((None, None))
+        """Sort the rows rising. Asked again, sort them falling, and then put them back as they were."""
+        sorting = self.cells.sorting
+        if sorting is None or sorting.column != column:
+            self._sorting.call(partial(_sort, self.cells.table, column, is_falling=False))
+        elif not sorting.is_falling:
+            self._sorting.call(partial(_sort, self.cells.table, column, is_falling=True))
         else:
-            self._sorting.call(_order, self.cells.table, column, self.cells.sorted_by == (column, False))
+            self._show_sorting(None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # Painting calls the model thousands of times. Entered from here it holds the interpreter throughout,
         # instead of queueing behind busy workers for every call.
         super().paintEvent(event)
 
-    def _sorted(self, outcome: tuple[np.ndarray | None, tuple[int, bool] | None]) -> None:
+    def _fit_columns(self) -> None:
+        cells = self.cells
+        columns = min(cells.columnCount(), MEASURED_COLUMNS)
+        measured = min(cells.rowCount(), MEASURED_CELLS // max(columns, 1))
+        rows = np.linspace(0, cells.rowCount() - 1, measured).astype(int).tolist()
+        width_of = self.fontMetrics().horizontalAdvance
+        for place in range(columns):
+            texts = [cells.text(row, place) for row in rows]
+            if measured < cells.rowCount() and cells.table.is_numeric(place):
+                texts.append(max(texts, key=len) + "00")  # room for the rows that were not measured
+            texts.append(str(cells.table.frame.columns[place]))
+            needed = max(width_of(text[:300]) for text in texts) + 20
+            widest = WIDEST_LAST_COLUMN if place == cells.columnCount() - 1 else WIDEST_COLUMN
+            self.setColumnWidth(place, min(needed, widest))
+
+    def _show_sorting(self, sorting: Sorting | None) -> None:
         self.clearSelection()
-        self.cells.set_order(*outcome)
+        self.cells.set_sorting(sorting)
 
 
-def _order(table: Table, column: int, falling: bool) -> tuple[np.ndarray, tuple[int, bool]]:
+def _sort(table: Table, column: int, *, is_falling: bool) -> Sorting:
     cells = table.frame.iloc[:, column].reset_index(drop=True)
-    return cells.sort_values(ascending=not falling, kind="stable").index.to_numpy(), (column, falling)
+    order = cells.sort_values(ascending=not is_falling, kind="stable").index.to_numpy()
+    return Sorting(column, is_falling, order)
 
 
 class ProseGrid(TableGrid):
-    """For a short table whose last column is a sentence, which wraps."""
+    """Shows a short table whose last column is a sentence, which wraps."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -21,6 +21,7 @@ from workbench.gui.widgets.basics import (
 )
 
 FOLDED = 2
+"""So many notices are shown until the user asks for all."""
 MOST_BUTTONS = 100
 
 
@@ -36,7 +37,7 @@ class Notices(QFrame):
         self.texts: list[str] = []
         self.fix_buttons: list[QPushButton] = []
         self._on_fix = on_fix
-        self._open = False
+        self._is_in_full = False
         self._body = column()
         self._content: QWidget | None = None
         self._toggle = button("", self._flip, "quiet")
@@ -48,22 +49,30 @@ class Notices(QFrame):
         if self._content:
             self._content.hide()
             self._content.deleteLater()
-        self._content = self._in_full() if self._open else self._folded()
+        self._content = self._in_full() if self._is_in_full else self._folded()
         self._body.addWidget(self._content)
-        hidden = len(self.texts) - FOLDED
-        self._toggle.setText("Less" if self._open else f"{hidden} more" if hidden > 0 else "In full")
+        self._toggle.setText(self._toggle_text())
         self.setVisible(bool(texts))
+
+    def _toggle_text(self) -> str:
+        if self._is_in_full:
+            return "Less"
+        hidden = len(self.texts) - FOLDED
+        return f"{hidden} more" if hidden > 0 else "In full"
 
     def _folded(self) -> QWidget:
         lines = [self._beside_fixes(OneLine(text), text) for text in self.texts[:FOLDED]]
-        column(*lines, on=(content := QWidget()), gap=2)
+        content = QWidget()
+        column(*lines, on=content, gap=2)
         return content
 
     def _in_full(self) -> QWidget:
         lines = []
         # Notices without buttons share one label, since a wide table may have thousands.
-        for has_buttons, texts in groupby(self.texts, lambda text: bool(self._on_fix and fixes_of(text))):
-            for together in [[text] for text in texts] if has_buttons else [list(texts)]:
+        for has_buttons, group in groupby(self.texts, lambda text: bool(self._on_fix and fixes_of(text))):
+            texts = list(group)
+            paragraphs = [[text] for text in texts] if has_buttons else [texts]
+            for together in paragraphs:
                 paragraph = label("\n".join(f"• {text}" for text in together), wrap=True)
                 paragraph.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
                 lines.append(self._beside_fixes(paragraph, together[0]))
@@ -81,7 +90,7 @@ class Notices(QFrame):
         return row((sentence, 1), *buttons, gap=2)
 
     def _flip(self) -> None:
-        self._open = not self._open
+        self._is_in_full = not self._is_in_full
         self.set(self.texts)
 
 
@@ -93,9 +102,8 @@ class ErrorBar(QFrame):
         with_properties(self, objectName="error", visible=False)
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        row((self.message, 1), *actions, button("Dismiss", self.hide, "quiet"), on=self).setContentsMargins(
-            10, 5, 4, 5
-        )
+        layout = row((self.message, 1), *actions, button("Dismiss", self.hide, "quiet"), on=self)
+        layout.setContentsMargins(10, 5, 4, 5)
 
     def set(self, text: str) -> None:
         self.message.setText(text[:2000])

@@ -51,8 +51,8 @@ class OptionsBox(QWidget):
         search_kind = str(shared.pop(SEARCH.name, SEARCH.default))
         values = {**shared, **model.option_values}
         if is_tuned:
-            own_search = model.options.search
-            values[TUNE.name] = Spec(search_kind, own_search.values if own_search else {}).nested
+            model_search = model.options.search
+            values[TUNE.name] = Spec(search_kind, model_search.values if model_search else {}).nested
         return replace(model, option_values=values)
 
     def _parameters(self) -> list[Parameter]:
@@ -74,21 +74,18 @@ class OptionsBox(QWidget):
         return {name: value for name, value in self._values.items() if name in in_force}
 
     def set_from(self, models: Sequence[ModelSpec]) -> list[ModelSpec]:
-        """Take over the options that all these models have. Returns the models with what is left."""
+        """Take over the options that all these models have, and return the models with what is left."""
         searches = [model.options.search for model in models]
         shared = dict(set.intersection(*(set(model.option_values.items()) for model in models)))
         shared.pop(TUNE.name, None)
+        taken_over = set(shared.items())
+        if all(searches):  # a search with a grid of its own stays with its model
+            taken_over |= {(TUNE.name, kind) for kind in SEARCH.choices}
+        if any(search and search.id == "random" for search in searches):
+            shared[SEARCH.name] = "random"
         self.tune.setChecked(all(searches))
-        self._set(
-            shared | ({SEARCH.name: "random"} if any(own and own.id == "random" for own in searches) else {})
-        )
-        plain = {*shared.items(), *((TUNE.name, kind) for kind in SEARCH.choices if all(searches))}
-        return [
-            replace(
-                model, option_values=dict(pair for pair in model.option_values.items() if pair not in plain)
-            )
-            for model in models
-        ]
+        self._set(shared)
+        return [_without_options(model, taken_over) for model in models]
 
     def saved(self) -> dict[str, Any]:
         return {"tune": self.tune.isChecked(), "values": str(Spec("options", self._values))}
@@ -115,3 +112,8 @@ class OptionsBox(QWidget):
     def _set(self, values: Mapping[str, Value]) -> None:
         self._values = values
         self._summary.setText(Spec("", self._in_force()).arguments.replace(",", ", "))
+
+
+def _without_options(model: ModelSpec, options: set[tuple[str, Value]]) -> ModelSpec:
+    kept = {name: value for name, value in model.option_values.items() if (name, value) not in options}
+    return replace(model, option_values=kept)

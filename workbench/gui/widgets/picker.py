@@ -14,7 +14,7 @@ from workbench.gui.style import current_theme
 from workbench.gui.widgets.basics import STRETCH, OneLine, button, column, label, row, scrolling, tooltip
 from workbench.gui.widgets.checklist import CHECKED, UNCHECKED, Checklist
 from workbench.gui.widgets.form import Form, FormDialog
-from workbench.gui.widgets.grid_dialog import GridDialog
+from workbench.gui.widgets.tuning_dialog import TuningDialog
 from workbench.notation.spec import Spec
 from workbench.registry import ModelSpec, Plugin, Registry, Supervised
 from workbench.registry.model_spec import STEPS
@@ -22,6 +22,8 @@ from workbench.registry.model_spec import STEPS
 
 @dataclass
 class Entry:
+    """One line of the list. A plugin has several if the user has added copies."""
+
     plugin: Plugin
     model: ModelSpec
     draft: Spec | None = None
@@ -47,31 +49,36 @@ class Picker(QWidget):
         self.list.changed.connect(self.changed)
         self.list.currentRowChanged.connect(self._show)
 
-        self._title, self._help = OneLine(style="heading"), label(style="faint", wrap=True)
+        self._title = OneLine(style="heading")
+        self._help = label(style="faint", wrap=True)
         self.problem = label(style="error", wrap=True)
         self.form = Form((), Spec(""))
-        self._slot = column(self.form)
+        self._form_place = column(self.form)
         self.duplicate = button(
             "Add a copy", self._duplicate, "quiet", "List it again, to try other settings beside these."
         )
         self.values_to_try = button(
             "Tune…", self._ask_grid, "quiet", "Tune this entry, with the values that you give."
         )
-        self.own_steps = button("Steps…", self._ask_steps, "quiet", "Steps for this entry alone.")
+        self.entry_steps = button("Steps…", self._ask_steps, "quiet", "Steps for this entry alone.")
         self._more = QWidget()
-        row(self.duplicate, self.own_steps, self.values_to_try, STRETCH, on=self._more, gap=0)
-        details = scrolling(self._help, self._more, self._slot, self.problem, STRETCH, gap=6)
+        row(self.duplicate, self.entry_steps, self.values_to_try, STRETCH, on=self._more, gap=0)
+        details = scrolling(self._help, self._more, self._form_place, self.problem, STRETCH, gap=6)
         column(self.search, (self.list, 5), self._title, (details, 4), on=self, gap=6)
         self.set_models([])
 
     def models(self) -> list[ModelSpec]:
-        """The ticked models. Refuses if one has a wrong value, and shows that one."""
-        ticked = [n for n, item in enumerate(self.list.entries()) if item.checkState() == CHECKED]
-        for position in ticked:
-            if problem := self._entries[position].problem:
+        """Return the distinct ticked models. If one has a wrong value, show that one and refuse."""
+        models = {}
+        for position, item in enumerate(self.list.entries()):
+            entry = self._entries[position]
+            if item.checkState() != CHECKED:
+                continue
+            if entry.problem:
                 self.list.setCurrentRow(position)
-                raise Refusal(problem)
-        return list({str(self._entries[n].model): self._entries[n].model for n in ticked}.values())
+                raise Refusal(entry.problem)
+            models[str(entry.model)] = entry.model
+        return list(models.values())
 
     def set_kind(self, kind: str, noun: str) -> None:
         """List the plugins of another kind. A model that both kinds have keeps its tick and its settings."""
@@ -110,34 +117,36 @@ class Picker(QWidget):
             self.list.clear()
             self._entries.clear()
             for plugin in self._registry.of_kind(self._kind):
-                own = [tick for tick in ticks if tick[0].algorithm.id == plugin.id]
-                for model, ticked in own or [(ModelSpec(Spec(plugin.id)), False)]:
+                listed = [(model, ticked) for model, ticked in ticks if model.algorithm.id == plugin.id]
+                for model, ticked in listed or [(ModelSpec(Spec(plugin.id)), False)]:
                     self._insert(len(self._entries), Entry(plugin, replace(model, typed="")), ticked)
         self._show(-1)
         self.search.clear()
         self.changed.emit()
 
+    @property
+    def _current(self) -> Entry:
+        return self._entries[self.list.currentRow()]
+
     def _ask_grid(self) -> None:
-        dialog = GridDialog(self, self._registry, self._kind, self._entries[self.list.currentRow()].model)
+        dialog = TuningDialog(self, self._registry, self._kind, self._current.model)
         dialog.chosen.connect(self._set_model)
         dialog.open()
 
     def _ask_steps(self) -> None:
-        steps = tuple(step.nested for step in self._entries[self.list.currentRow()].model.steps)
-        form = Form([STEPS], Spec("own", {STEPS.name: steps}), registry=self._registry)
+        steps = tuple(step.nested for step in self._current.model.steps)
+        form = Form([STEPS], Spec("entry", {STEPS.name: steps}), registry=self._registry)
         dialog = FormDialog(self, "Steps", "Steps for this entry alone, in the order of the list.", form)
         dialog.submitted.connect(self._set_steps)
         dialog.submitted.connect(dialog.accept)
         dialog.open()
 
     def _set_steps(self, spec: str) -> None:
-        self._set_model(
-            replace(self._entries[self.list.currentRow()].model, steps=ModelSpec.parse(spec).steps)
-        )
+        self._set_model(replace(self._current.model, steps=ModelSpec.parse(spec).steps))
 
     def _set_model(self, model: ModelSpec) -> None:
         self.list.currentItem().setText(self._title_of(model))
-        self._entries[self.list.currentRow()].model = model
+        self._current.model = model
 
     def _title_of(self, model: ModelSpec) -> str:
         return self._registry.configure(self._kind, model).title
@@ -153,43 +162,49 @@ class Picker(QWidget):
         self.list.insertItem(position, item)
 
     def _show(self, position: int) -> None:
-        entry = self._entries[position] if position >= 0 else None
-        self._title.setText(entry.plugin.title if entry else "Settings")
-        self._help.setText(
-            entry.plugin.unavailable or entry.plugin.help
-            if entry
-            else f"Click a {self._noun} to see its settings."
+        """Show the settings of the entry in this position. A negative one stands for none."""
+        if position < 0:
+            self._title.setText("Settings")
+            self._help.setText(f"Click a {self._noun} to see its settings.")
+            self._help.setToolTip("")
+            self._more.hide()
+            self._replace_form(Form((), Spec("")))
+            self._show_problem("")
+            return
+        entry = self._entries[position]
+        plugin = entry.plugin
+        self._title.setText(plugin.title)
+        self._help.setText(plugin.unavailable or plugin.help)
+        self._help.setToolTip(tooltip(plugin.citation))
+        self._more.setVisible(not plugin.unavailable)
+        self.values_to_try.setVisible(bool(plugin.parameters) and isinstance(plugin, Supervised))
+        self._replace_form(
+            Form(plugin.parameters, entry.draft or entry.model.algorithm, registry=self._registry)
         )
-        self._help.setToolTip(tooltip(entry.plugin.citation if entry else ""))
-        self._more.setVisible(bool(entry and not entry.plugin.unavailable))
-        self.values_to_try.setVisible(
-            bool(entry and entry.plugin.parameters and isinstance(entry.plugin, Supervised))
-        )
-        old = self.form
-        self.form = (
-            Form(entry.plugin.parameters, entry.draft or entry.model.algorithm, registry=self._registry)
-            if entry
-            else Form((), Spec(""))
-        )
-        self.form.changed.connect(self._edited)
-        self._slot.replaceWidget(old, self.form)
-        old.hide()
-        old.deleteLater()
-        QWidget.setTabOrder(self.list, self.duplicate)
-        for before, after in pairwise(
-            [self.duplicate, *(field.widget for field in self.form.fields.values())]
-        ):
+        self._show_problem(entry.problem)
+
+    def _replace_form(self, form: Form) -> None:
+        self._form_place.replaceWidget(self.form, form)
+        self.form.hide()
+        self.form.deleteLater()
+        self.form = form
+        form.changed.connect(self._edited)
+        fields = [field.widget for field in form.fields.values()]
+        for before, after in pairwise([self.list, self.duplicate, *fields]):
             QWidget.setTabOrder(before, after)
-        self._show_problem(entry.problem if entry else "")
 
     def _edited(self) -> None:
-        entry = self._entries[self.list.currentRow()]
+        entry = self._current
         try:
             model = replace(entry.model, algorithm=self.form.spec())
             self.list.currentItem().setText(self._title_of(model))
-            entry.model, entry.draft, entry.problem = model, None, ""
         except Refusal as refusal:
-            entry.draft, entry.problem = Spec(entry.plugin.id, self.form.values()), str(refusal)
+            entry.draft = Spec(entry.plugin.id, self.form.values())
+            entry.problem = str(refusal)
+        else:
+            entry.model = model
+            entry.draft = None
+            entry.problem = ""
         self._show_problem(entry.problem)
 
     def _show_problem(self, problem: str) -> None:
@@ -203,8 +218,7 @@ class Picker(QWidget):
         self.changed.emit()
 
     def _filter(self, text: str) -> None:
+        sought = text.strip().casefold()
         for item, entry in zip(self.list.entries(), self._entries, strict=True):
             plugin = entry.plugin
-            item.setHidden(
-                text.strip().casefold() not in f"{plugin.id} {plugin.title} {plugin.help}".casefold()
-            )
+            item.setHidden(sought not in f"{plugin.id} {plugin.title} {plugin.help}".casefold())

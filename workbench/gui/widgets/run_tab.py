@@ -13,7 +13,8 @@ from workbench.gui.session import Session, State
 from workbench.gui.widgets.basics import Item, card, label
 from workbench.gui.widgets.layout import SplitTab
 from workbench.gui.widgets.notices import ErrorBar
-from workbench.gui.widgets.runs import History, Run, RunBar
+from workbench.gui.widgets.run_bar import RunBar
+from workbench.gui.widgets.runs import History, Run
 
 WAITING = "Working…\nSome models are compiled the first time that they are used, which takes some seconds."
 
@@ -22,7 +23,7 @@ class Saveable(Protocol):
     def saved(self) -> dict[str, Any]: ...
 
     def restore(self, saved: Mapping[str, Any]) -> None:
-        """Whatever is not given goes back to its default."""
+        """Put back what `saved` gave. Whatever is not given goes back to its default."""
 
 
 class RunTab(SplitTab):
@@ -32,11 +33,15 @@ class RunTab(SplitTab):
     def __init__(self, session: Session, settings: list[Item], results: Any, invitation: str) -> None:
         """`results` is a widget with the signal `seen`, as `ViewPages` has it."""
         super().__init__()
-        self.session, self._results = session, results
+        self.session = session
+        self._results = results
         self._shows_unfinished = False
         self._edited_since_removal = False
-        self.run_bar, self.errors, self.history = RunBar(self), ErrorBar(), History()
-        self._idle_text, self._invitation = invitation, label(invitation, "faint")
+        self.run_bar = RunBar(self)
+        self.errors = ErrorBar()
+        self.history = History()
+        self._idle_text = invitation
+        self._invitation = label(invitation, "faint")
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.set_sides(
             card(*settings, self.run_bar, gap=6),
@@ -56,17 +61,19 @@ class RunTab(SplitTab):
         self._refresh()
 
     def work(self) -> Callable[..., Any]:
-        """What Start runs, given `control=`. Refuses if the settings are wrong."""
+        """Return the function that Start calls with `control=`, or refuse if the settings are wrong."""
         raise NotImplementedError
 
     def readiness(self) -> tuple[bool, str]:
-        """Whether Start can be pressed; and what it would run, or what is lacking."""
+        """Return whether Start can be pressed, and what it would run, or what is lacking."""
         raise NotImplementedError
 
     def title(self, result: Any) -> str:
+        """Return what the history calls a run."""
         raise NotImplementedError
 
     def show_run(self, run: Run, *remarks: str) -> None:
+        """Show a run's results. The `remarks` say how it differs from the open table."""
         raise NotImplementedError
 
     def set_analysis(self, analysis: Any) -> None:
@@ -74,7 +81,7 @@ class RunTab(SplitTab):
         raise NotImplementedError
 
     def controls(self) -> Mapping[str, Saveable]:
-        """The controls whose values a project keeps, by their names in its file."""
+        """Return the controls whose values a project keeps, by their names in its file."""
         return {}
 
     def saved(self) -> dict[str, Any]:
@@ -105,10 +112,11 @@ class RunTab(SplitTab):
 
     def begin(self, work: Callable[..., Any]) -> None:
         self.errors.hide()
-        self.run_bar.job.start(partial(_run, work, self.session.state if self.follows_the_table else None))
+        state = self.session.state if self.follows_the_table else None
+        self.run_bar.job.start(partial(_run, work, state))
 
     def show_unfinished(self, caption: str) -> None:
-        """Makes room for results that are in no run of the history, until one of those is chosen."""
+        """Make room for results that are in no run of the history, until one of those is chosen."""
         self._shows_unfinished = True
         self._invitation.hide()
         self.history.step_aside(caption)

@@ -1,59 +1,15 @@
-"""Starting and stopping a run, and going back to earlier ones."""
+"""A tab's finished runs, and going back to earlier ones."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.display.choices import Choices
-from workbench.gui.jobs import Job
 from workbench.gui.session import State
-from workbench.gui.widgets.basics import OneLine, button, column, combo, fill, row
-
-
-class RunBar(QWidget):
-    start_pressed = Signal()
-    stopped = Signal()
-
-    def __init__(self, tab: QWidget) -> None:
-        super().__init__()
-        self.job = Job(self)
-        self.start = button("Start", self.start_pressed.emit, "primary", "Ctrl+Enter")
-        self.stop = button("Stop", self._stop, tip="Esc")
-        self.status, self._bar = OneLine(style="faint"), QProgressBar(textVisible=False)
-        self._allowed = False
-        column(row((self.start, 2), (self.stop, 1)), self._bar, self.status, on=self, gap=4)
-        self.job.running_changed.connect(self._update)
-        self.job.progressed.connect(self._progress)
-        for key, target in (("Ctrl+Return", self.start), ("Ctrl+Enter", self.start), ("Esc", self.stop)):
-            QShortcut(QKeySequence(key), tab, target.click, context=Qt.ShortcutContext.WindowShortcut)
-        self._update()
-
-    def allow(self, allowed: bool, status: str) -> None:
-        self._allowed = allowed
-        self.start.setEnabled(allowed and not self.job.running)
-        if not self.job.running:
-            self.status.setText(status)
-
-    def _update(self) -> None:
-        self.start.setEnabled(self._allowed and not self.job.running)
-        self.stop.setEnabled(self.job.running)
-        self._bar.setRange(0, 0 if self.job.running else 1)
-        self._bar.setValue(0)
-        self.status.setText("Preparing…" if self.job.running else "")
-
-    def _progress(self, done: int, total: int, stage: str) -> None:
-        self._bar.setRange(0, total if done else 0)
-        self._bar.setValue(done)
-        self.status.setText(stage or f"{done:,} of {total:,} parts done")
-
-    def _stop(self) -> None:
-        self.job.stop()
-        self.status.setText("Stopped.")
-        self.stopped.emit()
+from workbench.gui.widgets.basics import button, combo, fill, row
 
 
 @dataclass(eq=False)
@@ -78,9 +34,9 @@ class History(QWidget):
         super().__init__()
         self.runs: list[Run] = []
         self.count = 0
-        """Of all the runs so far, also those that were removed."""
+        """The number of all the runs so far, including those that were removed."""
         self._removed: list[tuple[Run, int]] = []
-        """Each with the number of runs that were older than it."""
+        """Each removed run, with the number of runs that were older than it."""
         self.box = combo("Runs", 20)
         self.box.currentIndexChanged.connect(self.chosen)
         self.chosen.connect(self._show_what_applies)
@@ -111,7 +67,7 @@ class History(QWidget):
         self.set_runs([run, *self.runs])
 
     def set_runs(self, runs: list[Run], shown: int = 0) -> None:
-        """The newest comes first."""
+        """List these runs, the newest first, and choose the one in position `shown`."""
         self.runs = runs
         fill(self.box, [run.title for run in runs])
         with QSignalBlocker(self.box):
@@ -124,7 +80,7 @@ class History(QWidget):
         self.set_runs([])
 
     def step_aside(self, caption: str) -> None:
-        """Chooses no run, while something else is in view. The box says what that is."""
+        """Choose no run, while something else is in view. The box says what that is."""
         with QSignalBlocker(self.box):
             self.box.setCurrentIndex(-1)
         self._show_what_applies(caption)

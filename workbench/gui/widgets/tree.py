@@ -14,17 +14,24 @@ from workbench.gui.widgets.canvas import Canvas
 from workbench.gui.widgets.panels import ChartPanel, Panel
 
 ARROWS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+ARROW_PIXELS = 80
+ZOOM_STEP = 1.4
+WHEEL_ZOOM_STEP = 1.2
+WHEEL_NOTCH = 120
+"""Qt gives the turn of a wheel in eighths of a degree."""
+CLOSEST_ZOOM = 3
 
 
 class TreePanel(Panel):
     kinds = ChartPanel.kinds
 
     def __init__(self) -> None:
-        self.canvas = canvas = TreeCanvas()
+        canvas = TreeCanvas()
+        self.canvas = canvas
         super().__init__(
             canvas,
-            button("Zoom in", partial(canvas.zoom, 1.4), "quiet", "Or turn the wheel. Drag to move."),
-            button("Zoom out", partial(canvas.zoom, 1 / 1.4), "quiet"),
+            button("Zoom in", partial(canvas.zoom, ZOOM_STEP), "quiet", "Or turn the wheel. Drag to move."),
+            button("Zoom out", partial(canvas.zoom, 1 / ZOOM_STEP), "quiet"),
             button("Fit", canvas.fit, "quiet"),
         )
         canvas.drawing.failed.connect(self.say)
@@ -48,11 +55,15 @@ class TreeCanvas(Canvas):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self._tree: TreeDrawing | None = None
-        self.viewport = self._pictured = self._asked = Viewport(0, 0, 1)
+        self.viewport = Viewport(0, 0, 1)
+        self._pictured = self.viewport
+        """The viewport of the picture on the screen."""
+        self._being_drawn = self.viewport
         self._grip = QPointF()
 
     def set_tree(self, tree: TreeDrawing) -> None:
-        self._tree, self.viewport = tree, tree.opening(self.inches)
+        self._tree = tree
+        self.viewport = tree.opening(self.inches)
         self.set_chart(tree.chart(self.viewport))
 
     def fit(self) -> None:
@@ -60,18 +71,22 @@ class TreeCanvas(Canvas):
             self._look(self._tree.fitted(self.inches))
 
     def zoom(self, factor: float, fixed: QPointF | None = None) -> None:
-        if self._tree:
-            old, point = self.viewport, (fixed or QRectF(self.rect()).center()) / self.DPI
-            zoom = min(max(old.zoom * factor, self._tree.fitted(self.inches).zoom / 1.5), 3)
-            shift = point * (1 / old.zoom - 1 / zoom)
-            self._look(Viewport(old.x + shift.x(), old.y + shift.y(), zoom))
+        """Zoom about a point that stays where it is, which is the centre unless one is given."""
+        if self._tree is None:
+            return
+        old = self.viewport
+        point = (fixed or QRectF(self.rect()).center()) / self.DPI
+        farthest = self._tree.fitted(self.inches).zoom / 1.5
+        zoom = min(max(old.zoom * factor, farthest), CLOSEST_ZOOM)
+        shift = point * (1 / old.zoom - 1 / zoom)
+        self._look(Viewport(old.x + shift.x(), old.y + shift.y(), zoom))
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._tree and self.image is None:  # only now is the size known
             self.set_tree(self._tree)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.2 ** (event.angleDelta().y() / 120), event.position())
+        self.zoom(WHEEL_ZOOM_STEP ** (event.angleDelta().y() / WHEEL_NOTCH), event.position())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grip = event.position()
@@ -82,33 +97,35 @@ class TreeCanvas(Canvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if direction := ARROWS.get(Qt.Key(event.key())):
-            self._drag(QPointF(*direction) * 80)
+            self._drag(QPointF(*direction) * ARROW_PIXELS)
         elif event.text() in ("+", "=", "-"):
-            self.zoom(1 / 1.4 if event.text() == "-" else 1.4)
+            self.zoom(1 / ZOOM_STEP if event.text() == "-" else ZOOM_STEP)
         else:
             super().keyPressEvent(event)
 
     def _drag(self, pixels: QPointF) -> None:
-        old, shift = self.viewport, pixels / self.DPI / self.viewport.zoom
+        old = self.viewport
+        shift = pixels / self.DPI / old.zoom
         self._look(Viewport(old.x - shift.x(), old.y - shift.y(), old.zoom))
 
     def _look(self, viewport: Viewport) -> None:
         if self._tree:
-            self.viewport, self._chart = viewport, self._tree.chart(viewport)
+            self.viewport = viewport
+            self._chart = self._tree.chart(viewport)
             self.update()
             self._settled.start()
 
     def _draw(self) -> None:
         if not self.drawing.running:
-            self._asked = self.viewport
+            self._being_drawn = self.viewport
         super()._draw()
 
     def _drawn(self, pixels: np.ndarray) -> None:
-        self._pictured = self._asked
+        self._pictured = self._being_drawn
         super()._drawn(pixels)
 
     def _place(self, size: QSizeF) -> QRectF:
-        now, then = self.viewport, self._pictured
-        return QRectF(
-            QPointF(then.x - now.x, then.y - now.y) * now.zoom * self.DPI, size * (now.zoom / then.zoom)
-        )
+        now = self.viewport
+        then = self._pictured
+        corner = QPointF(then.x - now.x, then.y - now.y) * now.zoom * self.DPI
+        return QRectF(corner, size * (now.zoom / then.zoom))

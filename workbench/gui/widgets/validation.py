@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -20,19 +20,29 @@ from workbench.gui.widgets.basics import (
     with_properties,
 )
 from workbench.gui.widgets.grid import TIP
+from workbench.notation.parameters import Parameter
+
+
+class Offer(NamedTuple):
+    """How the box offers one method."""
+
+    title: str
+    help: str
+    parameters: tuple[Parameter, ...]
+
 
 CHOOSE = "Choose the file…"
 METHODS = {
-    Method.K_FOLD: (
+    Method.K_FOLD: Offer(
         "Cross-validation",
         "Every row is tested once, by a model that has not seen it.",
         (FOLDS, REPEATS),
     ),
-    Method.FIVE_BY_TWO: ("5×2 cross-validation", "Two halves test each other, five times over.", ()),
-    Method.LEAVE_ONE_OUT: ("Leave one out", "Each row, or group, is tested alone. There is no AUC.", ()),
-    Method.SPLIT: ("Percentage split", "One part trains and the rest tests.", (PERCENT, REPEATS)),
-    Method.TEST_FILE: ("Test file", "All rows train, and another file tests.", ()),
-    Method.TRAINING: ("Training set (optimistic)", "Tests on the rows that the model learned from.", ()),
+    Method.FIVE_BY_TWO: Offer("5×2 cross-validation", "Two halves test each other, five times over.", ()),
+    Method.LEAVE_ONE_OUT: Offer("Leave one out", "Each row, or group, is tested alone. There is no AUC.", ()),
+    Method.SPLIT: Offer("Percentage split", "One part trains and the rest tests.", (PERCENT, REPEATS)),
+    Method.TEST_FILE: Offer("Test file", "All rows train, and another file tests.", ()),
+    Method.TRAINING: Offer("Training set (optimistic)", "Tests on the rows that the model learned from.", ()),
 }
 
 
@@ -41,32 +51,40 @@ class ValidationBox(QWidget):
         super().__init__()
         self._methods = [method for method in METHODS if method is not without]
         self.method = combo("Validation")
-        for position, (title, help, _) in enumerate(map(METHODS.__getitem__, self._methods)):
-            self.method.addItem(title)
-            self.method.setItemData(position, tooltip(help), TIP)
+        for position, method in enumerate(self._methods):
+            self.method.addItem(METHODS[method].title)
+            self.method.setItemData(position, tooltip(METHODS[method].help), TIP)
         self.method.currentIndexChanged.connect(self._show_what_applies)
         self.test_path: str | None = None
         self._test = button(CHOOSE, self._choose_test)
         self._sheet = QLineEdit(placeholderText="Sheet: auto")
-        self.lines, self._cells = {}, {}
+        self.lines: dict[Parameter, QLineEdit] = {}
+        self._fields: dict[Parameter, QWidget] = {}
+        """Each holds a line under its label."""
         for parameter in (FOLDS, PERCENT, REPEATS, SEED):
-            self.lines[parameter] = with_properties(
-                QLineEdit(str(parameter.default)), accessibleName=parameter.label, minimumWidth=36
-            )
-            self._cells[parameter] = cell = with_properties(QWidget(), toolTip=tooltip(parameter.help))
-            column(label(parameter.label, "faint"), self.lines[parameter], on=cell, gap=1)
+            line = QLineEdit(str(parameter.default))
+            with_properties(line, accessibleName=parameter.label, minimumWidth=36)
+            field = with_properties(QWidget(), toolTip=tooltip(parameter.help))
+            column(label(parameter.label, "faint"), line, on=field, gap=1)
+            self.lines[parameter] = line
+            self._fields[parameter] = field
         heading = row(label("Validation", "heading"), (self.method, 1))
-        column(heading, row((self._test, 2), (self._sheet, 1)), row(*self._cells.values()), on=self, gap=5)
+        column(heading, row((self._test, 2), (self._sheet, 1)), row(*self._fields.values()), on=self, gap=5)
         self._show_what_applies()
+
+    @property
+    def _chosen(self) -> Method:
+        return self._methods[self.method.currentIndex()]
 
     @property
     def seed(self) -> int:
         return SEED.parse(self.lines[SEED].text())
 
     def validation(self) -> Validation:
-        method = self._methods[self.method.currentIndex()]
+        method = self._chosen
         numbers = {
-            parameter.name: parameter.parse(self.lines[parameter].text()) for parameter in METHODS[method][2]
+            parameter.name: parameter.parse(self.lines[parameter].text())
+            for parameter in METHODS[method].parameters
         }
         if method is Method.TEST_FILE:
             return Validation(method, test=self.test_path, test_sheet=self._sheet.text().strip() or None)
@@ -75,15 +93,14 @@ class ValidationBox(QWidget):
     def set(self, validation: Validation, seed: int) -> None:
         self.method.setCurrentIndex(self._methods.index(validation.method))
         for parameter, line in self.lines.items():
-            line.setText(
-                str(parameter.write(seed if parameter is SEED else getattr(validation, parameter.name)))
-            )
+            value = seed if parameter is SEED else getattr(validation, parameter.name)
+            line.setText(str(parameter.write(value)))
         self.set_test(validation.test or self.test_path)
         self._sheet.setText(validation.test_sheet or "")
 
     def saved(self) -> dict[str, Any]:
         typed = {parameter.name: line.text() for parameter, line in self.lines.items()}
-        method = self._methods[self.method.currentIndex()].value
+        method = self._chosen.value
         return typed | {"method": method, "test": self.test_path, "sheet": self._sheet.text()}
 
     def restore(self, saved: Mapping[str, Any]) -> None:
@@ -108,11 +125,10 @@ class ValidationBox(QWidget):
         self.set_test(ask_open_path(self, "Choose the test file"))
 
     def _show_what_applies(self) -> None:
-        method = self._methods[self.method.currentIndex()]
-        self.method.setToolTip(tooltip(METHODS[method][1]))
+        method = self._chosen
+        self.method.setToolTip(tooltip(METHODS[method].help))
         self._test.setVisible(method is Method.TEST_FILE)
-        self._sheet.setVisible(
-            method is Method.TEST_FILE and Path(self.test_path or "").suffix.lower() in WORKBOOK_SUFFIXES
-        )
-        for parameter, cell in self._cells.items():
-            cell.setVisible(parameter is SEED or parameter in METHODS[method][2])
+        is_workbook = Path(self.test_path or "").suffix.lower() in WORKBOOK_SUFFIXES
+        self._sheet.setVisible(method is Method.TEST_FILE and is_workbook)
+        for parameter, field in self._fields.items():
+            field.setVisible(parameter is SEED or parameter in METHODS[method].parameters)

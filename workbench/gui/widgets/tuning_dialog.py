@@ -18,7 +18,7 @@ HELP = (
 )
 
 
-class GridDialog(FormDialog):
+class TuningDialog(FormDialog):
     chosen = Signal(object)
 
     def __init__(self, parent: QWidget, registry: Registry, kind: str, model: ModelSpec) -> None:
@@ -26,23 +26,27 @@ class GridDialog(FormDialog):
         self._kind = kind
         self._model = model
         configured = registry.configure(kind, model.with_options({TUNE.name: "grid"}))
-        tunable = [own for own in configured.plugin.parameters if not isinstance(own, PluginSpec)]
+        tunable = [
+            parameter for parameter in configured.plugin.parameters if not isinstance(parameter, PluginSpec)
+        ]
         lines = [
-            Parameter(own.name, "", f"{own.help} Each is {own.expects}.", title=own.label) for own in tunable
+            Parameter(
+                parameter.name, "", f"{parameter.help} Each is {parameter.expects}.", title=parameter.label
+            )
+            for parameter in tunable
         ]
         typed = {name: ", ".join(map(value_text, values)) for name, values in configured.grid.items()}
         super().__init__(parent, f"Tuning {configured.plugin.title}", HELP, Form(lines, Spec("grid", typed)))
         self.submitted.connect(self._check)
 
     def _check(self, spec: str) -> None:
-        others = {name: value for name, value in self._model.option_values.items() if name != TUNE.name}
+        options = {name: value for name, value in self._model.option_values.items() if name != TUNE.name}
         try:
-            grid = Spec(
-                "grid", {name: parse_value(f"[{text}]") for name, text in Spec.parse(spec).values.items()}
-            )
-            model = replace(
-                self._model, option_values=others | ({TUNE.name: grid.nested} if grid.values else {})
-            )
+            typed = Spec.parse(spec).values
+            grid = Spec("grid", {name: parse_value(f"[{text}]") for name, text in typed.items()})
+            if grid.values:
+                options[TUNE.name] = grid.nested
+            model = replace(self._model, option_values=options)
             self._registry.configure(self._kind, model)
         except Refusal as refusal:
             self.refuse(str(refusal))
