@@ -1,3 +1,5 @@
+"""Starting the window, and opening tables in it."""
+
 import subprocess
 import sys
 
@@ -37,7 +39,8 @@ def test_a_csv_opens_with_its_outcome_set(user, inputs, monkeypatch):
 
 
 def test_a_dropped_file_opens_and_is_offered_at_the_next_start(start, inputs):
-    user, dropped = start(), QMimeData()
+    user = start()
+    dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(inputs / "keel_ranges.dat")])
     none = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
     user.window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, dropped, *none))

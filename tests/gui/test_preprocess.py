@@ -1,3 +1,5 @@
+"""The Preprocess tab: edits, steps, and the views of the open table."""
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +13,8 @@ from workbench.gui.widgets import panels
 
 
 def test_kind_and_role_change_in_the_columns_table_and_undo_in_turn(heart):
-    columns, recipe = heart.preprocess.columns, heart.preprocess.recipe
+    columns = heart.preprocess.columns
+    recipe = heart.preprocess.recipe
     heart.click_cell(columns.grid, 0, ROLE)
     heart.pick(columns.menu, "ignored")
     heart.click_cell(columns.grid, 0, KIND)
@@ -123,7 +126,7 @@ def test_keeping_the_top_of_the_ranking_finds_nothing_in_noise(user, tmp_path):
 
 @pytest.fixture
 def measured(user, tmp_path):
-    """A user with a table whose outcome is a number."""
+    """Return a user with a table whose outcome is a number."""
     rng = np.random.default_rng(3)
     frame = pd.DataFrame(rng.normal(size=(100, 3)), columns=["age", "weight", "glucose"])
     frame["hba1c"] = (7 + frame["glucose"] + rng.normal(size=100) / 2).round(1)

@@ -1,3 +1,5 @@
+"""Saving, opening and recovering the window's work."""
+
 import os
 import shutil
 import signal
@@ -50,7 +52,7 @@ launch.launch(None)
 
 @pytest.fixture
 def path(tmp_path, monkeypatch):
-    """Where the user chooses to save."""
+    """Return where the user chooses to save."""
     monkeypatch.setattr(projects, "ask_save_path", lambda *_: tmp_path / "work.wbproject")
     return tmp_path / "work.wbproject"
 
@@ -72,7 +74,8 @@ def save(user):
 
 
 def test_results_in_all_tabs_reopen_equal(start, path, tmp_path):
-    user, table = start(), Path(shutil.copy(HEART, tmp_path))
+    user = start()
+    table = Path(shutil.copy(HEART, tmp_path))
     space = user.workspace
     user.open(table)
     edit(user)
@@ -200,7 +203,7 @@ def test_each_window_keeps_a_private_copy_until_it_is_saved_or_closed(heart, sta
     edit(heart)
     qtbot.waitUntil(lambda: len(copies()) == 1)
     if os.name == "posix":
-        assert [own.stat().st_mode & 0o077 for own in (copies()[0], copies()[0].parent)] == [0, 0]
+        assert [kept.stat().st_mode & 0o077 for kept in (copies()[0], copies()[0].parent)] == [0, 0]
     other = start()
     assert not other.window.projects.offer.isVisible()
     other.open(HEART)
@@ -214,7 +217,8 @@ def test_each_window_keeps_a_private_copy_until_it_is_saved_or_closed(heart, sta
 
 def test_work_is_offered_after_a_crash(start, copies):
     subprocess.run([sys.executable, "-c", CRASH, VERSION_1], check=False)
-    unanswered, second = start(), start()
+    unanswered = start()
+    second = start()
     assert unanswered.window.projects.offer.isVisible()
     assert not second.window.projects.offer.isVisible()
     unanswered.window.close()
@@ -260,7 +264,7 @@ def test_work_that_the_user_discarded_is_not_kept_at_a_log_out(heart, copies):
 
 @pytest.fixture
 def late(heart, start, path):
-    """A window with an edit, whose project has since gained a run in another window."""
+    """Return a window with an edit, whose project has since gained a run in another window."""
     save(heart)
     late = start()
     late.open(path)

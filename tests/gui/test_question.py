@@ -15,7 +15,8 @@ def test_a_plain_table_is_not_asked_about(heart):
 
 
 def test_the_likeliest_answers_are_chosen_and_it_asks_once(heart, inputs):
-    user, panel = heart, heart.preprocess.question
+    user = heart
+    panel = user.preprocess.question
     user.go_to("Classify")
     user.open(inputs / "leaks" / "follow_up_time.csv")
     assert panel.isVisible()

@@ -25,7 +25,9 @@ class Restless:
     """Seldom waits for one thing to end before it does the next."""
 
     def __init__(self, start, files, rng):
-        self._start, self.files, self.rng = start, files, rng
+        self._start = start
+        self.files = files
+        self.rng = rng
         self.results = weakref.WeakSet()
         self._earlier_threads = set(threading.enumerate())  # another test may have abandoned a fit
         self._enter()
@@ -42,7 +44,7 @@ class Restless:
         self.user.wait()
 
     def _arrived(self, tab, run):
-        """Only the run that was started last, and not stopped, may arrive."""
+        """Check that this is the run that was started last, and not stopped."""
         state, models = self.awaited.pop(tab)
         assert not tab.follows_the_table or (run.state is state and run.result.data.as_read is state.as_read)
         assert not models or list(run.result.analysis.models) == models
@@ -80,7 +82,7 @@ class Restless:
     def look_around(self):
         self.space.go_to(page := self.rng.choice([self.space.preprocess, *self.tabs]))
         for _ in range(3):
-            if views := [own for own in page.findChildren(QTabWidget) if own.isVisible() and own.count()]:
+            if views := [tabs for tabs in page.findChildren(QTabWidget) if tabs.isVisible() and tabs.count()]:
                 view = self.rng.choice(views)
                 view.setCurrentIndex(self.rng.randrange(view.count()))
                 self.user.qtbot.wait(self.rng.choice([0, 20]))
@@ -92,7 +94,7 @@ class Restless:
             self.rng.choice([history.reapply.click, history._remove])()
 
     def close(self):
-        """In the middle of whatever is running."""
+        """Close the window in the middle of whatever is running."""
         assert self.user.window.close()
         self.awaited.clear()
         self.user.qtbot.wait(20)
@@ -117,14 +119,15 @@ class Restless:
             self.check_what_is_shown()
 
     def check_what_is_shown(self):
-        space, data = self.space, self.user.data
+        space = self.space
+        data = self.user.data
         assert space.target.currentText() == (data.schema.target.name if data.schema.target else "(none)")
         assert not any(tab.run_bar.stop.isEnabled() for tab in self.tabs)
         if run := space.classify.history.current:
             assert space.classify.results.result is run.result
 
     def at_rest(self):
-        """Widgets and megabytes, once the histories are emptied and every new thread has ended."""
+        """Return the widgets and megabytes, once the histories are emptied and every new thread has ended."""
         self.user.wait()
         for tab in self.tabs:
             tab.history.set_runs([])
@@ -142,13 +145,14 @@ class Heap(ctypes.Structure):
 
 
 def megabytes_held():
-    """What glibc has given out. The resident size also counts freed memory, which it keeps for reuse."""
+    """Return what glibc has given out. The resident size also counts freed memory, which it keeps for reuse."""
     ask = getattr(ctypes.CDLL(None), "mallinfo2", None) if sys.platform == "linux" else None
     if ask is None:
         return 0
     ask.restype = Heap
     heap = ask()
-    mapped, in_arenas = heap.counts[4], heap.counts[7]
+    mapped = heap.counts[4]
+    in_arenas = heap.counts[7]
     return (mapped + in_arenas) >> 20
 
 
@@ -160,7 +164,8 @@ def test_random_rounds(start, tmp_path, inputs, caplog):
         inputs / "csv_rare_class.csv",
         inputs / "arff_truncated_row.arff",
     ]
-    user, rests = Restless(start, files, random.Random(int(os.environ.get("WORKBENCH_SEED", 1)))), []
+    user = Restless(start, files, random.Random(int(os.environ.get("WORKBENCH_SEED", 1))))
+    rests = []
     for number in range(1, ROUNDS + 1):
         user.round()
         gc.collect(1)
