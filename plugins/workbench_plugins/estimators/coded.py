@@ -13,6 +13,17 @@ EXACT_BELOW = 2**53
 """From here on, a float cannot hold every whole number."""
 FEWEST_STEPS = 3
 """An input is as good as erased if rounding leaves fewer steps than this between its low and high values."""
+MOST_SHARED_DECIMALS = 2
+NEARLY_WHOLE = 1e-7
+FLOAT_NOISE = 1e-12
+"""Values that differ by a smaller share of their size, as 0.1 + 0.2 does from 0.3, are one value."""
+NOTICED_ROUNDING = 1e-6
+"""Rounding changes a column if it moves a value by more than this share of the column's spread."""
+FEWEST_RESTORED_STEPS = 10
+STEPS_WITHOUT_OTHERS = 100
+"""What a column is restored to when no other column shows what is usual."""
+MOST_EXTRA_DECIMALS = 300
+"""A float cannot hold a much higher power of ten."""
 
 
 class CodedClassifier(ClassifierMixin, MixedEstimator):
@@ -42,7 +53,7 @@ class CodedClassifier(ClassifierMixin, MixedEstimator):
         return np.float64(10) ** (self.decimals_ + np.asarray(self.extra_decimals_))
 
     def _learn_coding(self, X: np.ndarray) -> np.ndarray:
-        """The codes of the training rows."""
+        """Learn each column's steps and range, and return the codes of the training rows."""
         with np.errstate(over="ignore", invalid="ignore"):  # what overflows is refused below
             self.decimals_ = _decimals(self.decimals, X)
             self.fill_ = _typical_values(X, self.label_counts_)
@@ -60,27 +71,30 @@ class CodedClassifier(ClassifierMixin, MixedEstimator):
         return self._codes(X)
 
     def _steps(self, X: np.ndarray) -> np.ndarray:
+        """Return each value as a whole number of steps from 0, with gaps filled."""
         with np.errstate(over="ignore"):  # a new row may lie any distance outside the range
             return np.rint(np.where(np.isnan(X), self.fill_, X) * self.steps_per_unit_)
 
     def _codes(self, X: np.ndarray) -> np.ndarray:
+        """Return each value's steps above the lowest. One outside the training range gets its nearer end."""
         return np.clip(self._steps(X) - self.lowest_, 0, self.lengths_).astype(np.int64, order="C")
 
 
 def _decimals(asked: int | str, X: np.ndarray) -> int:
+    """Return the decimals that were asked for, or for `auto` the fewest that lose nothing, up to a limit."""
     if isinstance(asked, Integral) and int(asked) >= 0:
         return int(asked)
     if asked != "auto":
         raise ValueError(f"decimals must be 'auto' or a whole number from 0 up, not {asked!r}.")
-    for decimals in (0, 1):
+    for decimals in range(MOST_SHARED_DECIMALS):
         scaled = X * 10**decimals
-        if not (np.abs(scaled - np.rint(scaled)) > 1e-7).any():
+        if not (np.abs(scaled - np.rint(scaled)) > NEARLY_WHOLE).any():
             return decimals
-    return 2
+    return MOST_SHARED_DECIMALS
 
 
 def _extra_decimals(X: np.ndarray, decimals: int) -> np.ndarray:
-    """Returns the further decimals of each column, which are 0 unless rounding would erase it.
+    """Return the further decimals of each column, which are 0 unless rounding would erase it.
 
     More decimals for all would leave such a column outweighed as before. So it alone gets them, as if it were
     given in a smaller unit: enough for about as many steps as the median other column has, and for 10 at least.
@@ -89,21 +103,23 @@ def _extra_decimals(X: np.ndarray, decimals: int) -> np.ndarray:
     spreads = _spreads(steps)
     largest = np.fmax.reduce(np.abs(steps))
     rounded_off = np.fmax.reduce(np.abs(steps - np.rint(steps)))
-    # Values that differ only in a float's last digits, as 0.1 + 0.2 does from 0.3, are one value.
-    varies = spreads > 1e-12 * largest
-    erased = varies & (spreads < FEWEST_STEPS) & (rounded_off > 1e-6 * spreads)
+    varies = spreads > FLOAT_NOISE * largest
+    is_erased = varies & (spreads < FEWEST_STEPS) & (rounded_off > NOTICED_ROUNDING * spreads)
 
-    others = spreads[varies & ~erased]
-    usual = np.median(others) if len(others) else 100
-    wanted = np.maximum(np.rint(np.log10(usual / spreads[erased])), np.ceil(np.log10(10 / spreads[erased])))
-    exact = np.floor(np.log10(EXACT_BELOW / (4 * X.shape[1]) / largest[erased]))
+    other_spreads = spreads[varies & ~is_erased]
+    usual_spread = np.median(other_spreads) if len(other_spreads) else STEPS_WITHOUT_OTHERS
+    to_be_usual = np.rint(np.log10(usual_spread / spreads[is_erased]))
+    to_have_enough = np.ceil(np.log10(FEWEST_RESTORED_STEPS / spreads[is_erased]))
+    # A range is up to twice the largest value, and all the ranges together stay below half of `EXACT_BELOW`.
+    most_while_exact = np.floor(np.log10(EXACT_BELOW / (4 * X.shape[1]) / largest[is_erased]))
+    wanted = np.maximum(to_be_usual, to_have_enough)
     extra = np.zeros(X.shape[1], np.int64)
-    extra[erased] = np.minimum(wanted, exact).clip(0, 300)
+    extra[is_erased] = np.minimum(wanted, most_while_exact).clip(0, MOST_EXTRA_DECIMALS)
     return extra
 
 
 def _spreads(X: np.ndarray) -> np.ndarray:
-    """Returns each column's range without its outer 1% on either side, or with them if nothing else varies."""
+    """Return each column's range without its outer 1% on either side, or with them if nothing else varies."""
     ordered = np.sort(X, axis=0)  # gaps go last
     columns = np.arange(X.shape[1])
     last = np.maximum(np.count_nonzero(~np.isnan(X), axis=0) - 1, 0)
@@ -113,7 +129,7 @@ def _spreads(X: np.ndarray) -> np.ndarray:
 
 
 def _typical_values(X: np.ndarray, label_counts: np.ndarray) -> np.ndarray:
-    """Each column's mean or commonest label; 0 if it is empty."""
+    """Return each column's mean or commonest label, or 0 if it is empty."""
     known = ~np.isnan(X)
     typical = np.nansum(X, axis=0) / np.maximum(known.sum(axis=0), 1)
     for column in np.flatnonzero(label_counts):

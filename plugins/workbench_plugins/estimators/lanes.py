@@ -17,23 +17,26 @@ _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
 
 class _Lanes(types.Type):
-    pass
+    """The type by which numba knows lanes."""
 
 
 _LANES = _Lanes("lanes")
-register_model(_Lanes)(lambda manager, own: models.PrimitiveModel(manager, own, _VECTOR))
+register_model(_Lanes)(lambda manager, numba_type: models.PrimitiveModel(manager, numba_type, _VECTOR))
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Return a pointer to the lanes that the arguments `matrix, row, column` name."""
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
     first = get_item_pointer(context, builder, signature.args[0], array, arguments[1:3])
     return builder.bitcast(first, _VECTOR.as_pointer())
 
 
 def _spread(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    """Return lanes as they are, and a number repeated in every lane."""
     if kind == _LANES:
         return value
-    number, vector = context.cast(builder, value, kind, types.float32), _VECTOR(None)
+    number = context.cast(builder, value, kind, types.float32)
+    vector = _VECTOR(None)
     for lane in range(LANES):
         vector = builder.insert_element(vector, number, ir.IntType(32)(lane))
     return vector
@@ -41,7 +44,7 @@ def _spread(context: Any, builder: Any, value: Any, kind: Any) -> Any:
 
 @intrinsic
 def load(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """`matrix[row, column : column + LANES]`"""
+    """Return `matrix[row, column : column + LANES]`."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments), align=4, typ=_VECTOR)
@@ -51,6 +54,8 @@ def load(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
 
 @intrinsic
 def store(typing: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> Any:
+    """Set `matrix[row, column : column + LANES]`."""
+
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[3], _address(context, builder, signature, arguments), align=4)
 

@@ -277,7 +277,8 @@ def train_in_batches(
         _shuffle(order)
         for part in range(2 if len(judges) else 1):
             learns = part == 0
-            loss, step = _epoch(learner, X, y, order if learns else judges, step, learns, how, stop)
+            rows = order if learns else judges
+            loss, step = _epoch(learner, X, y, rows, step=step, learns=learns, how=how, stop=stop)
             losses[epoch, part] = loss
         idle_epochs = 0 if loss < lowest_loss - PROGRESS else idle_epochs + 1
         if loss < lowest_loss:

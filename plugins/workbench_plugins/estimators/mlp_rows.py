@@ -11,7 +11,12 @@ import numpy as np
 from workbench.engine.kernels import INT, STOP, array, compiled, kernel
 from workbench_plugins.estimators.lanes import LANES, load, store
 
-RATE, MOMENTUM = 0.3, 0.2
+RATE = 0.3
+MOMENTUM = 0.2
+IDLE_OUTPUT = 0.5
+"""What an idle unit puts out. With that as its target too, it never learns."""
+LARGEST_SUM = 20.0
+"""Beyond this, the sigmoid is 0 or 1 in single precision."""
 TRACE = 1e-30
 """Keeps a fading change clear of the subnormal numbers, on which a processor is many times slower."""
 
@@ -20,23 +25,28 @@ def train_by_rows(
     X: np.ndarray, y: np.ndarray, lower: np.ndarray, upper: np.ndarray, epochs: int, stop: np.ndarray
 ) -> np.ndarray:
     """Train both layers in place, and return each epoch's mean squared error. `X` ends in a column of ones."""
-    layers = _padded(lower.T), _padded(upper.T)
-    targets = _padded(np.eye(len(upper)), 0.5)  # which is what an idle unit puts out
-    losses = _train(X.astype(np.float32, order="C"), y, targets, *layers, epochs, stop)
-    lower[:], upper[:] = layers[0].T[: len(lower)], layers[1].T[: len(upper)]
+    padded_lower = _padded(lower.T)
+    padded_upper = _padded(upper.T)
+    targets = _padded(np.eye(len(upper)), IDLE_OUTPUT)
+    rows = X.astype(np.float32, order="C")
+    losses = _train(rows, y, targets, lower=padded_lower, upper=padded_upper, epochs=epochs, stop=stop)
+    lower[:] = padded_lower.T[: len(lower)]
+    upper[:] = padded_upper.T[: len(upper)]
     return losses / (len(y) * len(upper))
 
 
 def _padded(matrix: np.ndarray, value: float = 0) -> np.ndarray:
+    """Return the matrix with columns of `value` added, up to a multiple of `LANES`."""
     widths = (0, 0), (0, -matrix.shape[1] % LANES)
     return np.pad(matrix, widths, constant_values=value).astype(np.float32, order="C")
 
 
 @compiled
 def _sigmoid(x: Any) -> Any:
-    """exp(−x) is the 16th power of exp(−x/16), which a short Taylor series gives well enough."""
-    t = min(max(x, -20.0), 20.0) * (-1 / 16)
+    """Return 1 / (1 + exp(−x)). exp(−x) is the 16th power of exp(−x/16), for which a short series will do."""
+    t = min(max(x, -LARGEST_SUM), LARGEST_SUM) * (-1 / 16)
     square = t * t
+    # The Taylor series is summed in parts that the processor can work on at once.
     power = (
         (1 + t)
         + square * (1 / 2 + t * (1 / 6))
@@ -49,6 +59,7 @@ def _sigmoid(x: Any) -> Any:
 
 @compiled
 def _forward(weights: np.ndarray, inputs: np.ndarray, row: int, outputs: np.ndarray) -> None:
+    """Set a layer's outputs for one row of its inputs."""
     bias = len(weights) - 1
     for units in range(0, weights.shape[1], LANES):
         total = load(weights, bias, units)
@@ -66,7 +77,7 @@ def _update(
     blame: np.ndarray,
     outputs: np.ndarray,
 ) -> None:
-    """The delta rule. `blame` is the way in which each of the layer's `outputs` should move."""
+    """Apply the delta rule. `blame` is the way in which each of the layer's `outputs` should move."""
     for units in range(0, weights.shape[1], LANES):
         output = load(outputs, 0, units)
         step = load(blame, 0, units) * (RATE * output * (1 - output))
@@ -76,10 +87,12 @@ def _update(
             store(weights, source, units, load(weights, source, units) + change)
 
 
-_ROWS, _LAYER = array(np.float32, 2), array(np.float32, 2, writable=True)
+_ROWS = array(np.float32, 2)
+_LAYER = array(np.float32, 2, writable=True)
+_TRAINING_ROWS = (_ROWS, array(np.intp), _ROWS)
 
 
-@kernel(_ROWS, array(np.intp), _ROWS, _LAYER, _LAYER, INT, STOP, fastmath={"contract"})
+@kernel(*_TRAINING_ROWS, _LAYER, _LAYER, INT, STOP, fastmath={"contract"})
 def _train(
     X: np.ndarray,
     y: np.ndarray,
@@ -89,17 +102,22 @@ def _train(
     epochs: int,
     stop: np.ndarray,
 ) -> np.ndarray:
-    units, classes = len(upper) - 1, len(targets)
+    """Train the layers in place, and return each epoch's summed squared error."""
+    units = len(upper) - 1
+    classes = len(targets)
     hidden, blame = np.zeros((2, 1, lower.shape[1] + 1), np.float32)
     outputs, misses, errors = np.zeros((3, 1, upper.shape[1]), np.float32)
-    lower_changes, upper_changes, losses = np.zeros_like(lower), np.zeros_like(upper), np.zeros(epochs)
+    lower_changes = np.zeros_like(lower)
+    upper_changes = np.zeros_like(upper)
+    losses = np.zeros(epochs)
     for epoch in range(epochs):
         for row in range(len(X)):
             if stop[0]:
                 return losses
             _forward(lower, X, row, hidden)
-            hidden[0, units] = 1
+            hidden[0, units] = 1  # the input of the upper layer's biases
             _forward(upper, hidden, 0, outputs)
+
             for labels in range(0, classes, LANES):
                 output = load(outputs, 0, labels)
                 miss = load(targets, y[row], labels) - output
@@ -110,8 +128,10 @@ def _train(
                 for label in range(classes):
                     total += upper[unit, label] * errors[0, label]
                 blame[0, unit] = total
+
             _update(upper, upper_changes, hidden, 0, misses, outputs)
             _update(lower, lower_changes, X, row, blame, hidden)
+
             loss = np.float32(0)
             for label in range(classes):
                 loss += misses[0, label] ** 2

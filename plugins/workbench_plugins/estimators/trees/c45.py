@@ -8,8 +8,11 @@ import numpy as np
 from workbench.engine import StopFlag
 from workbench.engine.kernels import stop_byte
 from workbench_plugins.estimators.base import MixedClassifier
-from workbench_plugins.estimators.trees.c45_kernel import build
+from workbench_plugins.estimators.trees.c45_kernel import Pruning, build
 from workbench_plugins.estimators.trees.flat import LEAF, Trees
+
+MOST_LABELS_PER_ROW = 0.3
+"""A column with a label for nearly every row has a gain that means nothing, so the average leaves it out."""
 
 
 class C45(MixedClassifier):
@@ -50,18 +53,28 @@ class C45(MixedClassifier):
     def _fit(self, X: np.ndarray, y: np.ndarray, weights: np.ndarray, stop: StopFlag) -> None:
         if not (0 < self.confidence <= 0.5 and self.least > 0):
             raise ValueError("confidence must be above 0 and at most 0.5, and least must be above 0.")
-        X, y, weights = X[weights > 0], y[weights > 0], weights[weights > 0]
-        values, numeric = np.ascontiguousarray(X.T), np.flatnonzero(self.label_counts_ == 0)
-        ranks, ordered = np.zeros(values.shape, np.int32), np.zeros(values.shape)
-        order = np.argsort(np.fmin(values[numeric], np.inf), axis=1)
-        ranks[numeric[:, None], order], ordered[numeric] = np.arange(len(y)), values[numeric[:, None], order]
-        # A column with a label for nearly every row has a gain that means nothing.
-        averaged = self.label_counts_ < 0.3 * len(y)
+        has_weight = weights > 0
+        y = y[has_weight]
+        values = np.ascontiguousarray(X[has_weight].T)
+        ranks, ordered = _ranked(values, numeric=np.flatnonzero(self.label_counts_ == 0))
+        averaged = self.label_counts_ < MOST_LABELS_PER_ROW * len(y)
+        if not averaged.any():
+            averaged[:] = True
+        z = NormalDist().inv_cdf(1 - self.confidence)
 
         nodes, class_shares = build(
-            *(values, ranks, ordered, y, self.label_counts_, averaged | ~averaged.any(), len(self.classes_)),
-            *(self.declared_classes or len(np.unique(y)), self.least, weights, self.pruning, self.raising),
-            *(self.confidence, NormalDist().inv_cdf(1 - self.confidence), stop_byte(stop)),
+            values=values,
+            ranks=ranks,
+            ordered=ordered,
+            y=y,
+            label_counts=self.label_counts_,
+            averaged=averaged,
+            classes=len(self.classes_),
+            declared_classes=self.declared_classes or len(np.unique(y)),
+            least=self.least,
+            weights=weights[has_weight],
+            pruning=Pruning(bool(self.pruning), bool(self.raising), float(self.confidence), z),
+            stop=stop_byte(stop),
         )
         stop.check()
         self.trees_ = _reachable(nodes, class_shares)
@@ -70,13 +83,29 @@ class C45(MixedClassifier):
         return self.trees_.predict(X)
 
 
+def _ranked(values: np.ndarray, numeric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the rank of each value of the numeric columns, and those columns sorted, with gaps last."""
+    order = np.argsort(np.fmin(values[numeric], np.inf), axis=1)
+    ranks = np.zeros(values.shape, np.int32)
+    ranks[numeric[:, None], order] = np.arange(values.shape[1])
+    ordered = np.zeros(values.shape)
+    ordered[numeric] = values[numeric[:, None], order]
+    return ranks, ordered
+
+
 def _reachable(nodes: np.ndarray, class_shares: np.ndarray) -> Trees:
-    """The tree without what was pruned, level by level."""
-    spans = np.where(nodes["test"] == LEAF, 0, nodes["branches"])
-    kept, children = [0], list(zip(nodes["child"].tolist(), spans.tolist(), strict=True))
-    for at in kept:
-        kept.extend(range(children[at][0], sum(children[at])))
-    nodes, spans = nodes[kept], spans[kept]
-    nodes["child"], nodes["branches"] = 1 + np.cumsum(spans) - spans, spans
-    nodes["column"][spans == 0] = nodes["value"][spans == 0] = 0
-    return Trees(nodes, class_shares[kept], np.zeros(1, np.int64))
+    """Return the tree without what was pruned, level by level."""
+    branches = np.where(nodes["test"] == LEAF, 0, nodes["branches"])
+    children_start = nodes["child"].tolist()
+    children_end = (nodes["child"] + branches).tolist()
+    kept = [0]
+    for number in kept:  # which grows as it is read
+        kept.extend(range(children_start[number], children_end[number]))
+
+    nodes = nodes[kept]
+    branches = branches[kept]
+    nodes["child"] = 1 + np.cumsum(branches) - branches
+    nodes["branches"] = branches
+    nodes["column"][branches == 0] = 0
+    nodes["value"][branches == 0] = 0
+    return Trees(nodes, class_shares[kept], roots=np.zeros(1, np.int64))

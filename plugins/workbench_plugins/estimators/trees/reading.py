@@ -1,83 +1,123 @@
 """A fitted C4.5 tree in the data's own names and units."""
 
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from workbench.registry import Context, Feature, TableView, TreeNode, TreeView
 from workbench.wording import count
 from workbench_plugins.estimators.trees.c45 import C45
-from workbench_plugins.estimators.trees.flat import LEAF, branch_of
+from workbench_plugins.estimators.trees.flat import LEAF, UNKNOWN, branch_of
+
+
+class _Range(NamedTuple):
+    """The values above `low` and up to `high`. For a label, both are its position."""
+
+    low: float = -np.inf
+    high: float = np.inf
+
+
+class _Rule(NamedTuple):
+    verdict: str
+    rows: float
+    percent_right: float
+    condition: str
 
 
 def tree_view(fitted: C45, context: Context) -> TreeView:
-    nodes, shares = fitted.trees_.nodes, np.zeros((fitted.size_, len(context.classes)))
+    """Return the tree, with the condition that leads to each node."""
+    nodes = fitted.trees_.nodes
+    shares = np.zeros((len(nodes), len(context.classes)))
     shares[:, fitted.classes_] = fitted.trees_.class_shares
-    parents, conditions = [-1], ["All rows"]
-    for at in np.flatnonzero(nodes["test"] != LEAF).tolist():  # children are stored in their parents' order
-        feature = context.features[nodes[at]["column"]]
-        answers = [f"= {label}" for label in feature.labels]
-        answers = answers or [f"{sign} {_in_own_units(feature, nodes[at]['value'])}" for sign in "≤>"]
-        parents += [at] * len(answers)
-        conditions += [f"{feature.name} {answer}" for answer in answers]
-    parts = zip(parents, conditions, nodes["weight"].tolist(), map(tuple, shares.tolist()), strict=True)
+
+    def shown(number: int, parent: int, condition: str) -> TreeNode:
+        return TreeNode(parent, condition, float(nodes[number]["weight"]), tuple(shares[number].tolist()))
+
+    tree = [shown(0, parent=-1, condition="All rows")]
+    for parent in np.flatnonzero(
+        nodes["test"] != LEAF
+    ).tolist():  # children are stored in their parents' order
+        feature = context.features[nodes[parent]["column"]]
+        for values in _branch_ranges(nodes[parent], feature, _Range()):
+            tree.append(shown(len(tree), parent, _condition(feature, values)))
     note = f"{count(fitted.leaves_, 'leaf', 'leaves')}, {count(fitted.size_, 'node')}."
-    return TreeView("Tree", [TreeNode(*part) for part in parts], context.classes, note)
+    return TreeView("Tree", tree, context.classes, note)
 
 
 def rules_view(fitted: C45, context: Context) -> TableView:
-    """A rule for each leaf that has rows. Several tests of one attribute become one range."""
-    nodes, shares = fitted.trees_.nodes, fitted.trees_.class_shares
-    rules, waiting = [], [(0, dict[int, tuple[float, float]]())]
-    while waiting:
-        at, ranges = waiting.pop()
-        node, column = nodes[at], int(nodes[at]["column"])
-        if node["test"] != LEAF:
-            low, high = ranges.get(column, (-np.inf, np.inf))
-            parts = [(low, min(high, node["value"])), (max(low, node["value"]), high)]
-            if context.features[column].labels:
-                parts = [(label, label) for label in range(node["branches"])]
-            waiting += reversed(
-                [(node["child"] + n, ranges | {column: part}) for n, part in enumerate(parts)]
-            )
-        elif node["weight"]:
-            tests = " and ".join(_condition(context.features[own], *span) for own, span in ranges.items())
-            verdict = context.classes[fitted.classes_[shares[at].argmax()]]
-            rules.append(
-                (
-                    verdict,
-                    round(node["weight"], 2),
-                    round(100 * float(shares[at].max()), 1),
-                    tests or "always",
-                )
-            )
-    rules.sort(key=lambda rule: -rule[1])
+    """Return a rule for each leaf that has rows, the largest first."""
+    rules = sorted(_rules(fitted, context), key=lambda rule: -rule.rows)
     columns = dict(zip(["Predict", "Rows", "Right, %", "If"], zip(*rules, strict=True), strict=True))
     return TableView("Rules", columns, "Counts are of training rows. A row with a gap counts in portions.")
 
 
 def path_view(fitted: C45, context: Context, row: np.ndarray) -> TableView:
-    """The questions that one row meets, up to a leaf or to one that it cannot answer."""
-    nodes, shown, path = fitted.trees_.nodes, tree_view(fitted, context).nodes, [0]
+    """Return the questions that one row meets, up to a leaf or to one that it cannot answer."""
+    nodes = fitted.trees_.nodes
+    path = [0]
     note = "The training rows, and their class shares, at each step of this patient's way."
     while (node := nodes[path[-1]])["test"] != LEAF:
         branch = branch_of.py_func(node, row[node["column"]])  # type: ignore[attr-defined]
-        if branch < 0:
-            note = (
-                f"'{context.names[node['column']]}' is unknown, so the answer blends all branches from here."
-            )
+        if branch == UNKNOWN:
+            name = context.names[node["column"]]
+            note = f"'{name}' is unknown, so the answer blends all branches from here."
             break
         path.append(int(node["child"]) + branch)
-    steps = [(shown[at].condition, round(shown[at].weight, 1), *np.round(shown[at].shares, 3)) for at in path]
-    names = ["Path", "Rows", *(f"Share {label}" for label in context.classes)]
-    return TableView("Path", dict(zip(names, zip(*steps, strict=True), strict=True)), note)
+
+    tree = tree_view(fitted, context).nodes
+    steps = [tree[number] for number in path]
+    columns: dict[str, Any] = {
+        "Path": tuple(step.condition for step in steps),
+        "Rows": tuple(round(step.weight, 1) for step in steps),
+    }
+    for position, label in enumerate(context.classes):
+        columns[f"Share {label}"] = tuple(np.round(step.shares[position], 3) for step in steps)
+    return TableView("Path", columns, note)
 
 
-def _condition(feature: Feature, low: float, high: float) -> str:
+def _rules(fitted: C45, context: Context) -> Iterator[_Rule]:
+    """Yield the rules in the order of the leaves. Several tests of one attribute become one range."""
+    nodes = fitted.trees_.nodes
+    waiting: list[tuple[int, dict[int, _Range]]] = [(0, {})]
+    while waiting:
+        number, range_of_column = waiting.pop()
+        node = nodes[number]
+        if node["test"] != LEAF:
+            column = int(node["column"])
+            ranges = _branch_ranges(node, context.features[column], range_of_column.get(column, _Range()))
+            for branch in reversed(range(len(ranges))):
+                waiting.append((node["child"] + branch, range_of_column | {column: ranges[branch]}))
+        elif node["weight"]:
+            shares = fitted.trees_.class_shares[number]
+            tests = [
+                _condition(context.features[column], values) for column, values in range_of_column.items()
+            ]
+            yield _Rule(
+                verdict=context.classes[fitted.classes_[shares.argmax()]],
+                rows=round(node["weight"], 2),
+                percent_right=round(100 * float(shares.max()), 1),
+                condition=" and ".join(tests) or "always",
+            )
+
+
+def _branch_ranges(node: np.void, feature: Feature, so_far: _Range) -> list[_Range]:
+    """Return the values that take each of a node's branches, among those that reach the node."""
     if feature.labels:
-        return f"{feature.name} = {feature.labels[int(low)]}"
-    if high == np.inf:
-        return f"{feature.name} > {_in_own_units(feature, low)}"
-    above = "" if low == -np.inf else f"{_in_own_units(feature, low)} < "
-    return f"{above}{feature.name} ≤ {_in_own_units(feature, high)}"
+        return [_Range(label, label) for label in range(node["branches"])]
+    threshold = node["value"]
+    return [_Range(so_far.low, min(so_far.high, threshold)), _Range(max(so_far.low, threshold), so_far.high)]
+
+
+def _condition(feature: Feature, values: _Range) -> str:
+    if feature.labels:
+        return f"{feature.name} = {feature.labels[int(values.low)]}"
+    if values.high == np.inf:
+        return f"{feature.name} > {_in_own_units(feature, values.low)}"
+    at_most = f"{feature.name} ≤ {_in_own_units(feature, values.high)}"
+    if values.low == -np.inf:
+        return at_most
+    return f"{_in_own_units(feature, values.low)} < {at_most}"
 
 
 def _in_own_units(feature: Feature, value: float) -> str:

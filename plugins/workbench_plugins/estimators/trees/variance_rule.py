@@ -194,7 +194,7 @@ def _find_cut(
     cut = random_cut(columns, column, sample, random_state)
     if cut.bin < 0:
         return cut
-    return _judged(rule, columns, column, sample, cut, summary.weight, least)
+    return _judged(rule, columns, column, sample, cut, weight=summary.weight, least=least)
 
 
 _grow_forest = forest_grower(_summarise, _find_cut)
