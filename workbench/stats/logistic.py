@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
+from workbench.stats.sandwich import cluster_robust
+
 MOST_STEPS = 25
 TOLERANCE = 1e-6
 
@@ -40,14 +42,6 @@ def fit_logistic(
         weights += step
         if np.abs(step).max() < TOLERANCE:
             if groups is not None:
-                covariance = covariance @ _score_covariance(X, residuals, groups) @ covariance
+                covariance = cluster_robust(covariance, X, residuals, groups)
             return LogisticFit(weights, covariance)
     return None
-
-
-def _score_covariance(X: np.ndarray, residuals: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Return the covariance of the groups' scores, with the usual allowance for a small sample."""
-    rows, columns = X.shape
-    scores = np.array([np.bincount(groups, weights=column * residuals) for column in X.T])
-    group_count = scores.shape[1]
-    return scores @ scores.T * group_count / (group_count - 1) * (rows - 1) / (rows - columns)
