@@ -34,9 +34,7 @@ def text(binaries: Iterable[str]) -> str:
     packages = {package.name: package for package in (*required(APPLICATION), distribution("pyinstaller"))}
     sections = {
         f"Third-party notices for {TITLE}": QT,
-        "Sample tables (UCI Machine Learning Repository, CC BY 4.0)": "\n".join(
-            f"{sample.title}: {sample.credit}" for sample in samples()
-        ),
+        "Sample tables": "\n".join(f"{sample.title}: {sample.credit}" for sample in samples()),
         f"Python {platform.python_version()}": _read(python_licences),
         **{f"{name} {packages[name].version}": _licence(packages[name]) for name in sorted(packages)},
         **dict(_system_licences(binaries)),

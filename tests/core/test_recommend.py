@@ -62,7 +62,7 @@ def test_a_sample_is_known_as_an_edition_and_its_family_left_out(shared):
     with (shared / "data/MANIFEST.csv").open(encoding="utf-8") as stream:
         family = {row["file"]: row["family"] for row in csv.DictReader(stream)}
     editions = Knowledge.load().editions
-    for sample in samples():
+    for sample in filter(lambda sample: sample.has_classes, samples()):
         assert family[f"samples/{sample.file}"] in families_of(
             cohort_of(open_table(sample.path)).matrix, editions
         )

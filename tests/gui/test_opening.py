@@ -24,7 +24,9 @@ def test_the_window_can_show_before_any_heavy_library_loads():
 
 @pytest.mark.parametrize("sample", samples(), ids=lambda sample: sample.file)
 def test_samples_are_as_the_first_screen_describes_them(sample):
-    assert len(open_table(sample.path)) == sample.rows
+    data = open_table(sample.path)
+    assert len(data) == sample.rows
+    assert bool(data.schema.target.labels) == sample.has_classes
 
 
 def test_a_csv_opens_with_its_outcome_set(user, inputs, monkeypatch):

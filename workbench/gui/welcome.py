@@ -54,7 +54,7 @@ class Welcome(QWidget):
         for position, tile in enumerate(self.tiles):
             grid.addWidget(tile, *divmod(position, TILES_ACROSS))
         credit = (
-            "Public data from the UCI Machine Learning Repository, CC BY 4.0. Point at one for its creators."
+            "Public data, mostly from the UCI Machine Learning Repository. Point at one for its credit."
         )
 
         page = with_properties(QWidget(), maximumWidth=900)

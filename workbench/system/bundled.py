@@ -20,6 +20,8 @@ class Sample:
     about: str
     rows: int
     credit: str
+    has_classes: bool = True
+    """Whether its target is nominal."""
 
     @property
     def path(self) -> Path:

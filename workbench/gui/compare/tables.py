@@ -68,7 +68,7 @@ class TableList(QWidget):
         action(self.menu, "Files…", self._ask_files)
         action(self.menu, "A folder…", self._ask_folder)
         action(self.menu, "The open table, with its edits", self._add_open_table)
-        action(self.menu, "All the samples", self._add_samples)
+        action(self.menu, "All the samples", self._add_samples, "Those whose outcome is a class.")
         self.menu.addSeparator()
         self.import_scores = self.menu.addAction("Scores from elsewhere…")
         action(self.menu, "Remove all", lambda: self.set_tables([]))
@@ -116,7 +116,7 @@ class TableList(QWidget):
             self._put([self._session.state.data])
 
     def _add_samples(self) -> None:
-        self.add([Source(str(sample.path)) for sample in samples()])
+        self.add([Source(str(sample.path)) for sample in samples() if sample.has_classes])
 
     def _ask_files(self) -> None:
         paths, _ = QFileDialog.getOpenFileNames(self, "Add tables", str(working_folder()), TABLE_FILES)
