@@ -53,6 +53,8 @@ def _find_number(columns: dict[str, pd.Series], naming: Naming, ordered: bool) -
         return None
     last = next(reversed(columns))
     if ordered and _is_measurement(last, columns):
+        if naming[last] >= OutcomeName.RESULT and not time_name(last):
+            return Target(last, "")  # its place and its name agree
         return Target(last, "is the last attribute, and holds a measurement")
     named = [
         name for name in columns if naming[name] >= OutcomeName.RESULT and _is_measurement(name, columns)
