@@ -51,8 +51,8 @@ class DrivenWindow(MainWindow):
             if spec:
                 tab.picker.set_models([ModelSpec.parse(spec)])  # type: ignore[union-attr]
             yield f"Run {spec or 'Meta-learn'}", tab.run_bar.start.click
-        for name, view in (("Intervals", "intervals"), ("ROC", "roc")):
-            yield name, partial(tabs.classify.results.views.show_view, view)
+        for name, view_id in (("Intervals", "intervals"), ("ROC", "roc")):
+            yield name, partial(tabs.classify.results.views.show_view, view_id)
 
     def _tick(self) -> None:
         now = perf_counter()
