@@ -100,7 +100,8 @@ def archive(folder: Path) -> None:
 
 
 def wheel(folder: Path) -> None:
-    run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, ROOT)
+    options = ("--quiet", "--no-deps", "--wheel-dir", folder)
+    run(sys.executable, "-m", "pip", "wheel", *options, ROOT)
     with_pip(folder, str(next(folder.glob("*.whl"))))
 
 
