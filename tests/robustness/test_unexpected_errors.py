@@ -27,7 +27,7 @@ def fault(*arguments, **options):
         raise ValueError(patient)
 
 def script(window):
-    from workbench.analyses.classify import Classify
+    from workbench.analyses.classify.request import Classify
     from workbench.registry import ModelSpec
 
     space, tab, said = window.workspace, window.workspace.classify, {}
