@@ -41,8 +41,8 @@ class DrivenWindow(MainWindow):
         assert tabs
         yield "Open 1,000,000 rows", partial(self.open_file, sys.argv[1])
         views = tabs.preprocess.views
-        for view in tabs.session.state.profile.views[1:]:
-            yield view.title, partial(views.show_view, view.id)
+        for declared in tabs.session.state.profile.views[1:]:
+            yield declared.title, partial(views.show_view, declared.id)
         rows = views.show_view("data")
         yield "Sort", lambda: rows.panel.grid.sort_by(2)
         yield "An edit", partial(tabs.session.edit, "keep:column=x1,test=above,values=-3")

@@ -130,7 +130,7 @@ class Restless:
         """Return the widgets and megabytes, once the histories are emptied and every new thread has ended."""
         self.user.wait()
         for tab in self.tabs:
-            tab.history.set_runs([])
+            tab.history.clear()  # also of the removed runs, which it keeps for Undo
         self.user.qtbot.waitUntil(
             lambda: set(threading.enumerate()) <= self._earlier_threads, timeout=120_000
         )
@@ -175,7 +175,7 @@ def test_random_rounds(start, tmp_path, inputs, caplog):
         if number % 20 == 5 or number == ROUNDS:
             rests.append(user.at_rest())
             print(number, rests[-1], len(user.results))
-            assert len(user.results) <= 2 * len(user.tabs)  # a hidden view may keep the last that it showed
+            assert len(user.results) <= len(user.tabs) + 2  # a hidden view may keep the last that it showed
     user.user.window.close()  # or a timer could start work that outlives the interpreter
     assert [record.getMessage() for record in caplog.records if record.exc_info] == []
     widgets, megabytes = zip(rests[len(rests) // 2 - 1], rests[-1], strict=True)

@@ -39,6 +39,12 @@ class Canvas(QWidget):
         self.update()
         self._settled.start()
 
+    def clear(self) -> None:
+        """Let go of the chart, which may hold a whole run."""
+        self.drawing.stop()
+        self._chart = None
+        self.image = None
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._settled.start()
 

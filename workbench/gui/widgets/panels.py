@@ -198,6 +198,10 @@ class ChartPanel(Panel):
         if self.content:
             self._exporting.call(self.content.encoded, "png", self.canvas.inches)
 
+    def say(self, message: str) -> None:
+        super().say(message)
+        self.canvas.clear()
+
     def _display(self, content: Chart) -> None:
         self.canvas.set_chart(content)
 

@@ -85,6 +85,10 @@ class ViewPages(QTabWidget):
             is_same_run = was_given.result is subject.result and was_given.picks == subject.picks
             if earlier is not widget or view.of_model or not is_same_run:
                 widget.set_subject(subject)
+        on_offer = [widget for widget, _ in self._placed.values()]
+        for panel in self._panels.values():
+            if panel not in on_offer:
+                panel.say("")  # or it would keep an earlier run in memory
         for tool in self._tools.values():
             tool.set_subject(subject)
         self._set_pages(by_page | {title: {title: tool} for title, tool in self._tools.items()})
