@@ -109,4 +109,4 @@ def test_describing_loads_no_library_that_draws_or_learns(describe):
     script = f"import sys; from workbench.cli.main import main; main({describe!r}); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "Distribution of hba1c" in loaded
-    assert not {"matplotlib", "sklearn"} & set(loaded.split())
+    assert not {"matplotlib", "sklearn", "scipy.optimize"} & set(loaded.split())

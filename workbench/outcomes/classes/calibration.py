@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import brentq
+import scipy  # it loads `optimize` at first use, which most commands never come to
 from scipy.special import expit, logit
 
 from workbench.errors import Refusal
@@ -36,7 +36,7 @@ def calibration(scores: ClassScores, label: int) -> Calibration:
     is_event, risks, weights = _outcomes(scores, label)
     log_odds = _log_odds(risks)
     events = weights @ is_event
-    intercept = brentq(lambda shift: weights @ expit(log_odds + shift) - events, -50, 50)
+    intercept = scipy.optimize.brentq(lambda shift: weights @ expit(log_odds + shift) - events, -50, 50)
     brier = np.average(np.square(risks - is_event), weights=weights)
     shifts = _held_out_shifts(scores.tested, is_event, risks, weights)
 

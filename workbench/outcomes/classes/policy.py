@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy  # it loads `optimize` at first use, which most commands never come to
 from scipy.special import log_softmax, softmax
 
 from workbench.data.matrix import Matrix
@@ -97,7 +97,9 @@ def recalibrated(scores: np.ndarray, table: Matrix) -> Policy:
     start = np.append(1.0, np.log(shares[present]))
     bounds = [(LEAST_SLOPE, None)] + [(None, None)] * logs.shape[1]
     precision = {"ftol": 1e-12, "gtol": 1e-7}
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=precision).x
+    best = scipy.optimize.minimize(
+        loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=precision
+    ).x
     slope = float(best[0])
     offsets = np.full(len(shares), NEVER)
     offsets[present] = best[1:] - slope * centre
