@@ -69,9 +69,9 @@ def _term(weight: float, by_entropy: bool) -> float:
 def _summarise(rule: _Rule, sample: Sample, shares: np.ndarray) -> _Summary:
     """Set the node's class shares, and number its classes."""
     for position in range(len(sample.rows)):
-        label = np.uint64(rule.y[sample.rows[position]])
-        rule.labels[position] = label
-        rule.totals[label] += sample.weights[position]
+        row_class = np.uint64(rule.y[sample.rows[position]])
+        rule.labels[position] = row_class
+        rule.totals[row_class] += sample.weights[position]
 
     classes = 0
     weight = 0.0

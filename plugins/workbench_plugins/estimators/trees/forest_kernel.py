@@ -119,7 +119,8 @@ def forest_grower(summarise: Summarise, find_cut: FindCut) -> Callable[..., Grow
         stop: np.ndarray,
     ) -> int:
         """Grow a tree from the node `root`, and return the number of nodes in the forest."""
-        work.constant_until[:] = 0
+        for column in range(len(work.constant_until)):
+            work.constant_until[column] = 0
         grown.nodes[root]["share"] = 1.0
         size = root + 1
         waiting = _push(work.waiting, 0, root, 0, len(sample.rows), 0)
@@ -159,7 +160,7 @@ def forest_grower(summarise: Summarise, find_cut: FindCut) -> Callable[..., Grow
             constant_until=np.empty(column_count, np.int64),
             random_state=np.full(1, growth.seed, np.uint64),
         )
-        size = 0
+        size = len(nodes)  # with a literal 0, numba would compile `grow_tree` twice
         for tree in range(growth.trees):
             if stop[0]:
                 break
