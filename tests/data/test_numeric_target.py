@@ -226,3 +226,13 @@ def test_notices_of_reading_are_shareable_and_say_how_grave_they_are(read):
     notices = read("\n".join(["weight,crp,outcome", *rows])).notices
     assert [notice.severity for notice in notices] == [Severity.DOUBT, Severity.NOTE]
     assert all(notice.shareable and "999" not in notice.shareable for notice in notices)
+
+
+@pytest.mark.parametrize(("name", "is_asked"), [("progression", False), ("glucose", True)])
+def test_an_arff_files_last_number_is_asked_about_unless_it_is_named_as_an_outcome(tmp_path, name, is_asked):
+    rows = "\n".join(f"{row % 7 + 0.5},{row * 37 % 50 + 0.25}" for row in range(50))
+    path = tmp_path / "cohort.arff"
+    path.write_text(f"@relation cohort\n@attribute dose numeric\n@attribute {name} numeric\n@data\n{rows}\n")
+    target = open_table(path).schema.target
+    assert target.name == name
+    assert bool(target.reason) == is_asked
