@@ -15,8 +15,8 @@ TITLE = "Coefficients with intervals"
 FEWEST_PATIENTS_PER_WEIGHT = 2
 FEWEST_GROUPS_PER_LABEL = 5
 """A cluster-robust interval is far too narrow for a label that few groups have."""
-EXACT_FIT = 1e-10
-"""Residuals below this share of the outcome's spread are rounding error."""
+ROUNDING_ERROR = 1e-10
+"""An amount below this share of the outcome's spread is none."""
 
 
 def fitted_coefficients(fitted: Any, context: Context) -> list[PluginView]:
@@ -40,6 +40,7 @@ def fitted_coefficients(fitted: Any, context: Context) -> list[PluginView]:
 def contributions(fitted: Any, context: Context, row: np.ndarray) -> PluginView:
     """Return what each input adds to one patient's prediction: its coefficient × its distance from the mean."""
     by_column = fitted.coef_ * (row - fitted.input_means_)
+    by_column[np.abs(by_column) < ROUNDING_ERROR * fitted.scale_] = 0.0
     by_input = [
         (source.name, float(by_column[source.columns].sum())) for source in inputs_of(context.features)
     ]
@@ -69,7 +70,7 @@ def _unpenalised(table: Matrix) -> TableView:
     X, scales = design.standardised()
     deviations = design.y - design.y.mean()
     fit = fit_least_squares(X, deviations, design.groups)
-    if np.ptp(design.y) == 0 or fit.residuals.std() <= EXACT_FIT * deviations.std():
+    if np.ptp(design.y) == 0 or fit.residuals.std() <= ROUNDING_ERROR * deviations.std():
         raise Refusal("The inputs give the outcome exactly, so it was probably calculated from them.")
 
     weights = fit.weights[1:] / scales

@@ -131,4 +131,4 @@ def test_a_patients_contributions_add_up_to_the_prediction():
     assert sum(adds.values()) == pytest.approx(model.predict(X).values[0])
     assert adds.keys() == {"(average patient)", "dose", "age", "ward", "smoker"}
     assert adds["dose"] == pytest.approx(slope * (FRAME.dose[0] - FRAME.dose.mean()))
-    assert adds["age"] == pytest.approx(0)
+    assert adds["age"] == 0
