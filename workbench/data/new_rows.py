@@ -12,8 +12,9 @@ import pyarrow as pa
 from workbench.data.assembly import assemble
 from workbench.data.dataset import Dataset, Origin
 from workbench.data.edits import resolve
+from workbench.data.guessing.conforming import conform, loss_notices
 from workbench.data.guessing.kinds.columns import read_cells
-from workbench.data.guessing.template import Template, conform, loss_notices
+from workbench.data.guessing.template import Template
 from workbench.data.notices import Notice, Severity
 from workbench.data.options import ReadOptions
 from workbench.data.reading import read_table

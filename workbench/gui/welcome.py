@@ -53,9 +53,7 @@ class Welcome(QWidget):
         grid.setSpacing(8)
         for position, tile in enumerate(self.tiles):
             grid.addWidget(tile, *divmod(position, TILES_ACROSS))
-        credit = (
-            "Public data, mostly from the UCI Machine Learning Repository. Point at one for its credit."
-        )
+        credit = "Public data, mostly from the UCI Machine Learning Repository. Point at one for its credit."
 
         page = with_properties(QWidget(), maximumWidth=900)
         column(

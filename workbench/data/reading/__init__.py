@@ -7,8 +7,8 @@ import pandas as pd
 
 from workbench.data.dataset import Dataset, Origin
 from workbench.data.endings import COMPRESSED_SUFFIXES, SUFFIXES, TABLE_SUFFIXES
+from workbench.data.guessing.conforming import conform
 from workbench.data.guessing.roles import guess_roles, with_roles
-from workbench.data.guessing.template import conform
 from workbench.data.notices import Notice, Severity
 from workbench.data.options import HIDDEN_CHOICES, PERCENT_CHOICES, ReadOptions
 from workbench.data.reading import limits
