@@ -20,8 +20,9 @@ from tables import answer, measurements, refusal, saved, table
 from workbench.analyses.classify.differences import tests_between_models as between_models
 from workbench.analyses.classify.importance import importance_table
 from workbench.analyses.classify.subgroups import subgroup_table
+from workbench.analyses.compare.tables import score_table
 from workbench.analyses.predict.predictor import Predictor
-from workbench.api import Method, Refusal, Registry, Validation, classify, write_report
+from workbench.api import Method, Refusal, Registry, Validation, classify, compare, write_report
 from workbench.data.matrix import Matrix
 from workbench.evaluation.folds import Split, stratified_folds
 from workbench.outcomes.number.agreement import bland_altman_table
@@ -211,3 +212,34 @@ def test_the_report_speaks_of_a_number_and_never_of_classes(result, tmp_path):
         assert words in text
     for words in ("AUC", "classifier", "positive class", "commonest class"):
         assert words not in text
+
+
+def in_other_units(factor, frame=FRAME):
+    return table(frame.assign(outcome=frame.outcome * factor))
+
+
+@pytest.mark.parametrize("factor", [1e-15, 1e15])
+@pytest.mark.parametrize("metric", THEIRS)
+def test_the_paired_test_is_the_same_in_any_units(result, factor, metric):
+    (expected,) = between_models(result, metric).pairs
+    (found,) = between_models(classify(in_other_units(factor), [PLAIN, "knn"]), metric).pairs
+    assert found.p == pytest.approx(expected.p)
+
+
+def test_a_table_in_large_units_makes_no_ties_in_another(capsys, tmp_path):
+    def compared(factors):
+        paths = []
+        for seed, factor in enumerate(factors):
+            frame = in_other_units(factor, measurements(60, seed)).frame
+            paths.append(saved(frame, tmp_path / f"{seed}.csv"))
+        return answer(
+            capsys, "compare", *paths, "--target", "outcome", "-m", PLAIN, "-m", "mean", "--metric", "mae"
+        )
+
+    assert compared([1e-13, 1, 1e13])["friedman"] == compared([1, 1, 1])["friedman"]
+
+
+def test_the_best_score_alone_wins_in_small_units():
+    result = compare([in_other_units(1e-13)], [PLAIN, "mean"])
+    wins = score_table(result, result.criterion("mae")).frame.iloc[-1]
+    assert wins.tolist() == ["Wins", 1, 0]

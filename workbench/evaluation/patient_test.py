@@ -37,6 +37,8 @@ class Influence:
     """For each scored entry, how far it pulls the score from its value. They add up to 0."""
     step: float = 0.0
     """How far the score would move if one patient were got wrong, and not right."""
+    scale: float = 1.0
+    """The size of the numbers that the score comes from, which tells what is mere rounding."""
 
 
 class Difference(NamedTuple):
@@ -117,18 +119,19 @@ class PatientTest:
         difference = first.value - second.value
         if np.isnan(difference) or not self._patients.freedom:
             return Difference(difference, np.nan, np.nan)
-        if abs(difference) < ROUNDING:
+        noise = ROUNDING * first.scale
+        if abs(difference) < noise:
             return Difference(0.0, 0.0, 1.0)
         parts = first.parts - second.parts
         # A few groups may agree by chance, so they are never surer than their rows.
         variance = max(self._patients.variance(parts), self._rows.variance(parts))
         # One imagined patient who goes the other way keeps a lead with no spread from being certain.
         variance += max(first.step, second.step) ** 2
-        over_patients = _t_test(difference, self._allowance * variance, self._patients.freedom)
+        over_patients = _t_test(difference, self._allowance * variance, self._patients.freedom, noise)
         if not self._folds.freedom:
             return over_patients
         fold_variance = self._fold_allowance * self._folds.variance(parts)
-        over_folds = _t_test(difference, fold_variance, self._folds.freedom)
+        over_folds = _t_test(difference, fold_variance, self._folds.freedom, noise)
         return max(over_patients, over_folds, key=lambda test: test.p)
 
 
@@ -154,6 +157,6 @@ class Jackknife:
         return float(np.square(self.moves(parts)).sum() * self.freedom / (self.freedom + 1))
 
 
-def _t_test(difference: float, variance: float, freedom: int) -> Difference:
-    t = difference / max(np.sqrt(variance), ROUNDING)
+def _t_test(difference: float, variance: float, freedom: int, noise: float) -> Difference:
+    t = difference / max(np.sqrt(variance), noise)
     return Difference(difference, float(t), float(2 * stdtr(freedom, -abs(t))))

@@ -109,7 +109,12 @@ class _GapTest(NamedTuple):
 
 
 def rank_tests(
-    scores: pd.DataFrame, control: str | None = None, higher_is_better: bool = True, alpha: float = 0.05
+    scores: pd.DataFrame,
+    control: str | None = None,
+    higher_is_better: bool = True,
+    alpha: float = 0.05,
+    *,
+    has_units: bool = False,
 ) -> RankTests:
     """Rank k models within each of N tables, and test whether their mean ranks R differ.
 
@@ -122,12 +127,13 @@ def rank_tests(
         control: The model that the others are tested against. By default it is the best ranked.
         higher_is_better: Whether the highest score ranks first.
         alpha: The level of significance.
+        has_units: Whether each table's scores are in the units of its own outcome, as RMSE is.
     """
     scores, notices = _complete(scores)
     tables, models = scores.shape
     costs = -scores if higher_is_better else scores
-    noise = ROUNDING * np.abs(scores.to_numpy()).max()
-    table_ranks = np.array([_midranks(row, noise) for row in costs.to_numpy()])
+    noise = rounding_noise(scores, has_units)
+    table_ranks = np.array(list(map(_midranks, costs.to_numpy(), noise)))
     ranks = dict(zip(scores.columns, table_ranks.mean(axis=0).tolist(), strict=True))
     order = sorted(ranks, key=ranks.__getitem__)
     if control is None:
@@ -173,6 +179,12 @@ def rank_tests(
     )
 
 
+def rounding_noise(scores: pd.DataFrame, has_units: bool) -> np.ndarray:
+    """Return for each table the gap up to which its scores tie. A table in large units sways no other."""
+    largest = scores.abs().max(axis=1)
+    return ROUNDING * (largest.to_numpy(float) if has_units else np.full(len(scores), largest.max()))
+
+
 def _friedman_statistics(table_ranks: np.ndarray) -> tuple[float, float, float]:
     """Return Friedman's χ², the same corrected for ties, and Iman and Davenport's F."""
     tables, models = table_ranks.shape
@@ -188,7 +200,7 @@ def _friedman_statistics(table_ranks: np.ndarray) -> tuple[float, float, float]:
 
 
 def _rank_pairs(
-    names: list[tuple[str, str]], gap_tests: list[_GapTest], costs: pd.DataFrame, noise: float
+    names: list[tuple[str, str]], gap_tests: list[_GapTest], costs: pd.DataFrame, noise: np.ndarray
 ) -> list[RankPair]:
     """Return each pair's test of mean ranks together with its Wilcoxon test and its wins and losses."""
     leads = [costs[second].to_numpy() - costs[first].to_numpy() for first, second in names]
@@ -241,7 +253,7 @@ def _complete(scores: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     return scores.loc[is_complete, model_ran], notices
 
 
-def _cautions(scores: pd.DataFrame, noise: float) -> Iterator[str]:
+def _cautions(scores: pd.DataFrame, noise: np.ndarray) -> Iterator[str]:
     """Yield a warning if the tables are few, and one for each set of tables that look like copies."""
     if len(scores) < FEW_TABLES:
         yield (
@@ -249,7 +261,9 @@ def _cautions(scores: pd.DataFrame, noise: float) -> Iterator[str]:
             f"missed. Use {FEW_TABLES} or more if you can."
         )
     values = scores.to_numpy()
-    first_identical = np.array([(np.abs(values - row) <= noise).all(axis=1).argmax() for row in values])
+    first_identical = np.array(
+        [(np.abs(values - row) <= noise[:, None]).all(axis=1).argmax() for row in values]
+    )
     for first in np.flatnonzero(np.bincount(first_identical) > 1):
         yield (
             f"{quoted(scores.index[first_identical == first])} have identical scores. If they are the same data, "
@@ -278,12 +292,12 @@ def _test_with_holm(z: np.ndarray, alpha: float, exact_p: float | None) -> list[
     return [_GapTest(*test) for test in tests]
 
 
-def _wilcoxon(leads: np.ndarray, noise: float) -> float:
+def _wilcoxon(leads: np.ndarray, noise: np.ndarray) -> float:
     """Return the two-sided p of the signed-rank test, without the tables that are tied."""
     decided = leads[np.abs(leads) > noise]
     if not len(decided):
         return 1.0
-    ranks = _midranks(np.abs(decided), noise)
+    ranks = _midranks(np.abs(decided), noise.min())
     smaller_sum = min(ranks[decided > 0].sum(), ranks[decided < 0].sum())
     has_ties = len(np.unique(ranks)) < len(leads)
     most_exact = MOST_EXACT_TIED if has_ties else MOST_EXACT

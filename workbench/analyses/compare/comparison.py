@@ -141,7 +141,12 @@ class Comparison(Result):
             if metric and (only := self.only_compared_table(metric)):
                 pairs = paired_table(only, metric, titles)
                 return Tests(f"On {only.data.name} alone: {pairs.note}", pairs=pairs)
-            ranks = rank_tests(self.scores(metric, titles), control, criterion.higher_is_better)
+            ranks = rank_tests(
+                self.scores(metric, titles),
+                control,
+                criterion.higher_is_better,
+                has_units=criterion.has_units,
+            )
         except Refusal as refusal:
             return Tests(str(refusal))
         return Tests(

@@ -5,17 +5,16 @@ import pandas as pd
 
 from workbench.analyses.compare.comparison import Comparison, Criterion
 from workbench.display.table import Table, labelled
-
-TIE_DECIMALS = 10
-"""Scores that agree to this many decimals share a place."""
+from workbench.stats.ranks import rounding_noise
 
 
 def score_table(result: Comparison, criterion: Criterion, titles: bool = False) -> Table:
     """Return the grid with each table's best score in bold, and each model's wins in a last row."""
     scores = result.scores(criterion.metric, titles)
-    merits = (scores if criterion.higher_is_better else -scores).round(TIE_DECIMALS)
+    merits = scores if criterion.higher_is_better else -scores
     has_rivals = len(scores.columns) > 1
-    is_best = merits.eq(merits.max(axis=1), axis=0) & has_rivals
+    least_to_win = merits.max(axis=1) - rounding_noise(scores, criterion.has_units)
+    is_best = merits.ge(least_to_win, axis=0) & has_rivals
     wins = pd.DataFrame([is_best.sum().tolist()], index=["Wins"], columns=scores.columns)
     frame = pd.concat([scores.astype(object), wins.astype(object)])
     direction = "" if criterion.higher_is_better else "; lower is better"

@@ -174,7 +174,7 @@ class ComparePart(Part):
         merits = scores if criterion.higher_is_better else -scores
 
         with suppress(Refusal):  # too few tables or models to rank
-            tests = rank_tests(merits)
+            tests = rank_tests(merits, has_units=criterion.has_units)
             findings.record({"Friedman p": tests.p})
             for spec, rank in tests.ranks.items():
                 findings.record({"mean rank": rank}, spec=spec)

@@ -1,6 +1,6 @@
 """Everything that follows from predicted numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -49,12 +49,13 @@ class Errors:
         undefined = Influence(np.nan, np.zeros(len(self.truth)))
         if not len(self.truth):
             return undefined
+        scale = float(np.abs(self.truth).max()) or 1.0
         if name == "mae":
-            return self._of_mean(np.abs(self.errors))
+            return replace(self._of_mean(np.abs(self.errors)), scale=scale)
         squared = self._of_mean(np.square(self.errors))
         if name == "rmse":
             root = float(np.sqrt(squared.value))
-            return Influence(root, squared.parts / (2 * root or 1))
+            return Influence(root, squared.parts / (2 * root or 1), scale=scale)
         variance = self._of_mean(np.square(self.deviations))
         if not variance.value:
             return undefined
