@@ -1,5 +1,6 @@
 """A number as the outcome, against scikit-learn, literal slow versions and simulation."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -20,6 +21,8 @@ from tables import answer, measurements, refusal, saved, table
 from workbench.analyses.classify.differences import tests_between_models as between_models
 from workbench.analyses.classify.importance import importance_table
 from workbench.analyses.classify.subgroups import subgroup_table
+from workbench.analyses.classify.tables import interval_table, summary_table
+from workbench.analyses.classify.tuning import choices_table, grid_table
 from workbench.analyses.compare.tables import score_table
 from workbench.analyses.predict.predictor import Predictor
 from workbench.api import Method, Refusal, Registry, Validation, classify, compare, write_report
@@ -243,3 +246,23 @@ def test_the_best_score_alone_wins_in_small_units():
     result = compare([in_other_units(1e-13)], [PLAIN, "mean"])
     wins = score_table(result, result.criterion("mae")).frame.iloc[-1]
     assert wins.tolist() == ["Wins", 1, 0]
+
+
+@pytest.mark.parametrize("factor", [1e-15, 1e-5, 1, 1e15])
+def test_scores_in_any_units_are_shown_briefly_and_to_three_digits(factor):
+    result = classify(in_other_units(factor), "knn:tune=grid(k=[3,9])", validation=Validation(folds=3))
+    model = result.models[0]
+    cells = [
+        (summary_table(result), 0, 2),
+        (interval_table(result, model), 1, 1),
+        (grid_table(result, model), 0, 1),
+        (choices_table(result, model), 0, 2),
+    ]
+    for shown, row, column in cells:
+        value = shown.frame.iloc[row, column]
+        text = shown.text(value, column)
+        assert float(text) == pytest.approx(value, rel=1e-3, abs=0)
+        assert len(text) <= 10
+    with_interval = summary_table(result, intervals=True).frame.loc[0, "RMSE"]
+    ends = re.fullmatch(r".* \((.*) to (.*)\)", with_interval).groups()
+    assert list(map(float, ends)) == pytest.approx(result.intervals(model)["rmse"], rel=1e-2, abs=0)

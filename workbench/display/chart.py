@@ -124,7 +124,7 @@ def heat_map(
     rows: Sequence[str],
     columns: Sequence[str],
     meaning: str,
-    digits: int = 3,
+    number_format: str = ".3f",
     **scale: Any,
 ) -> Axes:
     """Draw a grid of colours, with the numbers too if they fit. `scale` goes to `imshow`."""
@@ -142,7 +142,13 @@ def heat_map(
         for row, column in zip(*np.nonzero(~np.isnan(values)), strict=True):
             ink = "black" if brightness[row, column] > 0.5 else "white"
             axes.text(
-                column, row, f"{values[row, column]:z.{digits}f}", ha="center", va="center", color=ink, size=8
+                column,
+                row,
+                f"{values[row, column]:z{number_format}}",
+                ha="center",
+                va="center",
+                color=ink,
+                size=8,
             )
     figure.colorbar(image, label=meaning).ax.spines["outline"].set_visible(False)
     return axes

@@ -15,6 +15,7 @@ from workbench.registry import TableView
 from workbench.system.files import atomic_write
 
 UNDEFINED = "–"
+WITH_EXPONENT = ".3e"
 _MARKUP = {".md": markdown, ".tex": latex}
 
 
@@ -86,8 +87,10 @@ def score_format(values: ArrayLike) -> str:
     largest = sizes.max(initial=0)
     if largest == 0 or 0.01 <= largest < 10:
         return ".3f"
+    if not 1e-5 <= largest < 1e9:
+        return WITH_EXPONENT
     decimals = 3 - int(np.floor(np.log10(largest)))
-    return f".{np.clip(decimals, 0, 12)}f"
+    return f".{max(decimals, 0)}f"
 
 
 def brief_number(number: float) -> str:
@@ -102,8 +105,9 @@ def interval_text(value: float, low: float, high: float, number_format: str = ".
     text = format(value, f"z{number_format}")
     if np.isnan(low):
         return text
-    decimals = max(int(number_format.strip(".f")) - 1, 0)
-    return f"{text} ({low:z.{decimals}f} to {high:z.{decimals}f})"
+    decimals = max(int(number_format.strip(".ef")) - 1, 0)
+    end_format = f"z.{decimals}{number_format[-1]}"
+    return f"{text} ({low:{end_format}} to {high:{end_format}})"
 
 
 def data_table(data: Dataset) -> Table:

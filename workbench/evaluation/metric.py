@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from workbench.display.table import score_format
+from workbench.display.table import WITH_EXPONENT, score_format
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ def column_formats(frame: pd.DataFrame, metrics: Mapping[str, Metric]) -> dict[i
 def line_format(values: Mapping[str, float], metrics: Mapping[str, Metric]) -> str:
     """Return one format for a column that holds all these scores, with decimals enough for each."""
     formats = [".3f", *(metrics[name].format_for([value]) for name, value in values.items())]
+    if WITH_EXPONENT in formats:
+        return ".4g"
     return max(formats, key=lambda number_format: int(number_format.strip(".f")))
 
 

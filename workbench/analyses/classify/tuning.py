@@ -28,7 +28,7 @@ def tuning_verdict(result: ClassifyResult, model: ModelResult) -> str:
     search = _search(model)
     nested = result.metrics(model)[model.configured.options.tune_by]
     metric = _metric(result, model)
-    digits = metric.format_for([nested])
+    digits = _score_format(result, model)
     return (
         f"{metric.title}: {nested:{digits}} nested, which is the figure to report; "
         f"{search.scores[search.best]:{digits}} in the best cell, which is optimistic."
@@ -44,7 +44,8 @@ def grid_table(result: ClassifyResult, model: ModelResult) -> Table:
     frame["Folds that chose it"] = [times_chosen[combination] for combination in combinations]
     lowest_first = not _metric(result, model).higher_is_better
     frame = frame.dropna().sort_values("Score (optimistic)", ascending=lowest_first, kind="stable")
-    return Table("Tuning grid", frame, f"{tuning_verdict(result, model)} This is the search on all rows.")
+    note = f"{tuning_verdict(result, model)} This is the search on all rows."
+    return Table("Tuning grid", frame, note, number_format=_score_format(result, model))
 
 
 def grid_chart(result: ClassifyResult, model: ModelResult) -> Chart | None:
@@ -63,6 +64,7 @@ def grid_chart(result: ClassifyResult, model: ModelResult) -> Chart | None:
             rows=[value_text(value) for value in rows],
             columns=[value_text(value) for value in columns],
             meaning=f"{metric.title} (optimistic)",
+            number_format=_score_format(result, model),
             cmap="Blues" if metric.higher_is_better else "Blues_r",  # the best is the darkest
         )
         axes.set(xlabel=across, ylabel=down)
@@ -78,7 +80,12 @@ def choices_table(result: ClassifyResult, model: ModelResult) -> Table:
     frame["Inner score"] = [search.scores[search.best] for search in searches]
     names = [*(str(fold + 1) for fold in range(len(of_folds))), "All rows"]
     note = f"{tuning_verdict(result, model)} The saved model has the settings of all rows."
-    return Table("Settings chosen by tuning", labelled("Fold", names, frame), note)
+    return Table(
+        "Settings chosen by tuning",
+        labelled("Fold", names, frame),
+        note,
+        number_format=_score_format(result, model),
+    )
 
 
 def _search(model: ModelResult) -> Search:
@@ -89,6 +96,11 @@ def _search(model: ModelResult) -> Search:
 
 def _metric(result: ClassifyResult, model: ModelResult) -> Metric:
     return result.outcome.metrics[model.configured.options.tune_by]
+
+
+def _score_format(result: ClassifyResult, model: ModelResult) -> str:
+    search = _search(model)
+    return _metric(result, model).format_for([search.scores[search.best]])
 
 
 def _settings(model: ModelResult, combinations: Sequence[int]) -> pd.DataFrame:

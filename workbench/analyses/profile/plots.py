@@ -228,7 +228,17 @@ def _scatter_numbers(plotted: Plotted) -> pd.DataFrame:
 def _draw_correlations(plotted: Plotted, figure: Figure) -> None:
     labels = [short(name, 22) for name in plotted.frame.columns]
     correlations = plotted.frame.corr().to_numpy()
-    heat_map(figure, correlations, labels, labels, "Pearson's r", digits=2, cmap="RdBu_r", vmin=-1, vmax=1)
+    heat_map(
+        figure,
+        correlations,
+        labels,
+        labels,
+        "Pearson's r",
+        number_format=".2f",
+        cmap="RdBu_r",
+        vmin=-1,
+        vmax=1,
+    )
 
 
 def _correlation_numbers(plotted: Plotted) -> pd.DataFrame:
