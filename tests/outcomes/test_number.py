@@ -24,6 +24,7 @@ from workbench.analyses.classify.subgroups import subgroup_table
 from workbench.analyses.classify.tables import interval_table, summary_table
 from workbench.analyses.classify.tuning import choices_table, grid_table
 from workbench.analyses.compare.tables import score_table
+from workbench.analyses.design_methods import design_sentences
 from workbench.analyses.predict.predictor import Predictor
 from workbench.api import Method, Refusal, Registry, Validation, classify, compare, write_report
 from workbench.data.matrix import Matrix
@@ -266,3 +267,12 @@ def test_scores_in_any_units_are_shown_briefly_and_to_three_digits(factor):
     with_interval = summary_table(result, intervals=True).frame.loc[0, "RMSE"]
     ends = re.fullmatch(r".* \((.*) to (.*)\)", with_interval).groups()
     assert list(map(float, ends)) == pytest.approx(result.intervals(model)["rmse"], rel=1e-2, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("method", "is_stratified"), [(Method.K_FOLD, True), (Method.SPLIT, True), (Method.LEAVE_ONE_OUT, False)]
+)
+def test_the_methods_name_the_bands_only_where_they_were_used(method, is_stratified):
+    result = classify(table(FRAME[:30]), PLAIN, validation=Validation(method))
+    text = " ".join(design_sentences(result.outcome, [result.data], result.validation, [result.tested]))
+    assert ("bands of the outcome" in text) == is_stratified

@@ -47,6 +47,8 @@ def _resampling(
     else:
         design = f"stratified {validation}"
     yield f"Performance was estimated by {design}, with the same parts for every model."
+    if validation.method is not Method.LEAVE_ONE_OUT:
+        yield from outcome.strata_sentences()
     fewest = min((len(rows.folds) // validation.repeats for rows in tested), default=validation.folds)
     if validation.method is Method.K_FOLD and fewest < validation.folds:
         yield f"For want of {'groups' if has_units else 'rows'}, as few as {fewest} folds were used."

@@ -24,11 +24,11 @@ if TYPE_CHECKING:
     from workbench.cli.output import Output
 
 COMMANDS = {
-    "plugins": "List the classifiers and steps, with their parameters.",
+    "plugins": "List the models and steps, with their parameters.",
     "describe": "Show how a table is read: its rows, columns and target.",
-    "classify": "Cross-validate classifiers on a table.",
+    "classify": "Cross-validate models that predict classes or a number.",
     "cluster": "Find clusters among a table's rows.",
-    "compare": "Compare classifiers over many tables, with Friedman's and Holm's tests.",
+    "compare": "Compare models over many tables, with Friedman's and Holm's tests.",
     "complexity": "Measure how hard tables are.",
     "recommend": "Forecast which classifiers suit a table.",
     "knowledge": "List, undo or remove what you added to the recommender; or measure its knowledge anew.",

@@ -36,7 +36,7 @@ def add_specs(parser: ArgumentParser, model_help: str) -> None:
 
 
 def add_model_options(parser: ArgumentParser) -> None:
-    add_specs(parser, "A classifier, such as svm:C=10.")
+    add_specs(parser, "A model, such as svm:C=10.")
     group = parser.add_argument_group(
         "for every model, unless its SPEC says otherwise (as in svm:rule=balanced)"
     )

@@ -265,6 +265,10 @@ class Outcome(ABC):
     def model_sentences(self, models: Sequence[Configured], *, is_weighted: bool) -> Iterator[str]:
         """Yield what was done to the models' answers to make them predictions."""
 
+    def strata_sentences(self) -> Iterator[str]:
+        """Yield what the parts were stratified by, unless that goes without saying."""
+        yield from ()
+
     @abstractmethod
     def design_sentences(self, tested: Sequence[TestedRows]) -> Iterator[str]:
         """Yield how the scores came from several folds. `tested` has the tested rows of each table."""

@@ -229,10 +229,13 @@ class Number(Outcome):
         clause = f"a step that needs classes was given the {BANDS} bands of the training rows' outcome"
         return by_models(models, [clause if _has_supervised_step(model) else "" for model in models])
 
+    def strata_sentences(self) -> Iterator[str]:
+        yield f"The parts were stratified by up to {BANDS} bands of the outcome."
+
     def design_sentences(self, tested: Sequence[TestedRows]) -> Iterator[str]:
         yield (
-            f"The parts were stratified by {BANDS} bands of the outcome. Scores come from the pooled predictions of "
-            "all parts, and R² is one less their squared error over the variance of the observed values."
+            "Scores come from the pooled predictions of all parts, and R² is one less their squared error over the "
+            "variance of the observed values."
         )
 
     def score_sentences(self, models: Sequence[NumberScores], *, is_brief: bool) -> Iterator[str]:
