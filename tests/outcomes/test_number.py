@@ -245,7 +245,7 @@ def test_a_table_in_large_units_makes_no_ties_in_another(capsys, tmp_path):
 
 def test_the_best_score_alone_wins_in_small_units():
     result = compare([in_other_units(1e-13)], [PLAIN, "mean"])
-    wins = score_table(result, result.criterion("mae")).frame.iloc[-1]
+    wins = score_table(result, result.criterion({"metric": "mae"})).frame.iloc[-1]
     assert wins.tolist() == ["Wins", 1, 0]
 
 

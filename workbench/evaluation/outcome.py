@@ -234,6 +234,10 @@ class Outcome(ABC):
     def answer(self, scores: Any) -> tuple[str, Table]:
         """Return the prediction for one patient, in a few words and in full."""
 
+    def gaps_note(self) -> str:
+        """Return what to add to that answer if some of the patient's inputs are unknown."""
+        return ""
+
     def subgroup_counts(self, scores: Any) -> dict[str, int]:
         """Return what a subgroup's line counts besides its rows."""
         return {}

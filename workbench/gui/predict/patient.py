@@ -1,5 +1,7 @@
 """A form for one patient, with the model's answer beside it."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from workbench.analyses.outside import range_text
@@ -102,6 +104,8 @@ class PatientForm(QWidget):
         gaps = int(result.tested_data.frame.isna().to_numpy().sum())
         unknown = f"  ({gaps} of {len(self.fields)} inputs unknown)" if gaps else ""
         verdict, table = result.outcome.answer(result.scores)
+        if gaps:
+            table = replace(table, note=f"{table.note} {result.outcome.gaps_note()}".strip())
         self.verdict.setText(f"Predicted: {verdict}{unknown}")
         unlike = [f"Unlike the training cohort: {result.reasons[0]}."] if result.outside else []
         self.caution.setText(" ".join([*unlike, *result.notices]))

@@ -212,6 +212,9 @@ class Number(Outcome):
         note = "The true value lay in such an interval for about 95% of the patients that the model had not seen."
         return f"{self.target} {value:z{digits}}", Table("Prediction", frame, note, number_format=digits)
 
+    def gaps_note(self) -> str:
+        return "It does not widen for unknown inputs, so here it may be too narrow."
+
     def scores_note(self) -> str:
         return f"RMSE and MAE are in the units of '{self.target}'."
 
