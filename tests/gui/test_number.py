@@ -118,15 +118,15 @@ def test_a_saved_model_answers_as_the_form_did(researcher, tmp_path, monkeypatch
     pd.testing.assert_frame_equal(form.answer.content.frame, answer)
 
 
-def test_the_form_warns_that_unknown_inputs_widen_the_error(researcher):
+def test_the_form_warns_that_the_interval_ignores_unknown_inputs(researcher):
     researcher.run(LINEAR)
     form = researcher.classify.results.predict.patient
     researcher.go_to("Predict", researcher.classify.results.views)
     form.fields["admitted"].setCurrentText("no")
     fill_in(researcher, form, age="60")
-    assert "may be too narrow" in form.answer.content.note
+    assert "may be too narrow" in form.caution.text()
     fill_in(researcher, form, glucose="150")
-    assert "may be too narrow" not in form.answer.content.note
+    assert "may be too narrow" not in form.caution.text()
 
 
 def test_runs_of_both_outcomes_share_a_history_and_a_project(

@@ -99,5 +99,5 @@ def _check_kind(id: str, outcome: Outcome, registry: Registry) -> None:
         suitable = quoted(sorted(plugin.id for plugin in registry.all(kind)), 30)
         raise Refusal(
             f"'{id}' predicts {served[0]}, and the target holds {outcome.noun}. Choose from {suitable}; "
-            "or change the target's kind."
+            "or choose another target, or change its kind."
         )

@@ -235,7 +235,7 @@ class Outcome(ABC):
         """Return the prediction for one patient, in a few words and in full."""
 
     def gaps_note(self) -> str:
-        """Return what to add to that answer if some of the patient's inputs are unknown."""
+        """Return the caution that goes with that answer if some of the patient's inputs are unknown."""
         return ""
 
     def subgroup_counts(self, scores: Any) -> dict[str, int]:

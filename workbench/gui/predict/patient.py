@@ -1,7 +1,5 @@
 """A form for one patient, with the model's answer beside it."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from workbench.analyses.outside import range_text
@@ -104,11 +102,10 @@ class PatientForm(QWidget):
         gaps = int(result.tested_data.frame.isna().to_numpy().sum())
         unknown = f"  ({gaps} of {len(self.fields)} inputs unknown)" if gaps else ""
         verdict, table = result.outcome.answer(result.scores)
-        if gaps:
-            table = replace(table, note=f"{table.note} {result.outcome.gaps_note()}".strip())
         self.verdict.setText(f"Predicted: {verdict}{unknown}")
         unlike = [f"Unlike the training cohort: {result.reasons[0]}."] if result.outside else []
-        self.caution.setText(" ".join([*unlike, *result.notices]))
+        of_gaps = [result.outcome.gaps_note()] if gaps else []
+        self.caution.setText(" ".join([*unlike, *result.notices, *of_gaps]).strip())
         self.caution.setVisible(bool(self.caution.text()))
         self.answer.set_content(table)
         self.why.setVisible(result.explanation is not None)

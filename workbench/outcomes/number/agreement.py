@@ -156,7 +156,8 @@ def _by_group(title: str, frame: pd.DataFrame, groups: list[tuple[int, Errors]])
 def _scatter(axes: Axes, x: np.ndarray, y: np.ndarray, colour: str) -> None:
     shown = np.random.default_rng(0).permutation(len(x))[:MOST_POINTS]
     is_crowded = len(shown) >= 1000
-    axes.scatter(x[shown], y[shown], s=9 if is_crowded else 20, color=colour, alpha=0.5, linewidths=0)
+    size, opacity = (9, 0.5) if is_crowded else (20, 0.75)
+    axes.scatter(x[shown], y[shown], s=size, color=colour, alpha=opacity, linewidths=0)
     axes.grid()
 
 

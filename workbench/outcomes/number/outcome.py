@@ -213,7 +213,7 @@ class Number(Outcome):
         return f"{self.target} {value:z{digits}}", Table("Prediction", frame, note, number_format=digits)
 
     def gaps_note(self) -> str:
-        return "It does not widen for unknown inputs, so here it may be too narrow."
+        return "The interval does not widen for unknown inputs, so it may be too narrow."
 
     def scores_note(self) -> str:
         return f"RMSE and MAE are in the units of '{self.target}'."
