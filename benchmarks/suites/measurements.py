@@ -13,10 +13,10 @@ from workbench.evaluation.paired import paired_tests
 from workbench.evaluation.plan import Plan
 from workbench.evaluation.validation import Method, Validation
 from workbench.outcomes.number.intervals import margins
-from workbench.outcomes.number.outcome import Number
+from workbench.outcomes.number.outcome import Measurement
 from workbench.outcomes.number.scores import Errors, NumberPrediction, NumberScores
 
-OUTCOME = Number("outcome")
+OUTCOME = Measurement("outcome")
 COLUMNS = 4
 FRESH_PATIENTS = 4_000
 STUDIES = 1_000

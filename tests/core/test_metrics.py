@@ -10,6 +10,7 @@ from tables import patients, table
 from workbench.api import classify
 from workbench.outcomes.classes.confusion import class_scores, confusion_matrix, overall_scores
 from workbench.outcomes.classes.curves import ROC_GRID, auc, mean_roc, precision_recall
+from workbench.outcomes.kinds import outcome_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -77,5 +78,8 @@ def test_auc_and_roc_are_averaged_within_folds():
 
 def test_another_positive_class_swaps_sensitivity_and_specificity():
     result = classify(table(patients()), "logistic")
-    before, after = (each.metrics(result.models[0]) for each in (result, result.with_positive("well")))
+    before, after = (
+        each.metrics(result.models[0])
+        for each in (result, result.scored_for(outcome_of(result.data.with_positive("well"))))
+    )
     assert before["sensitivity"] == after["specificity"] != after["sensitivity"]

@@ -29,9 +29,11 @@ from workbench.analyses.predict.predictor import Predictor
 from workbench.api import Method, Refusal, Registry, Validation, classify, compare, write_report
 from workbench.data.matrix import Matrix
 from workbench.evaluation.folds import Split, stratified_folds
+from workbench.evaluation.tested import TestedRows
 from workbench.outcomes.number.agreement import bland_altman_table
 from workbench.outcomes.number.bands import banded
-from workbench.outcomes.number.scores import Errors
+from workbench.outcomes.number.intervals import intervals
+from workbench.outcomes.number.scores import Errors, NumberPrediction, NumberScores
 
 FRAME = measurements()
 NUMERIC = FRAME[["dose", "age", "outcome"]]
@@ -276,3 +278,18 @@ def test_the_methods_name_the_bands_only_where_they_were_used(method, is_stratif
     result = classify(table(FRAME[:30]), PLAIN, validation=Validation(method))
     text = " ".join(design_sentences(result.outcome, [result.data], result.validation, [result.tested]))
     assert ("bands of the outcome" in text) == is_stratified
+
+
+def test_one_outlier_widens_the_interval_upwards_and_not_below_the_other_rows():
+    truth = np.random.default_rng(0).normal(7, 0.5, 120)
+    truth[0] = 17
+    predicted = np.full(120, 7.0)
+    tested = TestedRows.all_of(Matrix(np.zeros((120, 0)), (), truth, ()))
+    found = intervals(NumberScores(tested, NumberPrediction(predicted, predicted, predicted)))
+    assert found["rmse"].low > max(found["mae"].low, 0.8 * root_mean_squared_error(truth[1:], predicted[1:]))
+    assert found["rmse"].high > 2
+
+
+def test_bands_of_large_close_values_have_different_labels():
+    y = 1_000_000 + np.arange(50) / 10
+    assert len(set(banded(Matrix(np.zeros((50, 0)), (), y, ())).classes)) == 5

@@ -67,7 +67,9 @@ class Validating(OfModels):
             return self._configure_for_any_outcome(registry)
         for model in self.models:
             _check_kind(model.algorithm.id, outcome, registry)
-        models = [outcome.suited(model) for model in self.configure_as(outcome.model_kind.kind, registry)]
+        models = [
+            outcome.with_defaults(model) for model in self.configure_as(outcome.model_kind.kind, registry)
+        ]
         for part in with_parts(models):
             score = part.options.tune_by
             if isinstance(part.plugin, Supervised) and score not in outcome.metrics:

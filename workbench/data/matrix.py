@@ -50,8 +50,9 @@ class Matrix:
 
 
 def is_known(y: np.ndarray) -> np.ndarray:
-    """Return whether each row of a matrix has an outcome."""
-    return ~np.isnan(y) if y.dtype.kind == "f" else y >= 0
+    """Return whether each row of a matrix has an outcome, however many numbers that is made of."""
+    is_gap = np.isnan(y) if y.dtype.kind == "f" else y < 0
+    return ~(is_gap if y.ndim == 1 else np.any(is_gap, axis=1))
 
 
 def to_matrix(data: Dataset, inputs: list[Column] | None = None) -> Matrix:

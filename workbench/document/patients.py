@@ -8,12 +8,13 @@ import pandas as pd
 from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits, resolve
 from workbench.data.edits.rows import EDITS as ROW_EDITS
-from workbench.data.matrix import numbers
+from workbench.data.matrix import is_known, numbers
 from workbench.data.privacy import FEWEST_ROWS, edit_words, names_rows
 from workbench.data.schema import Column, Kind
 from workbench.data.yes_no import is_yes_no
 from workbench.display.table import UNDEFINED, Table
 from workbench.document.blocks import INDENT
+from workbench.outcomes.kinds import outcome_of
 from workbench.wording import count, quoted
 
 MOST_INPUTS = 40
@@ -31,7 +32,9 @@ def flow_table(name: str, data: Dataset, *, is_private: bool, is_used_whole: boo
     edits = [edit_words(data, edit, is_private=is_private) for edit in data.edits if selects_rows(edit)]
     stages = [("As read", as_read), *zip(edits, after_edits, strict=True)]
     if target := data.schema.target:
-        stages.append((f"No value for '{target.name}'", int(data.frame[target.name].count())))
+        stages.append(
+            (f"No value for '{target.name}'", int(is_known(outcome_of(data).encode(data, inputs=[]).y).sum()))
+        )
         if data.schema.weight:
             stages.append(("Weight of 0", int(_analysed(data).sum())))
     analysed = stages[-1][1]
@@ -111,10 +114,8 @@ def _analysed(data: Dataset) -> np.ndarray:
     """Return whether each row has an outcome and a weight above 0. Without a target, all rows count."""
     if data.schema.target is None:
         return np.ones(len(data), bool)
-    analysed = data.frame[data.schema.target.name].notna()
-    if weight := data.schema.weight:
-        analysed &= data.frame[weight.name] != 0
-    return analysed.to_numpy()
+    table = outcome_of(data).encode(data, inputs=[])
+    return is_known(table.y) if table.weights is None else is_known(table.y) & (table.weights != 0)
 
 
 def _sizes(data: Dataset) -> list[int | None]:

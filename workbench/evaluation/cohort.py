@@ -33,7 +33,7 @@ class Cohort:
         rows, row_notices = _usable_rows(data, matrix)
         if len(rows) < len(matrix):
             matrix = matrix.take(rows)
-        notices = outcome.check(data, matrix) + row_notices
+        notices = outcome.check_table(data, matrix) + row_notices
 
         weights = matrix.weights
         if weights is not None and weights.mean() < 1:

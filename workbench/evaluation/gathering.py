@@ -38,7 +38,7 @@ def gather(
         search=final.search if final.model else None,
         drops=pd.DataFrame(drops, columns=[column.name for column in cohort.inputs]) if is_measured else None,
     )
-    result = cohort.outcome.conclude(result, folds, tested, cohort.matrix)
+    result = cohort.outcome.score_trials(result, folds, tested, cohort.matrix)
     result = _with_notices(result, *_option_notices(name, model))
     try:
         return _described(result, cohort)

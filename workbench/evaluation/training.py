@@ -26,16 +26,16 @@ class Trained(NamedTuple):
 class Trainer:
     """Trains models on one fold."""
 
-    def __init__(self, fold: Preparer, outcome: Outcome, *, is_alone: bool = False) -> None:
-        """The fold `is_alone` if it is the only one of its run."""
+    def __init__(self, fold: Preparer, outcome: Outcome, *, is_only_fit: bool = False) -> None:
+        """`is_only_fit` tells that the run has no other fold, as with a test file."""
         self._fold = fold
         self._outcome = outcome
         self._table = fold.original.train
-        self._is_alone = is_alone
+        self._is_only_fit = is_only_fit
 
     def train(self, model: Configured) -> Trained:
         outcome = self._outcome
-        model = outcome.as_made(self._fold, model)
+        model = outcome.adapted_to_estimator(self._fold, model)
         inner = InnerFolds(self._fold, outcome, model.options.inner_folds)
         search = None
         of_best = None
@@ -50,7 +50,9 @@ class Trainer:
             return found
 
         fitted, test = outcome.fit(self._fold, model)
-        finished = outcome.finish(fitted, model, self._table, held_out, is_alone=self._is_alone)
+        finished = outcome.learn_from_inner_folds(
+            fitted, model, self._table, held_out, is_only_fit=self._is_only_fit
+        )
         return Trained(finished, test, search)
 
     def _search(self, model: Configured, inner: "InnerFolds") -> tuple[Search, HeldOut | Exception | None]:

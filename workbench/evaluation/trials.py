@@ -38,8 +38,8 @@ class FoldWork:
             test = self.part
         fold = Preparer(train, test.X, self.seed, stop, self.outcome.as_classes)
         # Beside folds, the model of all rows is given nothing to predict.
-        is_alone = train is matrix and len(test) > 0
-        trainer = Trainer(fold, self.outcome, is_alone=is_alone)
+        is_only_fit = train is matrix and len(test) > 0
+        trainer = Trainer(fold, self.outcome, is_only_fit=is_only_fit)
         # The table and the settings were checked once. Checking them at each fit costs more than many fits do.
         with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
             return [self._trial(trainer, model, test, stop) for model in self.models]

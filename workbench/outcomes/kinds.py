@@ -8,11 +8,12 @@ from workbench.errors import Refusal
 from workbench.evaluation.cohort import Cohort
 from workbench.evaluation.outcome import Outcome
 from workbench.outcomes.classes.outcome import Classes
-from workbench.outcomes.number.outcome import Number
+from workbench.outcomes.number.outcome import Measurement
 
-OUTCOMES: tuple[type[Outcome], ...] = (Classes, Number)
+OUTCOMES: tuple[type[Outcome], ...] = (Classes, Measurement)
 """A table gets the first that suits it. Until it has a target, the window offers the models of the first."""
 ALL_METRICS = {name: metric for kind in OUTCOMES for name, metric in kind.metrics.items()}
+"""The scores that a user can name before the table is known. Kinds that share a name must share its direction."""
 
 
 def outcome_in(schema: Schema) -> Outcome | None:

@@ -66,12 +66,6 @@ class Options:
             raise Refusal(f"'tune' must be grid or random, not '{spec.id}'.")
         return spec
 
-    @property
-    def depend_on_positive(self) -> bool:
-        """Whether the fitted model would differ if another class were the positive one."""
-        one_sided = self.tune_by in ("sensitivity", "specificity", "ppv", "npv", "f1", "auc")
-        return self.rule == "sensitivity" or (bool(self.tune) and one_sided)
-
 
 @dataclass(frozen=True)
 class ModelSpec:

@@ -92,7 +92,8 @@ def _content(subject: Subject[ClassifyResult]) -> Table:
 
 def _applies(subject: Subject[ClassifyResult]) -> bool:
     """Return whether it is offered. For a model that has none, only the window offers it, to say why."""
-    can_have_it = subject.model.configured.ranks and not subject.model.configured.is_baseline
+    model = subject.model.configured
+    can_have_it = subject.result.outcome.has_importance(model) and not model.is_baseline
     return subject.result.is_scored and (can_have_it or subject.medium is Medium.WINDOW)
 
 

@@ -70,7 +70,9 @@ def _further_sentences(subject: Subject[ClassifyResult]) -> Iterator[str]:
     """Yield the methods of the views that the report has only because they were asked for."""
     outcome = subject.result.outcome
     choices = subject.choices
-    can_rank = subject.result.tested.ranked and any(model.configured.ranks for model in subject.result.models)
+    can_rank = subject.result.tested.ranked and any(
+        outcome.has_importance(model.configured) for model in subject.result.models
+    )
     if choices.asks_for("importance") and can_rank:
         yield (
             f"An input's importance is the mean drop in {outcome.metrics[outcome.importance_metric].in_sentence} "

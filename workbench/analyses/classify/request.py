@@ -97,11 +97,11 @@ class Classify(OfOneTable, Validating):
         self, result: ClassifyResult, registry: Registry, engine: Engine | None, control: Control | None
     ) -> ClassifyResult:
         data = result.data
-        if data.positive is None or data.edits == self.source.edits:
+        if not result.outcome.question_edits() or data.edits == self.source.edits:
             return self.run(registry, data, engine, control, test=result.test)
-        # Its decision rules were fitted for one positive class, and it was then scored for another.
+        # Its decision rules were fitted for one question, and it was then scored for another.
         as_fitted = apply_edits(data.as_read, *self.source.edits)
-        return self.run(registry, as_fitted, engine, control, test=result.test).with_positive(data.positive)
+        return self.run(registry, as_fitted, engine, control, test=result.test).scored_for(result.outcome)
 
     def views(self, result: ClassifyResult) -> Sequence[View[Any]]:
         return views_of(result)

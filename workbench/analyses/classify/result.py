@@ -10,7 +10,7 @@ import pandas as pd
 from workbench.analyses.analysis import OfOneTable, Result
 from workbench.analyses.models import Validating
 from workbench.data.dataset import Dataset
-from workbench.data.edits import apply_edits, edit_spec
+from workbench.data.edits import apply_edits
 from workbench.data.notices import Notice
 from workbench.evaluation.evaluation import Evaluation
 from workbench.evaluation.outcome import Outcome
@@ -71,12 +71,18 @@ class ClassifyResult(Result, Evaluation):
         """The position of the positive class, if there is one."""
         return None if self.data.positive is None else self.classes.index(self.data.positive)
 
-    def with_positive(self, label: str) -> "ClassifyResult":
-        """Return the same predictions, scored for another class, unless a model was fitted for this one."""
-        if any(model.configured.options.depend_on_positive for model in self.models):
+    def scored_for(self, other: Outcome) -> "ClassifyResult":
+        """Return the same predictions, scored for another question about the same target, such as another event.
+
+        If a model was fitted for this question, the result stays as it is.
+        """
+        edits = other.question_edits()
+        models = [model.configured for model in self.models]
+        needs_new_fit = any(other.fitted_for(model) != self.outcome.fitted_for(model) for model in models)
+        if not edits or other == self.outcome or needs_new_fit:
             return self
         assert isinstance(self.analysis, OfOneTable)
-        data = apply_edits(self.data, edit_spec("positive", label=label))
+        data = apply_edits(self.data, *edits)
         return replace(self, data=data, analysis=self.analysis.on(data))
 
     def figures(self) -> pd.DataFrame:

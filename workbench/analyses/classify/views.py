@@ -128,14 +128,13 @@ PREDICTIONS: View[ClassifyResult] = View(
 
 
 def views_of(result: ClassifyResult) -> list[View[Any]]:
-    agreement, *further = result.outcome.views
     # Without outcomes to score, the predictions are all that there is, and get a page of their own.
     predictions = PREDICTIONS if result.is_scored else replace(PREDICTIONS, page="")
     return [
         SUMMARY,
-        agreement,
+        result.outcome.agreement_view,
         INTERVALS,
-        *further,
+        *result.outcome.further_views,
         BY_FOLD,
         SUBGROUPS_VIEW,
         DIFFERENCES,

@@ -1,6 +1,6 @@
 """The keys of finished cells, by which a later run knows that it need not run them again."""
 
-from collections.abc import MutableMapping
+from collections.abc import Hashable, MutableMapping
 from hashlib import blake2b
 
 from workbench.analyses.compare.plugin_code import plugin_digest
@@ -31,9 +31,9 @@ def table_facts(plan: Plan, seed: int) -> str:
     return repr((digest(matrix), plan.validation, seed, input_names))
 
 
-def cell_key(of_table: str, of_model: str, positive: int | None) -> str:
-    """Return the key for these facts. `positive` is the positive class, if the model is fitted for it."""
-    return blake2b(repr((of_table, of_model, positive)).encode(), digest_size=KEY_BYTES).hexdigest()
+def cell_key(of_table: str, of_model: str, question: Hashable) -> str:
+    """Return the key for these facts. `question` is what of it the fit depends on."""
+    return blake2b(repr((of_table, of_model, question)).encode(), digest_size=KEY_BYTES).hexdigest()
 
 
 def _settings_in_force(model: Configured) -> list[object]:

@@ -90,8 +90,8 @@ class Row:
 
     def _key(self, column: int) -> str:
         entrant = self._entrants[column]
-        positive = self.plan.cohort.matrix.positive if entrant.model.options.depend_on_positive else None
-        return cell_key(self._facts, entrant.facts, positive)
+        question = self.plan.cohort.outcome.fitted_for(entrant.model)
+        return cell_key(self._facts, entrant.facts, question)
 
 
 def fill(rows: Sequence[Row], engine: Engine, control: Control) -> Iterator[None]:

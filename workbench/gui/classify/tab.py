@@ -16,7 +16,7 @@ from workbench.gui.widgets.run_tab import RunTab, Saveable
 from workbench.gui.widgets.runs import Run
 from workbench.gui.widgets.validation import ValidationBox
 from workbench.gui.workers import chosen_engine
-from workbench.outcomes.kinds import kind_of_outcome
+from workbench.outcomes.kinds import kind_of_outcome, outcome_of
 from workbench.registry import Classifier
 from workbench.wording import count
 
@@ -61,9 +61,9 @@ class ClassifyTab(RunTab):
         return f"{result.data.name} · {result.analysis.validation} · {models}"
 
     def show_run(self, run: Run, *remarks: str) -> None:
-        positive = self.session.state.data.positive
-        if not remarks and positive not in (None, run.result.data.positive):
-            run.result = run.result.with_positive(positive)
+        data = self.session.state.data
+        if not remarks and data.schema.target:
+            run.result = run.result.scored_for(outcome_of(data))
         self.results.set_result(run.result, *remarks)
 
     def controls(self) -> dict[str, Saveable]:

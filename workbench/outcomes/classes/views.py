@@ -96,15 +96,15 @@ def _model_record(subject: Run) -> dict[str, Any]:
     }
 
 
-VIEWS: tuple[View[Evaluation], ...] = (
-    View(
-        id="confusion",
-        title="Confusion matrix",
-        content=lambda subject: tables.confusion_table(_labels(subject), subject.model.scores),
-        applies=_is_scored,
-        of_model=True,
-        printed=True,
-    ),
+AGREEMENT: View[Evaluation] = View(
+    id="confusion",
+    title="Confusion matrix",
+    content=lambda subject: tables.confusion_table(_labels(subject), subject.model.scores),
+    applies=_is_scored,
+    of_model=True,
+    printed=True,
+)
+FURTHER_VIEWS: tuple[View[Evaluation], ...] = (
     View(
         id="by-class",
         title="By class",

@@ -21,14 +21,20 @@ def banded(table: Matrix) -> Matrix:
         highest = np.array([values[values < highest[0]].max(), highest[0]])
     band = np.where(known, np.searchsorted(highest, table.y), -1)
     lowest = [table.y[band == number].min() for number in range(len(highest))]
-    labels = [
-        f"{low:g}" if low == high else f"{low:g} to {high:g}"
-        for low, high in zip(lowest, highest, strict=True)
-    ]
+    return replace(table, y=band, classes=_labels(lowest, list(highest)))
+
+
+def _labels(lowest: list[float], highest: list[float]) -> tuple[str, ...]:
+    """Return the bands' ranges, with as many digits as it takes to tell their ends apart."""
+    ends = {*lowest, *highest}
+    digits = next(count for count in range(6, 18) if len({f"{end:.{count}g}" for end in ends}) == len(ends))
+    lows = [f"{end:.{digits}g}" for end in lowest]
+    highs = [f"{end:.{digits}g}" for end in highest]
+    labels = [low if low == high else f"{low} to {high}" for low, high in zip(lows, highs, strict=True)]
     # The outer bands are open-ended, since the lowest and the highest value are single patients'.
     if len(labels) > 1:
-        if lowest[0] < highest[0]:
-            labels[0] = f"up to {highest[0]:g}"
-        if lowest[-1] < highest[-1]:
-            labels[-1] = f"{lowest[-1]:g} or more"
-    return replace(table, y=band, classes=tuple(labels))
+        if lows[0] != highs[0]:
+            labels[0] = f"up to {highs[0]}"
+        if lows[-1] != highs[-1]:
+            labels[-1] = f"{lows[-1]} or more"
+    return tuple(labels)

@@ -12,10 +12,12 @@ from workbench.outcomes.number.metrics import METRICS
 from workbench.outcomes.number.scores import NumberScores
 
 METHODS_HELP = (
-    "The jackknife over patients, with all their rows and repeats, on the log scale. It is wider where a few "
+    "The jackknife over patients, with all their rows and repeats, on the log scale. It reaches further where a few "
     "patients hold most of the error. A weight never makes a row more than one patient."
 )
 TAIL = 0.025
+LONGEST_REACH = 50
+"""On the log scale. It keeps the interval of two or three patients finite."""
 POOLED_FOLDS = {"r2": 1.6, "rmse": 1.3, "mae": 1.3}
 """A patient also trains the other folds' models, so a pooled score varies this many times more than the tested
 patients alone make it. These come from the simulation in `benchmarks/suites/measurements.py`."""
@@ -46,24 +48,30 @@ def intervals(scores: NumberScores) -> dict[str, Interval]:
 
 
 def _on_log_scale(score: Influence, jackknives: list[Jackknife]) -> Interval:
-    """Return score × exp(± t × SE / score), with the widest t × SE of the jackknives."""
+    """Return score × exp(± t × SE / score) for a score of errors, with the widest reach of the jackknives."""
     if np.isnan(score.value) or not all(jackknife.freedom for jackknife in jackknives):
         return Interval()
     if score.value == 0:
         return Interval(0.0, 0.0)
-    reach = max(_reach(jackknife, score.parts / score.value) for jackknife in jackknives)
-    factor = float(np.exp(min(reach, 50)))
-    return Interval(score.value / factor, score.value * factor)
+    reaches = [_reaches(jackknife, score.parts / score.value) for jackknife in jackknives]
+    down, up = np.minimum(np.max(reaches, axis=0), LONGEST_REACH)
+    return Interval(score.value * float(np.exp(-down)), score.value * float(np.exp(up)))
 
 
-def _reach(jackknife: Jackknife, parts: np.ndarray) -> float:
-    """Return t × SE. The degrees of freedom are those of Satterthwaite's kind: (Σ move²)² / Σ move⁴."""
+def _reaches(jackknife: Jackknife, parts: np.ndarray) -> tuple[float, float]:
+    """Return t × SE downwards and upwards.
+
+    If a few patients hold most of the error, still larger errors may have been missed. So the upward t has only
+    1 + (Σ move²)² / Σ move⁴ degrees of freedom, as by Satterthwaite's approximation.
+    """
     squares = np.square(jackknife.moves(parts))
     if not squares.any():
-        return 0.0
+        return 0.0, 0.0
     shares = squares / squares.sum()
-    freedom = min(jackknife.freedom, 1 / np.square(shares).sum() + 1)
-    return float(stdtrit(freedom, 1 - TAIL) * np.sqrt(jackknife.variance(parts)))
+    upward_freedom = min(jackknife.freedom, 1 + 1 / np.square(shares).sum())
+    standard_error = np.sqrt(jackknife.variance(parts))
+    down, up = stdtrit([jackknife.freedom, upward_freedom], 1 - TAIL) * standard_error
+    return float(down), float(up)
 
 
 def margins(scores: NumberScores) -> tuple[float, float]:

@@ -35,14 +35,14 @@ def _view(
     )
 
 
-VIEWS: tuple[View[Evaluation], ...] = (
-    _view(
-        "observed",
-        "Predicted and observed",
-        agreement.observed_table,
-        agreement.observed_chart,
-        printed=lambda subject: subject.medium is Medium.TERMINAL,
-    ),
+AGREEMENT = _view(
+    "observed",
+    "Predicted and observed",
+    agreement.observed_table,
+    agreement.observed_chart,
+    printed=lambda subject: subject.medium is Medium.TERMINAL,
+)
+FURTHER_VIEWS = (
     _view("residuals", "Residuals", agreement.residual_table, agreement.residual_chart, page="Errors"),
     _view(
         "bland-altman",
