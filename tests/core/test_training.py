@@ -93,7 +93,7 @@ def test_inner_folds_do_not_leak_either(route):
 
 def test_grids():
     def cells(spec):
-        return [str(cell.spec) for cell in Registry.discover().configure("classifier", spec).cells]
+        return [str(cell.spec) for cell in Registry.discover().configure("classifier", spec).combinations]
 
     assert len(cells("svm:tune=grid")) == 16
     assert cells("svm:C=3,tune=true") == [f"svm:gamma={gamma}" for gamma in (0.001, 0.01, 0.1, 1)]

@@ -176,7 +176,7 @@ def test_the_file_names_no_patient(tmp_path):
     data = open_table(saved(frame, tmp_path / "a.csv"), "outcome", edits=edits)
     with zipfile.ZipFile(path := model_file(tmp_path, "knn", data)) as archive:
         assert not [name for name in archive.namelist() if b"secret" in archive.read(name)]
-    assert len(load_model(path, REGISTRY)[0].predict_file(tmp_path / "a.csv").labels) == 60
+    assert len(load_model(path, REGISTRY)[0].predict_file(tmp_path / "a.csv").predicted) == 60
 
 
 @pytest.mark.parametrize(
@@ -270,7 +270,7 @@ def test_a_plugin_must_declare_its_types(tmp_path):
         model_file(tmp_path, "gauss", registry=registry)
     assert not list(tmp_path.iterdir())
     predictor, _ = load_model(model_file(tmp_path, "declared", registry=registry), registry)
-    assert predictor.predict_one({"marker": "5"}).labels == ["ill"]
+    assert predictor.predict_one({"marker": "5"}).predicted == ["ill"]
     rewrite(tmp_path / "a.wbmodel", lambda name, part: part.replace(b'"var_smoothing"', b'"predict_proba"'))
     with pytest.raises(Refusal, match="replace a method"):
         load_model(tmp_path / "a.wbmodel", registry)

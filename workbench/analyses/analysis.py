@@ -82,7 +82,7 @@ class Analysis(ABC):
         return None
 
 
-class OfOneTable(Analysis):
+class SingleTableAnalysis(Analysis):
     """A request that is a dataclass with a `source`, and whose result has that table as its `data`."""
 
     source: Source

@@ -34,7 +34,7 @@ def _spelled_out(model: ModelSpec, ran: Configured, *, is_version_1: bool) -> Mo
         elif parameter.name.lower() not in named and setting != parameter.default:
             changed[parameter.name] = parameter.write(setting)
     options = dict(model.option_values)
-    if ran.cells and is_version_1:  # version 1 tuned for other scores by default
+    if ran.combinations and is_version_1:  # version 1 tuned for other scores by default
         options["tune_by"] = ran.options.tune_by
     if not changed and options == model.option_values:
         return model

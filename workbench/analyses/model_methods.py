@@ -27,7 +27,7 @@ def learner_sentences(
     yield f"{subject} {listed([named(model, references) for model in models])}."
     yield from step_sentences(models, references, ", fitted on the training rows alone,")
     yield from encoding_sentences([*tables, *tested], models, " training")
-    yield from dict.fromkeys(_tuning(outcome, part) for part in with_parts(models) if part.cells)
+    yield from dict.fromkeys(_tuning(outcome, part) for part in with_parts(models) if part.combinations)
     is_weighted = any(data.schema.weight for data in tables)
     if is_weighted:
         yield from by_models(models, [_weighting(model) for model in models])
@@ -97,11 +97,11 @@ def _tuning(outcome: Outcome, model: Configured) -> str:
     options = model.options
     search = options.search
     grid = "; ".join(f"{name}: {', '.join(map(value_text, values))}" for name, values in model.grid.items())
-    cells = count(len(model.cells), "combination")
+    tried = count(len(model.combinations), "combination")
     if search and search.id == "random":
-        cells = f"{min(options.draws, len(model.cells)):,} drawn at random from {cells}"
+        tried = f"{min(options.draws, len(model.combinations)):,} drawn at random from {tried}"
     return (
-        f"{model.plugin.title} was tuned for {outcome.metrics[options.tune_by].in_sentence} over {cells} ({grid}), by "
+        f"{model.plugin.title} was tuned for {outcome.metrics[options.tune_by].in_sentence} over {tried} ({grid}), by "
         f"{options.inner_folds}-fold cross-validation nested inside each training part."
     )
 

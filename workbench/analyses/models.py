@@ -15,7 +15,7 @@ from workbench.registry import Configured, ModelSpec, Registry, Step, Supervised
 from workbench.wording import quoted, suggestion
 
 
-class OfModels(Analysis):
+class ModelAnalysis(Analysis):
     """A request that is a dataclass with these three fields."""
 
     models: tuple[ModelSpec, ...]
@@ -56,7 +56,7 @@ class OfModels(Analysis):
         return [replace(model, steps=(*shared, *model.steps)) for model in configured]
 
 
-class Validating(OfModels):
+class ValidationAnalysis(ModelAnalysis):
     """A request to test models that predict an outcome."""
 
     validation: Validation

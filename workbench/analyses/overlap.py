@@ -12,7 +12,7 @@ from scipy.special import chdtrc
 from workbench.data.copies import copied_rows
 from workbench.data.dataset import Dataset
 from workbench.data.guessing.association import correlation
-from workbench.data.guessing.sample import Sample
+from workbench.data.guessing.sample import SampledRows
 from workbench.data.matrix import Matrix, numbers, to_matrix
 from workbench.data.schema import Kind
 from workbench.data.values.conversion import distinct_texts
@@ -101,7 +101,7 @@ def _are_alike(train: Matrix, new: Matrix, namesakes: np.ndarray) -> bool:
         if abs(correlation(values, np.arange(len(train)))) < 0.5
     ]
     features = [train.features[position] for position in unsorted]
-    both = Sample(
+    both = SampledRows(
         [feature.name for feature in features],
         [Kind.NOMINAL if feature.labels else Kind.NUMERIC for feature in features],
         np.vstack([train.X[:, unsorted], new.X[:, unsorted]]),

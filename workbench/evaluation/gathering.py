@@ -47,7 +47,7 @@ def gather(
 
 
 def _option_notices(name: str, model: Configured) -> Iterator[Notice]:
-    if model.options.search and not model.cells:
+    if model.options.search and not model.combinations:
         yield note(f"{name} has no settings to tune.")
 
 
@@ -61,7 +61,7 @@ def _described(result: ModelResult, cohort: Cohort) -> ModelResult:
     plugin = configured.plugin
     views = [*plugin.views(model.estimator, model.context)]
     # Intervals do not allow for what steps or tuning have already learned from these rows.
-    if isinstance(plugin, Supervised) and not configured.steps and not configured.cells:
+    if isinstance(plugin, Supervised) and not configured.steps and not configured.combinations:
         views += plugin.inference(cohort.matrix)
     details = dict(plugin.details(model.estimator, model.context))
     notices = [note(f"{result.name}: {text}") for text in plugin.notices(model.estimator, model.context)]

@@ -39,9 +39,9 @@ class Trainer:
         inner = InnerFolds(self._fold, outcome, model.options.inner_folds)
         search = None
         of_best = None
-        if model.cells:
+        if model.combinations:
             search, of_best = self._search(model, inner)
-            model = replace(model, settings=model.cells[search.best].settings)
+            model = replace(model, settings=model.combinations[search.best].settings)
 
         def held_out() -> HeldOut:
             found = of_best or inner.predict([model])[0]
@@ -59,14 +59,14 @@ class Trainer:
         """Return each combination's score, and the best one's answers on the inner folds."""
         outcome = self._outcome
         options = model.options
-        tried = np.arange(len(model.cells))
+        tried = np.arange(len(model.combinations))
         if options.search and options.search.id == "random":
             drawn = np.random.default_rng(self._fold.seed).permutation(tried)[: options.draws]
             tried = np.sort(drawn)
-        candidates = [replace(model, settings=model.cells[position].settings) for position in tried]
+        candidates = [replace(model, settings=model.combinations[position].settings) for position in tried]
         answers = dict(zip(tried.tolist(), inner.predict(candidates), strict=True))
 
-        merits = np.full(len(model.cells), np.nan)
+        merits = np.full(len(model.combinations), np.nan)
         for candidate, (position, held_out) in zip(candidates, answers.items(), strict=True):
             if isinstance(held_out, HeldOut):
                 prediction = outcome.predict_held_out(candidate, held_out, self._table)

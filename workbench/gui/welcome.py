@@ -20,7 +20,7 @@ from workbench.gui.widgets.basics import (
     scrolling,
     with_properties,
 )
-from workbench.system.bundled import Sample, resource, samples
+from workbench.system.bundled import SampleTable, resource, samples
 
 MOST_RECENT_SHOWN = 4
 TILES_ACROSS = 2
@@ -77,7 +77,7 @@ def _recent_row(open_file: Callable[[str], None]) -> list[QLayout]:
     return [row(label("Recent", "heading"), *buttons, STRETCH)] if buttons else []
 
 
-def _tile(sample: Sample, open_file: Callable[[str], None]) -> QPushButton:
+def _tile(sample: SampleTable, open_file: Callable[[str], None]) -> QPushButton:
     tile = with_properties(
         QPushButton(), objectName="tile", toolTip=sample.credit, accessibleName=sample.title
     )

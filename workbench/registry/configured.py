@@ -30,8 +30,8 @@ class Configured(LoadsCode):
     options: Options = field(default_factory=Options)
     grid: TuningGrid = field(default_factory=dict)
     """The values that tuning tries for each parameter; empty if the model is not tuned."""
-    cells: tuple["Configured", ...] = ()
-    """The grid's distinct combinations. A cell's `spec` holds just its values of the grid."""
+    combinations: tuple["Configured", ...] = ()
+    """The grid's distinct combinations. The `spec` of each holds just its values of the grid."""
     learns_correction: bool = False
     """Whether risks are corrected on inner folds after balancing or row weights. In version 1 they were not."""
     answers_by: str = PROBABILITIES
@@ -43,7 +43,7 @@ class Configured(LoadsCode):
         words = []
         for key, value in self.spec.values.items():
             if key == "tune":
-                words.append("tuned" if self.cells else "not tuned")
+                words.append("tuned" if self.combinations else "not tuned")
             else:
                 words.append(f"{key}={value_text(value)}")
         arguments = ",".join(words).replace(",", ", ")
@@ -79,7 +79,7 @@ class Configured(LoadsCode):
             return True
         if self._estimates_risks:
             return False
-        tunes_risks = bool(self.cells) and self.options.tune_by in SCORES_OF_RISKS
+        tunes_risks = bool(self.combinations) and self.options.tune_by in SCORES_OF_RISKS
         return self.options.rule == "balanced" or tunes_risks
 
     def answering_by(self, method: str) -> "Configured":

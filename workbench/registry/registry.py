@@ -71,11 +71,11 @@ class Registry:
         grid = tuning_grid(plugin.parameters, model)
         # The combinations of a grid share their members, or nested grids would multiply.
         configure_member = cache(partial(self.configure, depth=depth + 1))
-        cells = []
+        combinations = []
         for combination in distinct_combinations(plugin.parameters, model.algorithm, grid):
             whole_spec = Spec(plugin.id, {**model.algorithm.values, **combination})
             settings = _configured_settings(plugin, configure_member, whole_spec)
-            cells.append(Configured(plugin, settings, Spec(plugin.id, combination)))
+            combinations.append(Configured(plugin, settings, Spec(plugin.id, combination)))
         configured = Configured(
             plugin,
             _configured_settings(plugin, configure_member, model.algorithm),
@@ -83,7 +83,7 @@ class Registry:
             steps=steps,
             options=model.options,
             grid=grid,
-            cells=tuple(cells),
+            combinations=tuple(combinations),
             learns_correction=True,
         )
         if kind == Classifier.kind:

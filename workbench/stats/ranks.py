@@ -25,7 +25,7 @@ MOST_EXACT_TIED = 13
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ControlTest:
     """The test of one model's mean rank against the control's."""
 
     model: str
@@ -69,7 +69,7 @@ class RankTests:
     iman_davenport: float
     p_iman_davenport: float
     control: str
-    against_control: list[Comparison]
+    against_control: list[ControlTest]
     pairs: list[RankPair]
     notices: list[str]
 
@@ -158,7 +158,7 @@ def rank_tests(
     others = [model for model in order if model != control]
     control_tests = test_gaps([(control, model) for model in others])
     comparisons = [
-        Comparison(model, **test._asdict()) for model, test in zip(others, control_tests, strict=True)
+        ControlTest(model, **test._asdict()) for model, test in zip(others, control_tests, strict=True)
     ]
     all_pairs = list(combinations(order, 2))
     pairs = _rank_pairs(all_pairs, test_gaps(all_pairs), costs, noise)

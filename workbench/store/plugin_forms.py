@@ -147,7 +147,7 @@ def _listed_fields(record: Record, plugin: Plugin) -> State:
 
 
 def _plugins_of(configured: Configured) -> list[Plugin]:
-    return [part.plugin for part in with_parts([configured, *configured.cells])]
+    return [part.plugin for part in with_parts([configured, *configured.combinations])]
 
 
 def _reason(error: Exception) -> str:

@@ -156,6 +156,7 @@ SETTINGS = (
         "workbench.Configured",
         "workbench.registry.configured.Configured",
         "plugin settings spec steps options grid cells learns_correction answers_by",
+        renamed={"cells": "combinations"},
         make=make_configured,
     ),
     Record(

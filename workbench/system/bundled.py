@@ -12,7 +12,7 @@ def resource(*parts: str) -> Path:
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampleTable:
     """A table that ships with the program, as `samples/index.json` describes it."""
 
     file: str
@@ -28,9 +28,9 @@ class Sample:
         return resource("samples", self.file)
 
 
-def samples() -> list[Sample]:
+def samples() -> list[SampleTable]:
     index = json.loads(resource("samples", "index.json").read_bytes())
-    return [Sample(**entry) for entry in index]
+    return [SampleTable(**entry) for entry in index]
 
 
 def studies() -> dict[str, Path]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.classify.result import ClassifyResult
-from workbench.analyses.classify.running import Testing
+from workbench.analyses.classify.running import ModelTester
 from workbench.display.chart import Chart, short
 from workbench.display.table import Table, labelled
 from workbench.display.theme import NEUTRAL_COLOUR
@@ -77,8 +77,8 @@ def _measured(subject: Subject[ClassifyResult]) -> ModelResult:
         seed = result.analysis.seed
         warm_up([model.configured], subject.control)
         plan = Plan.of(Cohort.of(result.data, result.outcome), result.validation, seed)
-        testing = Testing(plan, result.test, seed, subject.engine, subject.control)
-        _, (measured,) = testing.run([(model.name, model.configured)], final=False, importance=True)
+        tester = ModelTester(plan, result.test, seed, subject.engine, subject.control)
+        _, (measured,) = tester.run([(model.name, model.configured)], final=False, importance=True)
         if measured.error:
             raise Refusal(measured.error)
         return measured

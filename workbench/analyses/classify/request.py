@@ -5,14 +5,14 @@ from dataclasses import asdict, dataclass, field, replace
 from time import perf_counter
 from typing import Any, Self
 
-from workbench.analyses.analysis import OfOneTable
+from workbench.analyses.analysis import SingleTableAnalysis
 from workbench.analyses.checks import leak_notices, shared_rows_notices
 from workbench.analyses.classify.methods import methods
 from workbench.analyses.classify.result import ClassifyResult
-from workbench.analyses.classify.running import Testing
+from workbench.analyses.classify.running import ModelTester
 from workbench.analyses.classify.subgroups import SUBGROUPS
 from workbench.analyses.classify.views import views_of
-from workbench.analyses.models import Validating
+from workbench.analyses.models import ValidationAnalysis
 from workbench.analyses.new_patients import outcome_notices, read_test_file
 from workbench.analyses.options import metric_flags
 from workbench.data.dataset import Dataset
@@ -33,7 +33,7 @@ from workbench.registry import ModelSpec, Registry
 
 
 @dataclass(frozen=True)
-class Classify(OfOneTable, Validating):
+class Classify(SingleTableAnalysis, ValidationAnalysis):
     source: Source
     models: tuple[ModelSpec, ...]
     steps: tuple[str, ...] = ()
@@ -72,8 +72,8 @@ class Classify(OfOneTable, Validating):
         cohort = Cohort.of(data, outcome)
         plan = Plan.of(cohort, self.validation, self.seed)
         names = [*map(str, self.models), str(baseline.spec)]
-        testing = Testing(plan, test, self.seed, engine, control)
-        tested, results = testing.run(
+        tester = ModelTester(plan, test, self.seed, engine, control)
+        tested, results = tester.run(
             list(zip(names, models, strict=True)), final=final, importance=self.importance
         )
 

@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import pandas as pd
 
-from workbench.analyses.analysis import OfOneTable, Result
-from workbench.analyses.models import Validating
+from workbench.analyses.analysis import Result, SingleTableAnalysis
+from workbench.analyses.models import ValidationAnalysis
 from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits
 from workbench.data.notices import Notice
@@ -23,7 +23,7 @@ from workbench.outcomes.kinds import outcome_of
 
 @dataclass(frozen=True, eq=False)
 class ClassifyResult(Result, Evaluation):
-    analysis: Validating
+    analysis: ValidationAnalysis
     data: Dataset
     tested_data: Dataset
     tested: TestedRows
@@ -81,7 +81,7 @@ class ClassifyResult(Result, Evaluation):
         needs_new_fit = any(other.fitted_for(model) != self.outcome.fitted_for(model) for model in models)
         if not edits or other == self.outcome or needs_new_fit:
             return self
-        assert isinstance(self.analysis, OfOneTable)
+        assert isinstance(self.analysis, SingleTableAnalysis)
         data = apply_edits(self.data, *edits)
         return replace(self, data=data, analysis=self.analysis.on(data))
 

@@ -18,9 +18,7 @@ from workbench.registry import Configured
 
 
 @dataclass(frozen=True)
-class Testing:
-    __test__ = False  # its name is no sign of a test
-
+class ModelTester:
     plan: Plan
     test: Dataset | None
     """The table of the test file, if the plan has one."""

@@ -38,7 +38,7 @@ def tuning_verdict(result: ClassifyResult, model: ModelResult) -> str:
 def grid_table(result: ClassifyResult, model: ModelResult) -> Table:
     """Return each combination's score in the search on all rows, and how many folds chose it."""
     times_chosen = Counter(search.best for search in model.searches)
-    combinations = range(len(model.configured.cells))
+    combinations = range(len(model.configured.combinations))
     frame = _settings(model, combinations)
     frame["Score (optimistic)"] = _search(model).scores
     frame["Folds that chose it"] = [times_chosen[combination] for combination in combinations]
@@ -51,7 +51,10 @@ def grid_table(result: ClassifyResult, model: ModelResult) -> Table:
 def grid_chart(result: ClassifyResult, model: ModelResult) -> Chart | None:
     """Return the search as a heat map, if it has every combination of two parameters."""
     grid = model.configured.grid
-    if len(grid) != 2 or not len(model.configured.cells) == prod(map(len, grid.values())) <= MOST_HEAT_CELLS:
+    if (
+        len(grid) != 2
+        or not len(model.configured.combinations) == prod(map(len, grid.values())) <= MOST_HEAT_CELLS
+    ):
         return None
     (down, rows), (across, columns) = grid.items()
     scores = _search(model).scores.reshape(len(rows), len(columns))
@@ -104,7 +107,7 @@ def _score_format(result: ClassifyResult, model: ModelResult) -> str:
 
 
 def _settings(model: ModelResult, combinations: Sequence[int]) -> pd.DataFrame:
-    chosen = [model.configured.cells[combination].spec.values for combination in combinations]
+    chosen = [model.configured.combinations[combination].spec.values for combination in combinations]
     columns = {
         name: [value_text(values[name]) if name in values else "–" for values in chosen]
         for name in model.configured.grid
@@ -116,15 +119,15 @@ def _record(subject: Subject[ClassifyResult]) -> dict[str, Any]:
     model = subject.model
     configured = model.configured
     search = _search(model)
-    cells = [{name: cell.settings[name] for name in configured.grid} for cell in configured.cells]
-    scored_cells = zip(cells, search.scores, strict=True)
+    tried = [{name: each.settings[name] for name in configured.grid} for each in configured.combinations]
+    scored = zip(tried, search.scores, strict=True)
     tuning = {
         "metric": configured.options.tune_by,
         "nested_score": subject.result.metrics(model)[configured.options.tune_by],
         "best_cell_score": search.scores[search.best],
-        "best_cell": cells[search.best],
-        "cells": [{"settings": settings, "score": score} for settings, score in scored_cells],
-        "chosen_by_fold": [cells[of_fold.best] for of_fold in model.searches],
+        "best_cell": tried[search.best],
+        "cells": [{"settings": settings, "score": score} for settings, score in scored],
+        "chosen_by_fold": [tried[of_fold.best] for of_fold in model.searches],
     }
     return {"tuning": tuning}
 

@@ -17,18 +17,18 @@ from workbench.display.table import Table
 from workbench.display.view import Medium, Reported, Subject, View
 from workbench.errors import Refusal
 
-Run = Subject[ClassifyResult]
+ClassifySubject = Subject[ClassifyResult]
 WITH_INTERVALS = "intervals"
 """The pick by which the window asks for intervals in the summary."""
 MOST_MODELS_ACROSS = 4
 """A report sets up to this many models side by side, with all their scores."""
 
 
-def _is_scored(subject: Run) -> bool:
+def _is_scored(subject: ClassifySubject) -> bool:
     return subject.result.is_scored
 
 
-def _summary(subject: Run) -> Table:
+def _summary(subject: ClassifySubject) -> Table:
     result = subject.result
     if subject.medium is Medium.TERMINAL:
         return tables.summary_table(result)
@@ -45,7 +45,7 @@ def _summary(subject: Run) -> Table:
     return replace(table, note=f"{table.note} {tables.headline(result)}.")
 
 
-def _run_record(subject: Run) -> dict[str, Any]:
+def _run_record(subject: ClassifySubject) -> dict[str, Any]:
     result = subject.result
     return {
         **result.outcome.record(),
@@ -55,20 +55,20 @@ def _run_record(subject: Run) -> dict[str, Any]:
     }
 
 
-def _differences(subject: Run) -> Table:
+def _differences(subject: ClassifySubject) -> Table:
     return paired_table(subject.result, chosen_metric(subject), subject.titles)
 
 
-def _differences_record(subject: Run) -> dict[str, Any]:
+def _differences_record(subject: ClassifySubject) -> dict[str, Any]:
     table = _differences(subject)
     return {"pairs": {"verdict": table.note, "rows": table.records()}}
 
 
-def _predictions(subject: Run) -> Table:
+def _predictions(subject: ClassifySubject) -> Table:
     return prediction_table(subject.result.outcome, subject.result.tested_data, subject.model.scores)
 
 
-def _predictions_record(subject: Run) -> dict[str, Any]:
+def _predictions_record(subject: ClassifySubject) -> dict[str, Any]:
     """Return a test file's predictions in its order. Those of folds come only when asked for, with their rows."""
     if subject.result.test is not None:
         return subject.result.outcome.prediction_record(subject.model.scores)

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any, Self
 
-from workbench.analyses.analysis import OfOneTable
+from workbench.analyses.analysis import SingleTableAnalysis
 from workbench.analyses.cluster.methods import methods
 from workbench.analyses.cluster.published import PUBLISHED_VIEW
 from workbench.analyses.cluster.result import ClusterResult
 from workbench.analyses.cluster.running import matrix_to_cluster, run_clusterers
 from workbench.analyses.cluster.sweep import LARGEST_K, SWEEP_VIEW, USUAL_LARGEST_K
 from workbench.analyses.cluster.views import VIEWS
-from workbench.analyses.models import OfModels
+from workbench.analyses.models import ModelAnalysis
 from workbench.analyses.question import question_notices
 from workbench.data.dataset import Dataset
 from workbench.data.notices import Notice, gravest_first, note
@@ -28,7 +28,7 @@ from workbench.wording import quoted
 
 
 @dataclass(frozen=True)
-class Cluster(OfOneTable, OfModels):
+class Cluster(SingleTableAnalysis, ModelAnalysis):
     source: Source
     models: tuple[ModelSpec, ...]
     steps: tuple[str, ...] = ()

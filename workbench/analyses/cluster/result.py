@@ -12,7 +12,7 @@ from sklearn.utils.extmath import randomized_svd
 from workbench.analyses.analysis import Result
 from workbench.analyses.cluster.metrics import CLUSTER_METRICS
 from workbench.analyses.cluster.partition import Matching, Partition
-from workbench.analyses.models import OfModels
+from workbench.analyses.models import ModelAnalysis
 from workbench.data.dataset import Dataset
 from workbench.data.matrix import Matrix, to_matrix
 from workbench.data.notices import Notice
@@ -86,7 +86,7 @@ class Clusters:
 
 @dataclass(frozen=True, eq=False)
 class ClusterResult(Result):
-    analysis: OfModels
+    analysis: ModelAnalysis
     data: Dataset
     models: tuple[Clusters, ...]
     notices: tuple[Notice, ...]

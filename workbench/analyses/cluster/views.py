@@ -11,18 +11,18 @@ from workbench.analyses.cluster.sweep import SWEEP_VIEW
 from workbench.display.model_views import MODEL_VIEW
 from workbench.display.view import Reported, Subject, View
 
-Run = Subject[ClusterResult]
+ClusterSubject = Subject[ClusterResult]
 
 
-def _has_classes(subject: Run) -> bool:
+def _has_classes(subject: ClusterSubject) -> bool:
     return subject.result.has_classes
 
 
-def _confusion_record(subject: Run) -> dict[str, Any]:
+def _confusion_record(subject: ClusterSubject) -> dict[str, Any]:
     return {"confusion": tables.require_matching(subject.result, subject.model).confusion}
 
 
-def _rows_record(subject: Run) -> dict[str, Any]:
+def _rows_record(subject: ClusterSubject) -> dict[str, Any]:
     partition = subject.model.require_partition()
     return {"assignments": partition.labels, "memberships": partition.memberships, "sizes": partition.sizes}
 

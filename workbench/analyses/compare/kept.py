@@ -17,7 +17,7 @@ KEY_BYTES = 20
 
 def model_facts(model: Configured) -> str:
     """Return all about a model that its numbers depend on: its parts, their settings and their code."""
-    parts = list(with_parts([model, *model.cells]))
+    parts = list(with_parts([model, *model.combinations]))
     plugins = {(part.plugin.kind, part.plugin.id): part.plugin for part in parts}
     specs = [(part.plugin.kind, str(part.spec), part.plugin.version) for part in parts]
     code = [plugin_digest(plugin) for plugin in plugins.values()]

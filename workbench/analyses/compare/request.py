@@ -13,7 +13,7 @@ from workbench.analyses.compare.methods import methods
 from workbench.analyses.compare.result import CompareResult, TableResult
 from workbench.analyses.compare.running import Entrant, Row, fill, run_notices
 from workbench.analyses.compare.views import views_with
-from workbench.analyses.models import Validating
+from workbench.analyses.models import ValidationAnalysis
 from workbench.analyses.options import METRIC, metric_flags
 from workbench.data.dataset import Dataset
 from workbench.data.notices import Notice, failure
@@ -36,7 +36,7 @@ VIEWS = views_with(METRIC)
 
 
 @dataclass(frozen=True)
-class Compare(Validating):
+class Compare(ValidationAnalysis):
     sources: tuple[Source, ...]
     models: tuple[ModelSpec, ...]
     steps: tuple[str, ...] = ()

@@ -11,7 +11,7 @@ import pandas as pd
 from workbench.analyses.classify.request import Classify
 from workbench.analyses.classify.result import ClassifyResult
 from workbench.analyses.compare.comparison import Absence, Comparison, Criterion
-from workbench.analyses.models import Validating
+from workbench.analyses.models import ValidationAnalysis
 from workbench.analyses.options import METRIC
 from workbench.data.dataset import Dataset
 from workbench.data.notices import Notice, Severity, gravest_first
@@ -67,7 +67,7 @@ class TableResult:
 
 @dataclass(frozen=True, eq=False)
 class CompareResult(Comparison):
-    analysis: Validating
+    analysis: ValidationAnalysis
     names: tuple[str, ...]
     """The models' SPECs, made distinct."""
     models: tuple[Configured, ...]

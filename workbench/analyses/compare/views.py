@@ -12,29 +12,29 @@ from workbench.display.view import Medium, Option, Reported, Subject, View
 from workbench.errors import Refusal
 from workbench.stats.ranks import RankTests
 
-Run = Subject[Comparison]
+CompareSubject = Subject[Comparison]
 
 
-def _tests(subject: Run) -> Tests:
+def _tests(subject: CompareSubject) -> Tests:
     return subject.result.tests(subject.picks, subject.titles)
 
 
-def _ranks(subject: Run) -> RankTests:
+def _ranks(subject: CompareSubject) -> RankTests:
     ranks = _tests(subject).ranks
     if ranks is None:
         raise Refusal("Ranks need two models finished on two tables.")
     return ranks
 
 
-def _has_pairs(subject: Run) -> bool:
+def _has_pairs(subject: CompareSubject) -> bool:
     return len(subject.result.model_names()) > 1
 
 
-def _has_ranks(subject: Run) -> bool:
+def _has_ranks(subject: CompareSubject) -> bool:
     return _has_pairs(subject) and subject.result.table_count > 1
 
 
-def _has_control(subject: Run) -> bool:
+def _has_control(subject: CompareSubject) -> bool:
     """Return whether to test against a control. A report does so unasked only if the user has chosen one."""
     is_wanted = (
         subject.medium is not Medium.REPORT
@@ -44,7 +44,7 @@ def _has_control(subject: Run) -> bool:
     return is_wanted and _has_ranks(subject)
 
 
-def _scores(subject: Run) -> Table:
+def _scores(subject: CompareSubject) -> Table:
     criterion = subject.result.criterion(subject.picks)
     table = score_table(subject.result, criterion, subject.titles)
     if subject.medium is Medium.REPORT:
@@ -52,20 +52,20 @@ def _scores(subject: Run) -> Table:
     return table
 
 
-def _scores_record(subject: Run) -> dict[str, Any]:
+def _scores_record(subject: CompareSubject) -> dict[str, Any]:
     result = subject.result
     metric = result.criterion(subject.picks).metric
     return {"metric": metric, "scores": result.scores(metric).to_dict("index"), "seconds": result.seconds}
 
 
-def _friedman_record(subject: Run) -> dict[str, Any]:
+def _friedman_record(subject: CompareSubject) -> dict[str, Any]:
     elsewhere = ("control", "against_control", "pairs", "notices")
     return {
         "friedman": {key: value for key, value in asdict(_ranks(subject)).items() if key not in elsewhere}
     }
 
 
-def _against_control(subject: Run) -> Table:
+def _against_control(subject: CompareSubject) -> Table:
     ranks = _ranks(subject)
     table = rank_tables.control_table(ranks)
     picked = subject.result.control(subject.picks, subject.titles)
@@ -74,12 +74,12 @@ def _against_control(subject: Run) -> Table:
     return replace(table, note=f"'{picked}' has no scores, so the control is '{ranks.control}'. {table.note}")
 
 
-def _control_record(subject: Run) -> dict[str, Any]:
+def _control_record(subject: CompareSubject) -> dict[str, Any]:
     ranks = _ranks(subject)
     return {"holm": {"control": ranks.control, "comparisons": list(map(asdict, ranks.against_control))}}
 
 
-def _pairs(subject: Run) -> Table:
+def _pairs(subject: CompareSubject) -> Table:
     tests = _tests(subject)
     if tests.pairs is None:
         raise Refusal(tests.verdict)
@@ -90,7 +90,7 @@ def _pairs(subject: Run) -> Table:
     return Table("Pairs of models, the clearest first", frame, tests.pairs.note, number_format=".3g")
 
 
-def _pairs_record(subject: Run) -> dict[str, Any]:
+def _pairs_record(subject: CompareSubject) -> dict[str, Any]:
     ranks = _tests(subject).ranks
     return {"pairs": list(map(asdict, ranks.pairs)) if ranks else _pairs(subject).records()}
 

@@ -65,7 +65,7 @@ class Predictor:
         as_read, edits, trained = anonymous(data)
         X = cohort.matrix.X
         configured = model.configured
-        parts = [configured, *with_parts([configured, *configured.cells])]
+        parts = [configured, *with_parts([configured, *configured.combinations])]
         plugins = {(part.plugin.kind, part.plugin.id): part.plugin for part in parts}
         return cls(
             title=configured.title,

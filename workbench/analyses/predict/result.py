@@ -33,7 +33,7 @@ class Predictions:
         return len(self.tested.scored) > 0
 
     @property
-    def labels(self) -> list[str | float]:
+    def predicted(self) -> list[str | float]:
         """Each row's predicted class or number."""
         return list(self.outcome.prediction_record(self.scores)["predictions"])
 

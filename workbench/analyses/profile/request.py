@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, Self
 
-from workbench.analyses.analysis import OfOneTable
+from workbench.analyses.analysis import SingleTableAnalysis
 from workbench.analyses.checks import leak_notices, table_notices
 from workbench.analyses.profile.columns import profile_column
 from workbench.analyses.profile.methods import methods
@@ -28,7 +28,7 @@ from workbench.registry import Registry
 
 
 @dataclass(frozen=True)
-class Describe(OfOneTable):
+class Describe(SingleTableAnalysis):
     source: Source
     steps: tuple[str, ...] = ()
     """The SPECs of the steps to preview."""

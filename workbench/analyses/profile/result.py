@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from workbench.analyses.analysis import OfOneTable, Result
+from workbench.analyses.analysis import Result, SingleTableAnalysis
 from workbench.analyses.profile.columns import ColumnProfile
 from workbench.analyses.profile.shading import Shading
 from workbench.data.dataset import Dataset
@@ -16,7 +16,7 @@ from workbench.outcomes.classes.distribution import imbalance_ratio
 
 @dataclass(frozen=True, eq=False)
 class Profile(Result):
-    analysis: OfOneTable
+    analysis: SingleTableAnalysis
     data: Dataset
     outcome: Outcome | None
     """It is `None` if the table has no target."""

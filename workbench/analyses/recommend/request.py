@@ -16,7 +16,7 @@ from workbench.analyses.recommend.forecast import chance
 from workbench.analyses.recommend.knowledge import Knowledge
 from workbench.analyses.recommend.methods import methods
 from workbench.analyses.recommend.ranking import distances_to_known, rankable_models, ranking_of
-from workbench.analyses.recommend.result import Recommendation, Recommending
+from workbench.analyses.recommend.result import Recommendation, SeededAnalysis
 from workbench.analyses.recommend.views import VIEWS
 from workbench.data.dataset import Dataset
 from workbench.data.notices import doubt, gravest_first, note
@@ -34,7 +34,7 @@ UNLIKE = doubt("This table is unlike any of the known ones, so trust the ranking
 
 
 @dataclass(frozen=True)
-class Recommend(Recommending):
+class Recommend(SeededAnalysis):
     source: Source
     seed: int = SEED.default
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from workbench.analyses.analysis import OfOneTable, Result
+from workbench.analyses.analysis import Result, SingleTableAnalysis
 from workbench.analyses.classify.request import Classify
 from workbench.analyses.recommend.knowledge import Knowledge
 from workbench.data.dataset import Dataset
@@ -16,7 +16,7 @@ from workbench.registry import ModelSpec
 SHORTLIST = 3
 
 
-class Recommending(OfOneTable):
+class SeededAnalysis(SingleTableAnalysis):
     """What a recommendation needs to know of its request."""
 
     seed: int
@@ -24,7 +24,7 @@ class Recommending(OfOneTable):
 
 @dataclass(frozen=True, eq=False)
 class Recommendation(Result):
-    analysis: Recommending
+    analysis: SeededAnalysis
     data: Dataset
     character: pd.Series
     """The values of the table's `TableDescription`. The Python API knows them by this name."""

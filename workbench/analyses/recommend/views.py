@@ -15,10 +15,10 @@ from workbench.display.table import Table
 from workbench.display.trees import TreeDrawing
 from workbench.display.view import Medium, Option, Reported, Subject, View
 
-Run = Subject[Recommendation]
+RecommendSubject = Subject[Recommendation]
 
 
-def _ranking(subject: Run) -> Table:
+def _ranking(subject: RecommendSubject) -> Table:
     result = subject.result
     table = tables.ranking_table(result)
     if subject.medium is Medium.WINDOW:  # it has buttons in place of SPECs and a command
@@ -31,7 +31,7 @@ def _ranking(subject: Run) -> Table:
     return replace(table, note=f"{table.note}\n\n{next_step}")
 
 
-def _ranking_record(subject: Run) -> dict[str, Any]:
+def _ranking_record(subject: RecommendSubject) -> dict[str, Any]:
     result = subject.result
     ranking = result.ranking.assign(settings=result.ranking.index.map(settings_in_words))
     return {
@@ -43,15 +43,15 @@ def _ranking_record(subject: Run) -> dict[str, Any]:
     }
 
 
-def _measures(subject: Run) -> Table:
+def _measures(subject: RecommendSubject) -> Table:
     return tables.measures_table(subject.result.character, subject.result.knowledge.descriptions)
 
 
-def _graded_models(subject: Run) -> dict[str, str]:
+def _graded_models(subject: RecommendSubject) -> dict[str, str]:
     return {subject.result.ranking["title"][spec]: spec for spec in models_with_trees(subject.result)}
 
 
-def _none_until_asked(subject: Run) -> Sequence[str]:
+def _none_until_asked(subject: RecommendSubject) -> Sequence[str]:
     return ()
 
 
@@ -60,7 +60,7 @@ GRADED_MODEL: Option[Recommendation] = Option(
 )
 
 
-def _tree(subject: Run) -> StudyTree:
+def _tree(subject: RecommendSubject) -> StudyTree:
     result = subject.result
     spec = subject.picks[GRADED_MODEL.id]
     return result.remembered(
@@ -68,12 +68,12 @@ def _tree(subject: Run) -> StudyTree:
     )
 
 
-def _tree_title(subject: Run) -> str:
+def _tree_title(subject: RecommendSubject) -> str:
     spec = subject.picks[GRADED_MODEL.id]
     return f"The study's tree for {subject.result.ranking['title'][spec] if subject.titles else spec}"
 
 
-def _tree_note(subject: Run) -> str:
+def _tree_note(subject: RecommendSubject) -> str:
     tree = _tree(subject)
     opening = (
         "For this table it says" if subject.result.signal else "Nothing beats chance here, so the grade is"
@@ -81,18 +81,18 @@ def _tree_note(subject: Run) -> str:
     return f"{opening} {tree_grade(tree, subject.result)}. {tables.tree_verdict(tree)}"
 
 
-def _tree_table(subject: Run) -> Table:
+def _tree_table(subject: RecommendSubject) -> Table:
     table = tables.tree_confusion_table(_tree(subject))
     return replace(table, title=_tree_title(subject), note=_tree_note(subject))
 
 
-def _tree_drawing(subject: Run) -> TreeDrawing:
+def _tree_drawing(subject: RecommendSubject) -> TreeDrawing:
     return TreeDrawing(
         replace(_tree(subject).view, title=_tree_title(subject), note=_tree_note(subject)), POOR
     )
 
 
-def _tree_record(subject: Run) -> dict[str, Any]:
+def _tree_record(subject: RecommendSubject) -> dict[str, Any]:
     tree = _tree(subject)
     record = {
         "grade": tree_grade(tree, subject.result),

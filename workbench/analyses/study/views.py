@@ -18,11 +18,11 @@ from workbench.display.view import Medium, Option, Reported, Subject, View
 from workbench.registry import TreeView
 from workbench.wording import distinct_names
 
-Run = Subject[StudyResult]
+StudySubject = Subject[StudyResult]
 
 
 def _each_of(
-    offered: Callable[[Run], Mapping[str, Any]], *, id: str, title: str, names_parts: bool = False
+    offered: Callable[[StudySubject], Mapping[str, Any]], *, id: str, title: str, names_parts: bool = False
 ) -> Option[StudyResult]:
     """Return an option of which every value holds until the user picks one."""
     return Option(
@@ -34,7 +34,7 @@ def _each_of(
     )
 
 
-def _grids(subject: Run) -> dict[str, int]:
+def _grids(subject: StudySubject) -> dict[str, int]:
     """Return the positions of the published grids of which any figure was run, by their titles."""
     grids = subject.result.study.published
     titles = distinct_names(grid.title for grid in grids)
@@ -45,7 +45,7 @@ def _grids(subject: Run) -> dict[str, int]:
     }
 
 
-def _replications(subject: Run) -> dict[str, Any]:
+def _replications(subject: StudySubject) -> dict[str, Any]:
     addresses = list(subject.result.replications)
     titles = distinct_names(f"{address.model} on {address.table}" for address in addresses)
     return dict(zip(titles, addresses, strict=True))
@@ -61,7 +61,7 @@ def _drawable_trees(result: StudyResult) -> dict[str, TreeView]:
     }
 
 
-def _graded_models(subject: Run) -> dict[str, str]:
+def _graded_models(subject: StudySubject) -> dict[str, str]:
     return {label: label for label in _drawable_trees(subject.result)}
 
 
@@ -70,18 +70,18 @@ REPLICATION = _each_of(_replications, id="replication", title="Clusterer and tab
 GRADED_MODEL = _each_of(_graded_models, id="graded_model", title="Model")
 
 
-def _published(subject: Run) -> Table:
+def _published(subject: StudySubject) -> Table:
     grid = subject.result.study.published[subject.picks[GRID.id]]
     return published_table(subject.result, grid)
 
 
-def _replication(subject: Run) -> Table:
+def _replication(subject: StudySubject) -> Table:
     address = subject.picks[REPLICATION.id]
     table = replication_table(subject.result.replications[address])
     return replace(table, title=f"{table.title}: {address.model} on {address.table}")
 
 
-def _sources_record(subject: Run) -> dict[str, Any]:
+def _sources_record(subject: StudySubject) -> dict[str, Any]:
     places = subject.result.places
     tables = {
         name: {"status": places[name].status.lower(), "file": table.file, "origin": table.origin}
@@ -90,7 +90,7 @@ def _sources_record(subject: Run) -> dict[str, Any]:
     return {"tables": tables}
 
 
-def _tree(subject: Run) -> TreeView:
+def _tree(subject: StudySubject) -> TreeView:
     return _drawable_trees(subject.result)[subject.picks[GRADED_MODEL.id]]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.data.guessing import names
 from workbench.data.guessing.association import chance_of_table, cross_table, lead_of_lower
-from workbench.data.guessing.sample import Sample, count_distinct
+from workbench.data.guessing.sample import SampledRows, count_distinct
 from workbench.data.schema import Kind
 
 FEWEST_ROWS = 40
@@ -17,7 +17,7 @@ MOST_LABELS = 12
 ONLY_FOR_ONE = "is filled in for one class only"
 
 
-def restatements(sample: Sample, y: np.ndarray) -> dict[str, str]:
+def restatements(sample: SampledRows, y: np.ndarray) -> dict[str, str]:
     """Return the columns that repeat the class, by their values or by their gaps, each with the reason."""
     if len(y) < FEWEST_ROWS or len(y) - np.bincount(y).max() < FEWEST_OUTSIDE_MAJORITY:
         return {}
@@ -58,7 +58,7 @@ def _telling_patterns(X: np.ndarray, y: np.ndarray) -> Iterator[tuple[np.ndarray
         yield _marks_class(is_unusual, inside, coverage=0.5, strays=0.005), "varies in one class only"
 
 
-def other_outcomes(sample: Sample, y: np.ndarray, is_death: bool) -> dict[str, str]:
+def other_outcomes(sample: SampledRows, y: np.ndarray, is_death: bool) -> dict[str, str]:
     """Return the columns whose names speak of what came later, if their values go with the class as well."""
     found = {}
     for name, kind in zip(sample.names, sample.kinds, strict=True):
@@ -108,7 +108,7 @@ def _marks_class(
     return found
 
 
-def _goes_with_class(sample: Sample, name: str, kind: Kind, y: np.ndarray) -> bool:
+def _goes_with_class(sample: SampledRows, name: str, kind: Kind, y: np.ndarray) -> bool:
     if kind is Kind.NUMERIC and sample.distinct[name] > MOST_LABELS:
         return abs(lead_of_lower(sample[name], y == np.bincount(y).argmax())) > 2
     return chance_of_table(cross_table(sample[name], y)) < 0.05

@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.data.guessing.association import correlation, lead_of_lower
 from workbench.data.guessing.names import TimeName, says_nothing, time_name
-from workbench.data.guessing.sample import Sample
+from workbench.data.guessing.sample import SampledRows
 from workbench.data.schema import Kind
 from workbench.data.values.conversion import is_whole
 
@@ -56,7 +56,7 @@ class _Merit(NamedTuple):
     """How surely the events' times are the shorter, as a z score."""
 
 
-def find_time(sample: Sample, ending: Ending) -> Time | None:
+def find_time(sample: SampledRows, ending: Ending) -> Time | None:
     """Return the column that is likeliest to be the time of follow-up, if any could be."""
     merits = {}
     for name in _durations(sample):
@@ -102,7 +102,7 @@ def _starts_near_zero(times: np.ndarray) -> bool:
     return bool(np.nanmin(times) <= 0.3 * np.nanmedian(times))
 
 
-def _time_of_outcome(sample: Sample, first: str, second: str, y: np.ndarray) -> str:
+def _time_of_outcome(sample: SampledRows, first: str, second: str, y: np.ndarray) -> str:
     """Return which of two paired times is the outcome's. The sooner belongs to the event that makes them differ."""
     sooner, later = sorted([first, second], key=lambda name: np.nanmean(sample[name]))
     differ = sample[sooner] != sample[later]
@@ -111,7 +111,7 @@ def _time_of_outcome(sample: Sample, first: str, second: str, y: np.ndarray) -> 
     return sooner if abs(correlation(y, differ)) > rival else later
 
 
-def known_with_time(sample: Sample, time: str, events: np.ndarray) -> dict[str, str]:
+def known_with_time(sample: SampledRows, time: str, events: np.ndarray) -> dict[str, str]:
     """Return the columns that tell of the follow-up in `time`, each with the reason."""
     found = {}
     for name in _times_paired_with(sample, time):
@@ -127,7 +127,7 @@ def known_with_time(sample: Sample, time: str, events: np.ndarray) -> dict[str, 
     return found
 
 
-def _durations(sample: Sample) -> list[str]:
+def _durations(sample: SampledRows) -> list[str]:
     """Return the numeric columns that are nearly complete, vary, and are never negative."""
     are_complete = np.isnan(sample.X).mean(axis=0) <= 0.2
     have_no_negatives = (sample.X < 0).mean(axis=0) <= 0.01  # a slip in a date makes a few
@@ -169,7 +169,7 @@ def _quantile(ordered: np.ndarray, share: float) -> float:
     return ordered[round(share * (len(ordered) - 1))]
 
 
-def _times_paired_with(sample: Sample, time: str) -> list[str]:
+def _times_paired_with(sample: SampledRows, time: str) -> list[str]:
     """Return the times that often equal this one, as they do where neither event came, and lie on one side of it."""
     times = sample[time]
     below_the_last = times < np.nanmax(times)  # all times end together when a study closes
@@ -185,7 +185,7 @@ def _times_paired_with(sample: Sample, time: str) -> list[str]:
     return paired
 
 
-def _status_of_sooner(sample: Sample, first: str, second: str) -> str | None:
+def _status_of_sooner(sample: SampledRows, first: str, second: str) -> str | None:
     """Return the column of two values that best marks the rows in which two times differ."""
     differ = sample[first] != sample[second]
     agreement = {

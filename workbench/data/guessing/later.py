@@ -8,7 +8,7 @@ from workbench.data.guessing.event import event_is_plain, likeliest_event
 from workbench.data.guessing.follow_up import Ending, Time, find_time, known_with_time
 from workbench.data.guessing.names import STATUS, SURVIVAL, names_death, names_later_event, said_in
 from workbench.data.guessing.restated_number import restatements_of_number
-from workbench.data.guessing.sample import Sample, sample_size
+from workbench.data.guessing.sample import SampledRows, sample_size
 from workbench.data.positive import DEATH, EVENTS
 from workbench.data.schema import Column, Kind, Role
 
@@ -58,13 +58,13 @@ def _guess_for_classes(data: Dataset, target: Column) -> Dataset:
     return _with_findings(data, known_afterwards, time)
 
 
-def _sample_with_outcomes(data: Dataset, target: Column) -> tuple[Sample, np.ndarray]:
+def _sample_with_outcomes(data: Dataset, target: Column) -> tuple[SampledRows, np.ndarray]:
     """Return a sample of the rows that have an outcome, in random order, and their positions in the table."""
     columns = data.schema.columns_with_role(Role.INPUT, Role.TIME)
     known = np.flatnonzero(data.frame[target.name].notna())
     size = min(len(known), sample_size(len(columns)))
     rows = np.random.default_rng(0).choice(known, size, replace=False)
-    return Sample.of_table(data, columns, rows), rows
+    return SampledRows.of_table(data, columns, rows), rows
 
 
 def _with_findings(data: Dataset, known_afterwards: dict[str, str], time: Time | None) -> Dataset:

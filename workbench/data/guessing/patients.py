@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.guessing.association import correlation
-from workbench.data.guessing.sample import MOST_ROWS, Sample
+from workbench.data.guessing.sample import MOST_ROWS, SampledRows
 from workbench.data.schema import Kind
 from workbench.data.values.conversion import is_whole, kind_of
 
@@ -43,7 +43,7 @@ def find_patients(columns: Mapping[str, pd.Series], candidates: Collection[str])
     names = list(columns)
     near_edge = near_an_edge(names)
     rows = np.arange(min(len(columns[names[0]]), MOST_ROWS)) if names else np.arange(0)
-    compared = Sample.of({name: columns[name] for name in names if name in near_edge}, rows)
+    compared = SampledRows.of({name: columns[name] for name in names if name in near_edge}, rows)
     merits = {}
     for name, values in columns.items():
         is_number = kind_of(values) is Kind.NUMERIC
@@ -51,7 +51,7 @@ def find_patients(columns: Mapping[str, pd.Series], candidates: Collection[str])
             continue
         if kind_of(values) is Kind.NOMINAL and len(values.cat.categories) < FEWEST_PATIENTS:
             continue
-        keys = _carried_down(Sample.of({name: values}, rows)[name])
+        keys = _carried_down(SampledRows.of({name: values}, rows)[name])
         patients, sizes = np.unique_counts(keys[~np.isnan(keys)])
         if not _could_be_patients(sizes, len(keys)):
             continue
@@ -165,7 +165,7 @@ def _carried_down(keys: np.ndarray) -> np.ndarray:
     return pd.Series(keys).ffill().to_numpy() if on_first_rows else keys
 
 
-def _likeness(keys: np.ndarray, compared: Sample, name: str) -> Likeness:
+def _likeness(keys: np.ndarray, compared: SampledRows, name: str) -> Likeness:
     """Return how much closer rows are in the `compared` columns when their keys are equal, and not just adjacent."""
     order = _sorted_with_random_ties(keys)[: np.count_nonzero(~np.isnan(keys))]
     same_key = np.diff(keys[order]) == 0

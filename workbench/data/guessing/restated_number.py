@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.guessing.afterwards import FEWEST_OUTSIDE_MAJORITY, FEWEST_ROWS, MOST_LABELS
-from workbench.data.guessing.sample import Sample
+from workbench.data.guessing.sample import SampledRows
 from workbench.data.schema import Kind
 
 MOST_SLIPS = 0.03
@@ -19,7 +19,7 @@ FEWEST_ROWS_PER_BAND = 5
 """With fewer, labels could be put in the outcome's order whatever they mean."""
 
 
-def restatements_of_number(sample: Sample, y: np.ndarray) -> dict[str, str]:
+def restatements_of_number(sample: SampledRows, y: np.ndarray) -> dict[str, str]:
     """Return the columns that are a monotone function of `y` but for a few slips, each with the reason."""
     if len(y) < FEWEST_ROWS:
         return {}

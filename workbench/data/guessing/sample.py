@@ -20,7 +20,7 @@ MEASUREMENT_VALUES = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class SampledRows:
     """Some rows of some columns. Indexing it by a column's name gives that column's numbers."""
 
     names: list[str]
@@ -29,7 +29,7 @@ class Sample:
     """Labels and texts are numbered, dates count days, and a gap is NaN."""
 
     @classmethod
-    def of(cls, columns: Mapping[str, pd.Series], rows: np.ndarray) -> "Sample":
+    def of(cls, columns: Mapping[str, pd.Series], rows: np.ndarray) -> "SampledRows":
         """Return the sample of these rows, in the order given."""
         X = np.empty((len(rows), len(columns)), order="F")
         for position, values in enumerate(columns.values()):
@@ -37,7 +37,7 @@ class Sample:
         return cls(list(columns), [kind_of(values) for values in columns.values()], X)
 
     @classmethod
-    def of_table(cls, data: Dataset, columns: list[Column], rows: np.ndarray) -> "Sample":
+    def of_table(cls, data: Dataset, columns: list[Column], rows: np.ndarray) -> "SampledRows":
         """Return the same as `of`. It takes the numeric columns at one go, since a table may have thousands."""
         names = [column.name for column in columns]
         are_numeric = np.array([column.kind is Kind.NUMERIC for column in columns], bool)

@@ -14,14 +14,14 @@ from workbench.evaluation.records import ModelResult
 from workbench.gui.classify.confusion import ConfusionView
 from workbench.gui.predict.view import PredictView
 from workbench.gui.widgets.grid import DISPLAY, GridModel, Index
-from workbench.gui.widgets.model_results import ModelResults
+from workbench.gui.widgets.model_results import ModelResultsPane
 from workbench.outcomes.kinds import ALL_METRICS
 from workbench.registry import Registry
 
 LOWER_IS_BETTER = [metric.title for metric in ALL_METRICS.values() if not metric.higher_is_better]
 
 
-class Results(ModelResults):
+class ClassifyResultPane(ModelResultsPane):
     def __init__(self, registry: Registry) -> None:
         self.confusion = ConfusionView()
         self.predict = PredictView(registry)

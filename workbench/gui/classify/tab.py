@@ -8,7 +8,7 @@ from workbench.analyses.classify.request import Classify
 from workbench.analyses.classify.result import ClassifyResult
 from workbench.analyses.question import by_groups
 from workbench.data.source import Source
-from workbench.gui.classify.results import Results
+from workbench.gui.classify.results import ClassifyResultPane
 from workbench.gui.session import Session
 from workbench.gui.widgets.options import OptionsBox
 from workbench.gui.widgets.picker import Picker
@@ -28,7 +28,7 @@ class ClassifyTab(RunTab):
         self.picker = Picker(session.registry, Classifier.kind)
         self.options = OptionsBox()
         self.validation = ValidationBox()
-        self.results = Results(session.registry)
+        self.results = ClassifyResultPane(session.registry)
         # This comes before the tab's own connections, so that those find the right models.
         session.changed.connect(lambda: self._offer_models_for(session))
         super().__init__(session, [(self.picker, 1), self.options, self.validation], self.results, INVITATION)

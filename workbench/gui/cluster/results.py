@@ -5,13 +5,13 @@ from workbench.analyses.cluster.views import CONFUSION
 from workbench.display.view import Subject
 from workbench.gui.widgets.basics import column
 from workbench.gui.widgets.heat import HeatGrid
-from workbench.gui.widgets.model_results import ModelResults
+from workbench.gui.widgets.model_results import ModelResultsPane
 from workbench.gui.widgets.panels import TablePanel
 from workbench.gui.widgets.view_panel import ViewWidget
 from workbench.registry import Registry
 
 
-class Results(ModelResults):
+class ClusterResultPane(ModelResultsPane):
     def __init__(self, registry: Registry) -> None:
         super().__init__(registry, special={CONFUSION.id: TintedConfusion()})
 

@@ -10,7 +10,7 @@ from workbench.analyses.cluster.request import Cluster
 from workbench.analyses.cluster.result import ClusterResult
 from workbench.data.source import Source
 from workbench.evaluation.validation import SEED
-from workbench.gui.cluster.results import Results
+from workbench.gui.cluster.results import ClusterResultPane
 from workbench.gui.session import Session
 from workbench.gui.widgets.basics import Item, label, row, tooltip
 from workbench.gui.widgets.picker import Picker
@@ -44,7 +44,7 @@ class ClusterTab(RunTab):
     def __init__(self, session: Session) -> None:
         self.picker = Picker(session.registry, Clusterer.kind)
         self.seed = SeedLine()
-        self.results = Results(session.registry)
+        self.results = ClusterResultPane(session.registry)
         settings: list[Item] = [(self.picker, 1), row(label(SEED.label, "faint"), self.seed)]
         super().__init__(session, settings, self.results, INVITATION)
         self.picker.changed.connect(self.check_readiness)

@@ -24,7 +24,7 @@ from workbench.registry import Registry
 LEARN_TIP = "Let Meta-learn use these tables' measures and scores."
 
 
-class Results(QWidget):
+class CompareResultPane(QWidget):
     seen = Signal(object, object)
     """The user has seen this view, with these picks."""
 

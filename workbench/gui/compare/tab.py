@@ -15,7 +15,7 @@ from workbench.data.source import Source
 from workbench.evaluation.outcome import Outcome
 from workbench.evaluation.records import Trial
 from workbench.evaluation.validation import Method
-from workbench.gui.compare.results import Results
+from workbench.gui.compare.results import CompareResultPane
 from workbench.gui.compare.tables import TableList
 from workbench.gui.session import Session
 from workbench.gui.widgets.basics import Item, ask_open_path
@@ -45,7 +45,7 @@ class CompareTab(RunTab):
         self.picker = Picker(session.registry, Classifier.kind)
         self.options = OptionsBox()
         self.validation = ValidationBox(without=Method.TEST_FILE)
-        self.results = Results(session.registry)
+        self.results = CompareResultPane(session.registry)
         settings: list[Item] = [(self.tables, 1), (self.picker, 3), self.options, self.validation]
         super().__init__(session, settings, self.results, INVITATION)
         self.kept: ChainMap[str, list[Trial]] = ChainMap({}, {})

@@ -21,7 +21,7 @@ WITHOUT_STEPS = (
 )
 
 
-class Results(QWidget):
+class RecommendationPane(QWidget):
     seen = Signal(object, object)
     """The user has seen this view, with these picks."""
 

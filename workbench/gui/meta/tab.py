@@ -21,7 +21,7 @@ from workbench.engine import Control
 from workbench.errors import Refusal
 from workbench.evaluation.validation import SEED
 from workbench.gui.meta.additions import AdditionsDialog
-from workbench.gui.meta.results import Results
+from workbench.gui.meta.results import RecommendationPane
 from workbench.gui.preferences import working_folder
 from workbench.gui.session import Session
 from workbench.gui.widgets.basics import STRETCH, TABLE_FILES, Item, button, column, label
@@ -43,7 +43,7 @@ class MetaLearnTab(RunTab):
     """The user wants the classifiers with these SPECs cross-validated."""
 
     def __init__(self, session: Session) -> None:
-        self.results = Results(session.registry, self._shortlist)
+        self.results = RecommendationPane(session.registry, self._shortlist)
         self.several = button("Measure several tables…", self._measure_several)
         self.added = button("What you added…", lambda: AdditionsDialog(self).open())
         self.unsuited = label(style="heading", wrap=True)

@@ -14,7 +14,7 @@ from workbench.gui.session import Session
 from workbench.gui.widgets.basics import STRETCH, button, column, label, row, with_properties
 
 
-class Recipe(QFrame):
+class RecipeCard(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         with_properties(self, objectName="card")

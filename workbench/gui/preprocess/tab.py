@@ -16,7 +16,7 @@ from workbench.display.view import Medium, Subject, View
 from workbench.gui.preprocess.columns import ColumnsView
 from workbench.gui.preprocess.plots import PlotPanel
 from workbench.gui.preprocess.ranking import RankingPanel
-from workbench.gui.preprocess.recipe import Recipe
+from workbench.gui.preprocess.recipe import RecipeCard
 from workbench.gui.session import Session
 from workbench.gui.widgets.basics import card
 from workbench.gui.widgets.layout import SplitTab
@@ -36,7 +36,7 @@ class PreprocessTab(SplitTab):
         self._asked_about: tuple[str, list[str]] | None = None
         """The path and the column names of the table that was opened last."""
         self._choices = Choices()
-        self.recipe = Recipe(session)
+        self.recipe = RecipeCard(session)
         self.question = self.recipe.question
         self.notices = Notices(on_fix=session.apply_fix)
         columns_view = ColumnsView()

@@ -21,7 +21,7 @@ NARROWEST_NAMES = 150
 SCROLL_BAR_WIDTH = 12
 
 
-class ModelResults(QWidget):
+class ModelResultsPane(QWidget):
     """Places any result whose first view has a line for each model."""
 
     seen = Signal(object, object)

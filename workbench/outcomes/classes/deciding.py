@@ -58,7 +58,7 @@ def remarks_on_options(
                 f"{reachable:.3f} at best, short of {model.options.sensitivity:g}."
             )
     # Tuning for good risks does not move the threshold, and a user may expect that it does.
-    tuned_for_risks = model.cells and model.gives_risks and model.options.rule == "probable"
+    tuned_for_risks = model.combinations and model.gives_risks and model.options.rule == "probable"
     if tuned_for_risks and table.positive is not None and table.positive not in prediction.classes:
         yield (
             f"{name} never predicted '{table.classes[table.positive]}', which was no row's most probable class. "
@@ -70,5 +70,9 @@ def _remarks_on_labels_only(name: str, asked: Configured, model: Configured) -> 
     yield f"{name} gives only classes, so it has no risks, AUC, curves or importance."
     if asked.options.calibrate or asked.options.rule != model.options.rule:
         yield f"The decision rule and recalibration need more than classes, so {name} ran without them."
-    if model.cells and not asked.options.picks_score and asked.options.tune_by != model.options.tune_by:
+    if (
+        model.combinations
+        and not asked.options.picks_score
+        and asked.options.tune_by != model.options.tune_by
+    ):
         yield f"{name} was tuned for balanced accuracy, since the score asked for needs more than classes."

@@ -12,30 +12,30 @@ from workbench.evaluation.evaluation import Evaluation
 from workbench.outcomes.classes import ranking, risks, tables
 from workbench.outcomes.classes.calibration import calibration
 
-Run = Subject[Evaluation]
+EvaluationSubject = Subject[Evaluation]
 
 
-def _labels(subject: Run) -> list[str]:
+def _labels(subject: EvaluationSubject) -> list[str]:
     return list(subject.result.data.class_counts)
 
 
-def _positive(subject: Run) -> int | None:
+def _positive(subject: EvaluationSubject) -> int | None:
     positive = subject.result.data.positive
     return None if positive is None else _labels(subject).index(positive)
 
 
-def _is_scored(subject: Run) -> bool:
+def _is_scored(subject: EvaluationSubject) -> bool:
     return subject.result.is_scored
 
 
-def _classes_on_offer(subject: Run) -> dict[str, int]:
+def _classes_on_offer(subject: EvaluationSubject) -> dict[str, int]:
     """Return every class, or of two just the positive one, since its curves tell those of the other."""
     offered = {label: position for position, label in enumerate(_labels(subject))}
     positive = subject.result.data.positive
     return {positive: offered[positive]} if positive is not None and len(offered) == 2 else offered
 
 
-def _usual_class(subject: Run) -> list[int]:
+def _usual_class(subject: EvaluationSubject) -> list[int]:
     positive = _positive(subject)
     return [] if positive is None else [positive]
 
@@ -66,7 +66,7 @@ def _curve_view(
     )
 
 
-def _at_threshold(subject: Run) -> Table:
+def _at_threshold(subject: EvaluationSubject) -> Table:
     threshold = subject.picks[THRESHOLD.id]
     positive = _positive(subject)
     if positive is None or not 0 <= threshold <= 1:
@@ -75,13 +75,13 @@ def _at_threshold(subject: Run) -> Table:
     return replace(table, title=f"Confusion matrix at {threshold:g}")
 
 
-def _by_class(subject: Run) -> Table:
+def _by_class(subject: EvaluationSubject) -> Table:
     if subject.medium is Medium.REPORT and len(_labels(subject)) == 2 and not subject.is_asked:
         raise Refusal("With two classes, the scores of one tell those of the other.")
     return tables.class_table(_labels(subject), subject.model.scores)
 
 
-def _model_record(subject: Run) -> dict[str, Any]:
+def _model_record(subject: EvaluationSubject) -> dict[str, Any]:
     scores = subject.model.scores
     record = {"by_class": scores.by_class(), "gives_risks": scores.are_risks}
     positive = _positive(subject)

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from workbench.data.reading.layout.header import filled
 from workbench.data.reading.layout.resemblance import UsualRows, is_note, is_title_of_notes
-from workbench.data.reading.layout.summaries import Agreement, Summaries
+from workbench.data.reading.layout.summaries import StatisticMatches, Summaries
 from workbench.data.reading.text_grid import Row, TextGrid
 from workbench.data.values.numerals import matches
 from workbench.data.values.spelling import NO_NUMBER, REMARK
@@ -232,7 +232,7 @@ class _FooterSearch:
             return False
         return bool(following.familiar) or not self._agreement(row + 1, stop=row).is_mostly_matching
 
-    def _agreement(self, row: int, stop: int) -> Agreement:
+    def _agreement(self, row: int, stop: int) -> StatisticMatches:
         """Return how a row agrees with the statistics of the patients above the row `stop`."""
         is_patient = np.arange(len(self.body)) < stop
         is_patient[list(self.footers)] = False

@@ -15,7 +15,7 @@ _FEWEST_ROWS = 5
 
 
 @dataclass(frozen=True)
-class Agreement:
+class StatisticMatches:
     """How the numbers of a row agree with the statistics of their columns."""
 
     tried: int = 0
@@ -41,7 +41,7 @@ class Summaries:
         self._numeric_columns = numeric_columns
         self._numbers: dict[int, np.ndarray] = {}
 
-    def agreement(self, row: Row, patients: np.ndarray) -> Agreement:
+    def agreement(self, row: Row, patients: np.ndarray) -> StatisticMatches:
         """Return how `row` agrees with the statistics of the rows where `patients` is true."""
         cells = {column: cell for column in self._numeric_columns if (cell := row[column])}
         numbers = read_numbers(pa.array(cells.values(), pa.string())).values
@@ -66,7 +66,7 @@ class Summaries:
         statistic = None
         if measurements and len(equalities) > 1:
             statistic = next(map(int, np.flatnonzero(np.all(equalities, axis=0))), None)
-        return Agreement(
+        return StatisticMatches(
             tried=len(equalities),
             matching=sum(bool(equal.any()) for equal in equalities),
             telling=telling,
