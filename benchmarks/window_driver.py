@@ -8,6 +8,7 @@ from time import perf_counter
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from workbench.display.view import Purpose
 from workbench.gui import launch
 from workbench.gui.jobs import Job
 from workbench.gui.window import MainWindow
@@ -41,7 +42,9 @@ class DrivenWindow(MainWindow):
         assert tabs
         yield "Open 1,000,000 rows", partial(self.open_file, sys.argv[1])
         views = tabs.preprocess.views
-        for declared in tabs.session.state.profile.views[1:]:
+        for declared in tabs.session.state.profile.views:
+            if declared.purpose is Purpose.SUMMARY:  # it is in sight from the start
+                continue
             yield declared.title, partial(views.show_view, declared.id)
         rows = views.show_view("data")
         yield "Sort", lambda: rows.panel.grid.sort_by(2)

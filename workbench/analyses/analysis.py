@@ -20,7 +20,7 @@ from workbench.data.source import Source
 from workbench.display.choices import Choices
 from workbench.display.references import References
 from workbench.display.table import Table
-from workbench.display.view import Medium, Subject, View
+from workbench.display.view import Medium, Purpose, Subject, View
 from workbench.engine import Control, Engine
 from workbench.evaluation.records import ModelResult
 from workbench.registry import Registry
@@ -51,7 +51,7 @@ class Analysis(ABC):
 
     @abstractmethod
     def views(self, result: Any) -> Sequence[View[Any]]:
-        """Return the result's views. The first is the table that sums it up."""
+        """Return the result's views, in the order in which they are shown."""
 
     @abstractmethod
     def methods(self, subject: Subject[Any], references: References) -> Iterator[str]:
@@ -137,18 +137,24 @@ class Result(ABC):
     def views(self) -> Sequence[View[Any]]:
         return self.analysis.views(self)
 
+    @property
+    def summary_view(self) -> View[Any]:
+        (view,) = (view for view in self.views if view.purpose is Purpose.SUMMARY)
+        return view
+
     def summary(self) -> Table:
         """Return the table that sums the run up, with the models under their SPECs."""
-        view = self.views[0]
+        view = self.summary_view
         subject = Subject(self, Medium.TERMINAL)
         picks = {option.id: option.usual_values(subject)[0] for option in view.options}
         table = view.content(replace(subject, picks=picks))
-        assert isinstance(table, Table), "the first view is a table"
+        assert isinstance(table, Table), "a summary is a table"
         return table
 
     def headline(self, subject: Subject[Any]) -> str:
         """Return the sentence that answers the question, if the result has such a view."""
-        return " ".join(str(view.content(subject)) for view in self.views if view.is_headline)
+        headlines = [view for view in self.views if view.purpose is Purpose.HEADLINE]
+        return " ".join(str(view.content(subject)) for view in headlines)
 
     def notices_for(self, subject: Subject[Any]) -> Sequence[Notice]:
         """Return the notices, with any that follow from the subject's picks."""

@@ -76,7 +76,7 @@ def _blocks(views: Sequence[View[Any]], subject: Subject[Result]) -> Iterator[Ta
 def printed(placed_views: Iterable[Placed]) -> Iterator[Table | str]:
     """Yield the content of those of the views that the terminal prints."""
     for placed in placed_views:
-        if placed.subject.is_asked or placed.view.is_printed(placed.subject):
+        if placed.subject.is_asked or placed.view.printed:
             with _skipped_if_refused(placed):
                 yield placed.view.content(placed.subject)
 
@@ -87,7 +87,7 @@ def _further_views(views: Sequence[View[Any]], subject: Subject[Result]) -> list
     further = []
     for view in views:
         subjects = working if view.of_model else [subject]
-        is_left = any(view.applies(each) and not view.is_printed(each) for each in subjects)
+        is_left = not view.printed and any(map(view.applies, subjects))
         if is_left and not subject.choices.asks_for(view.id):
             further.append(view.id)
     return further
@@ -99,7 +99,7 @@ def json_keys(placed_views: Iterable[Placed]) -> dict[str, Any]:
     for placed in placed_views:
         view = placed.view
         with _skipped_if_refused(placed):
-            if view.record and (placed.subject.is_asked or not view.waits):
+            if view.record:
                 _merge(keys, view.record(placed.subject))
             elif placed.subject.is_asked:
                 content = _content_record(view.content(placed.subject))

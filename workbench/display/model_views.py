@@ -10,7 +10,7 @@ import pandas as pd
 from workbench.display.model_charts import curve_chart, dendrogram_chart
 from workbench.display.table import Table
 from workbench.display.trees import TreeDrawing
-from workbench.display.view import Figure, Medium, Option, Subject, View
+from workbench.display.view import Figure, Medium, Option, Subject, View, if_asked
 from workbench.errors import Refusal
 from workbench.registry import CurveView, DendrogramView, PluginView, TableView, TextView, TreeView
 
@@ -86,8 +86,7 @@ MODEL_VIEW: View[Any] = View(
     title="Model",
     content=_content,
     figure=lambda subject: figure_of(_part(subject), subject.result.data.positive),
-    record=lambda subject: _content(subject).under_tables(),
+    record=if_asked(lambda subject: _content(subject).under_tables()),
     options=(PART,),
     of_model=True,
-    waits=True,
 )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
-from workbench.display.view import Option, Subject, View
+from workbench.display.view import Option, Purpose, Subject, View
 
 
 class Placed(NamedTuple):
@@ -17,7 +17,7 @@ class Placed(NamedTuple):
 
 def placed_for_run(views: Sequence[View[Any]], subject: Subject[Any]) -> Iterator[Placed]:
     """Yield the views of the run as a whole that apply, the headline first."""
-    for view in sorted(views, key=lambda view: not view.is_headline):
+    for view in sorted(views, key=lambda view: view.purpose is not Purpose.HEADLINE):
         if not view.of_model:
             yield from _with_picks(view, subject)
 

@@ -13,7 +13,10 @@ from workbench.engine import Control, Engine
 from workbench.errors import Refusal
 from workbench.registry import Registry, TextView
 
-R = TypeVar("R")
+# A view of any evaluation serves a run of Classify, whose subject is also the subject of an evaluation.
+R = TypeVar("R", contravariant=True)
+R_co = TypeVar("R_co", covariant=True)
+JsonKeys: TypeAlias = Mapping[str, Any]
 Figure: TypeAlias = Chart | TreeDrawing | TextView
 """What can stand in place of a view's table: a plot, a tree, or text that keeps its lines."""
 
@@ -25,20 +28,33 @@ class Medium(Enum):
     REPORT = auto()
 
 
+class Purpose(Enum):
+    """What a view is to its result."""
+
+    SUMMARY = auto()
+    """The table that sums the result up. Each result has exactly one."""
+    HEADLINE = auto()
+    """The sentence that answers the question. It stands above the other views, and has no sub-tab."""
+    DETAIL = auto()
+
+
 class Reported(Enum):
-    """When a view goes into a report."""
+    """When a view goes into a report. Asking for it always puts it there."""
 
     ALWAYS = auto()
+    """It is a main result, so even a brief report of many runs has it, and whole unless it lists patients."""
     IN_FULL = auto()
-    """A brief report of many runs leaves it out."""
+    """A brief report leaves it out."""
+    IF_OPENED = auto()
+    """Opening it in the window counts as asking for it."""
     IF_ASKED = auto()
 
 
 @dataclass(frozen=True)
-class Subject(Generic[R]):
+class Subject(Generic[R_co]):
     """What a view is made of, and for which medium."""
 
-    result: R
+    result: R_co
     medium: Medium
     model: Any = None
     """One of the result's models, for a view of one model."""
@@ -92,53 +108,65 @@ def always(subject: Subject[Any]) -> bool:
     return True
 
 
+def if_asked(record: Callable[[Subject[R]], JsonKeys]) -> Callable[[Subject[R]], JsonKeys]:
+    """Return a view's `record` that adds nothing until the view is asked for, as befits a slow or long one."""
+    return lambda subject: record(subject) if subject.is_asked else {}
+
+
 @dataclass(frozen=True, kw_only=True)
 class View(Generic[R]):
     """Its functions raise a `Refusal` if they cannot show the subject, and the window then gives the reason."""
 
+    # What it is
+
     id: str
-    """What `--show` calls it, and its key in the JSON unless it has a `record`."""
+    """What `--show` calls it."""
     title: str
+    purpose: Purpose = Purpose.DETAIL
     content: Callable[[Subject[R]], Table | str]
     """Returns its table or its sentence. For a figure, these are the numbers that are drawn."""
     figure: Callable[[Subject[R]], Figure | None] | None = None
     """Returns what the window and the report show in place of the content."""
-    record: Callable[[Subject[R]], Mapping[str, Any]] | None = None
-    """Returns the keys that it adds to the JSON. They are there without being asked for, unless it `waits`."""
     applies: Callable[[Subject[R]], bool] = always
     """Returns whether it is offered at all. It must be quick."""
     options: tuple[Option[R], ...] = ()
     of_model: bool = False
     """Whether each model has one, and not the run as a whole."""
-    page: str = ""
-    """The window's sub-tab, which several views may share. By default it has one of its own."""
-    printed: Callable[[Subject[R]], bool] | bool = False
-    """Whether the terminal prints it without being asked to."""
-    reported: Reported = Reported.IN_FULL
-    waits: bool = False
-    """Whether even its JSON is made only when it is asked for, because it is slow or long.
-
-    Opening it in the window asks for it, and so puts it in the report.
-    """
     shows_rows: bool = False
-    """Whether it lists patients. A report has it only if the user asks for patients' rows."""
-    leads_with_note: bool = False
-    """Whether its note is its verdict, which the window puts on top."""
-    is_headline: bool = False
-    """Whether it is the sentence that answers the question. It stands above the other views, and has no sub-tab."""
+    """Whether it lists patients, so that nothing private may hold it."""
 
-    def is_printed(self, subject: Subject[R]) -> bool:
-        return self.printed(subject) if callable(self.printed) else self.printed
+    # In the window
+
+    page: str = ""
+    """Its sub-tab, which several views may share. By default it has one of its own."""
+    leads_with_note: bool = False
+    """Whether its note is its verdict, and goes on top."""
+
+    # In the terminal and the JSON
+
+    printed: bool = False
+    """Whether the terminal prints it without being asked to."""
+    record: Callable[[Subject[R]], JsonKeys] | None = None
+    """Returns the keys that it adds to the JSON. Without this, its content goes under `views` if it is asked for."""
+
+    # In a report
+
+    reported: Reported = Reported.IN_FULL
+    reports_numbers: bool = False
+    """Whether its content is given as well as its figure."""
 
     def after_seeing(self, choices: Choices, picks: Mapping[str, Any]) -> Choices:
         """Return the choices for a report, once the user has looked at this view with these picks."""
+        is_asked = self.reported is Reported.IF_OPENED
         changed = {}
         for option in self.options:
-            earlier = choices.picks.get(option.id, ()) if option.is_cumulative else ()
-            # The parts of one model's view are not those of the next model's.
-            if option.id in picks and not option.names_parts:
+            if option.names_parts:
+                # The parts of one model's view are not those of the next model's, so all are asked for.
+                is_asked = True
+            elif option.id in picks:
+                earlier = choices.picks.get(option.id, ()) if option.is_cumulative else ()
                 changed[option.id] = tuple(dict.fromkeys([*earlier, picks[option.id]]))
-        return choices | Choices(frozenset([self.id] if self.waits else []), changed)
+        return choices | Choices(frozenset([self.id] if is_asked else []), changed)
 
     def shown(self, subject: Subject[R]) -> Figure | Table | str:
         """Return the figure if there is one, and otherwise the content."""

@@ -57,8 +57,7 @@ def _view_parts(placed: Placed) -> Iterator[Part]:
     subject = placed.subject
     figure = view.figure(subject) if view.figure else None
     chart = figure.chart() if isinstance(figure, TreeDrawing) else figure
-    # The numbers behind a figure are given too if they are few enough for the terminal to print.
-    if not isinstance(chart, Chart) or view.is_printed(subject):
+    if not isinstance(chart, Chart) or view.reports_numbers:
         content = view.content(subject)
         is_main_result = view.reported is Reported.ALWAYS and not view.shows_rows
         if isinstance(content, str) or is_main_result:

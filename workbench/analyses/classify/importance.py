@@ -12,7 +12,7 @@ from workbench.analyses.classify.running import ModelTester
 from workbench.display.chart import Chart, short
 from workbench.display.table import Table, labelled
 from workbench.display.theme import NEUTRAL_COLOUR
-from workbench.display.view import Medium, Reported, Subject, View
+from workbench.display.view import Medium, Reported, Subject, View, if_asked
 from workbench.errors import Refusal
 from workbench.evaluation.cohort import Cohort
 from workbench.evaluation.model_lines import colour_of
@@ -102,9 +102,8 @@ IMPORTANCE_VIEW: View[ClassifyResult] = View(
     title="Importance",
     content=_content,
     figure=lambda subject: importance_chart(_content(subject), colour_of(subject.result, subject.model)),
-    record=lambda subject: _content(subject).under_tables(),
+    record=if_asked(lambda subject: _content(subject).under_tables()),
     applies=_applies,
     of_model=True,
-    waits=True,
-    reported=Reported.IF_ASKED,
+    reported=Reported.IF_OPENED,
 )

@@ -13,7 +13,7 @@ from workbench.data.matrix import numbers
 from workbench.data.privacy import FEWEST_ROWS, names_rows
 from workbench.data.schema import Kind, Role
 from workbench.display.table import Table, labelled
-from workbench.display.view import Option, Reported, Subject, View
+from workbench.display.view import Option, Reported, Subject, View, if_asked
 from workbench.errors import Refusal
 from workbench.evaluation.metric import column_formats, help_by_title
 from workbench.evaluation.outcome import Outcome
@@ -131,10 +131,9 @@ SUBGROUPS_VIEW: View[ClassifyResult] = View(
     title="Subgroups",
     page="Scores",
     content=_content,
-    record=lambda subject: _content(subject).under_tables(),
+    record=if_asked(lambda subject: _content(subject).under_tables()),
     applies=lambda subject: subject.result.is_scored,
     options=(SUBGROUPS,),
     of_model=True,
-    waits=True,
-    reported=Reported.IF_ASKED,
+    reported=Reported.IF_OPENED,
 )

@@ -148,6 +148,7 @@ TUNING_VIEWS: tuple[View[ClassifyResult], ...] = (
         of_model=True,
         printed=True,
         reported=Reported.IF_ASKED,
+        reports_numbers=True,
         leads_with_note=True,
     ),
     View(

@@ -14,7 +14,7 @@ from workbench.analyses.options import METRIC, chosen_metric
 from workbench.analyses.question import answers
 from workbench.display.model_views import MODEL_VIEW
 from workbench.display.table import Table
-from workbench.display.view import Medium, Reported, Subject, View
+from workbench.display.view import Medium, Purpose, Reported, Subject, View
 from workbench.errors import Refusal
 
 ClassifySubject = Subject[ClassifyResult]
@@ -78,9 +78,10 @@ def _predictions_record(subject: ClassifySubject) -> dict[str, Any]:
 SUMMARY: View[ClassifyResult] = View(
     id="scores",
     title="Scores",
+    purpose=Purpose.SUMMARY,
     content=_summary,
     record=_run_record,
-    printed=_is_scored,
+    printed=True,
     reported=Reported.ALWAYS,
 )
 INTERVALS: View[ClassifyResult] = View(
@@ -121,17 +122,20 @@ PREDICTIONS: View[ClassifyResult] = View(
     content=_predictions,
     record=_predictions_record,
     of_model=True,
-    printed=lambda subject: not _is_scored(subject),
     reported=Reported.ALWAYS,
     shows_rows=True,
 )
 
 
-def views_of(result: ClassifyResult) -> list[View[Any]]:
-    # Without outcomes to score, the predictions are all that there is, and get a page of their own.
-    predictions = PREDICTIONS if result.is_scored else replace(PREDICTIONS, page="")
+def views_of(result: ClassifyResult) -> list[View[ClassifyResult]]:
+    summary = SUMMARY
+    predictions = PREDICTIONS
+    if not result.is_scored:
+        # The predictions are all that there is, so they are printed, and get a page of their own.
+        summary = replace(SUMMARY, printed=False)
+        predictions = replace(PREDICTIONS, printed=True, page="")
     return [
-        SUMMARY,
+        summary,
         result.outcome.agreement_view,
         INTERVALS,
         *result.outcome.further_views,

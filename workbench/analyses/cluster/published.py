@@ -8,7 +8,7 @@ from workbench.analyses.cluster.result import ClusterResult, Clusters
 from workbench.analyses.cluster.tables import with_note_under_tables
 from workbench.data.source import Source
 from workbench.display.table import Table
-from workbench.display.view import Reported, Subject, View
+from workbench.display.view import Reported, Subject, View, if_asked
 from workbench.engine import Control
 from workbench.errors import Refusal
 from workbench.notation.spec import Spec
@@ -92,10 +92,9 @@ PUBLISHED_VIEW: View[ClusterResult] = View(
     title=TITLE,
     page="Classes",
     content=_content,
-    record=lambda subject: with_note_under_tables(_content(subject)),
+    record=if_asked(lambda subject: with_note_under_tables(_content(subject))),
     applies=_applies,
     of_model=True,
-    reported=Reported.IF_ASKED,
-    waits=True,
+    reported=Reported.IF_OPENED,
     leads_with_note=True,
 )

@@ -14,7 +14,7 @@ from workbench.analyses.cluster.tables import SCORE_HELP, titled_scores, with_no
 from workbench.display.chart import Chart
 from workbench.display.table import Table, labelled
 from workbench.display.theme import model_colour
-from workbench.display.view import Option, Reported, Subject, View
+from workbench.display.view import Option, Reported, Subject, View, if_asked
 from workbench.engine import Control, Engine
 from workbench.errors import Refusal
 from workbench.evaluation.warm_up import warm_up
@@ -154,10 +154,9 @@ SWEEP_VIEW: View[ClusterResult] = View(
     title=TITLE,
     content=lambda subject: sweep_table(_swept(subject)),
     figure=lambda subject: sweep_chart(_swept(subject)),
-    record=lambda subject: with_note_under_tables(sweep_table(_swept(subject))),
+    record=if_asked(lambda subject: with_note_under_tables(sweep_table(_swept(subject)))),
     applies=_applies,
     options=(LARGEST_K,),
     of_model=True,
-    reported=Reported.IF_ASKED,
-    waits=True,
+    reported=Reported.IF_OPENED,
 )

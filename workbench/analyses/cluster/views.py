@@ -9,7 +9,7 @@ from workbench.analyses.cluster.published import PUBLISHED_VIEW
 from workbench.analyses.cluster.result import ClusterResult
 from workbench.analyses.cluster.sweep import SWEEP_VIEW
 from workbench.display.model_views import MODEL_VIEW
-from workbench.display.view import Reported, Subject, View
+from workbench.display.view import Purpose, Reported, Subject, View
 
 ClusterSubject = Subject[ClusterResult]
 
@@ -30,6 +30,7 @@ def _rows_record(subject: ClusterSubject) -> dict[str, Any]:
 SUMMARY: View[ClusterResult] = View(
     id="scores",
     title="Scores",
+    purpose=Purpose.SUMMARY,
     content=lambda subject: tables.summary_table(subject.result, subject.titles),
     record=lambda subject: {"seconds": subject.result.seconds},
     printed=True,
@@ -84,7 +85,7 @@ MODEL: View[ClusterResult] = replace(
     MODEL_VIEW,
     applies=lambda subject: bool(subject.model.views),
     record=None,  # a clustering's `tables` have another shape, so this goes under `views`
-    reported=Reported.IF_ASKED,
+    reported=Reported.IF_OPENED,
 )
 
 VIEWS = (

@@ -8,7 +8,7 @@ from workbench.analyses.compare.comparison import CONTROL, Comparison, Tests
 from workbench.analyses.compare.rank_charts import critical_difference_chart
 from workbench.analyses.compare.tables import score_table
 from workbench.display.table import Table
-from workbench.display.view import Medium, Option, Reported, Subject, View
+from workbench.display.view import Medium, Option, Purpose, Reported, Subject, View
 from workbench.errors import Refusal
 from workbench.stats.ranks import RankTests
 
@@ -101,6 +101,7 @@ def views_with(criterion: Option[Any]) -> tuple[View[Comparison], ...]:
         View(
             id="scores",
             title="Scores",
+            purpose=Purpose.SUMMARY,
             content=_scores,
             record=_scores_record,
             options=(criterion,),
@@ -110,12 +111,12 @@ def views_with(criterion: Option[Any]) -> tuple[View[Comparison], ...]:
         View(
             id="verdict",
             title="Verdict",
+            purpose=Purpose.HEADLINE,
             content=lambda subject: _tests(subject).verdict,
             record=lambda subject: {"verdict": _tests(subject).verdict},
             options=(criterion,),
             printed=True,
             reported=Reported.ALWAYS,
-            is_headline=True,
         ),
         View(
             id="ranks",
@@ -126,6 +127,7 @@ def views_with(criterion: Option[Any]) -> tuple[View[Comparison], ...]:
             options=(criterion,),
             printed=True,
             reported=Reported.ALWAYS,
+            reports_numbers=True,
         ),
         View(
             id="friedman",

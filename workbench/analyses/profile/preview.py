@@ -88,7 +88,6 @@ AFTER_THE_STEPS: View[Profile] = View(
     id="after-steps",
     title="After the steps",
     content=_preview,
-    reported=Reported.IF_ASKED,
-    waits=True,
+    reported=Reported.IF_OPENED,
     shows_rows=True,
 )

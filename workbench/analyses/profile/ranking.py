@@ -61,6 +61,5 @@ RANKING: View[Profile] = View(
     title="Ranking",
     content=_ranking,
     options=(RANKER,),
-    reported=Reported.IF_ASKED,
-    waits=True,
+    reported=Reported.IF_OPENED,
 )

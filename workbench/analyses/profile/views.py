@@ -12,7 +12,7 @@ from workbench.analyses.profile.tables import columns_table
 from workbench.analyses.question import answers
 from workbench.data.schema import ROW_WEIGHT, Kind
 from workbench.display.table import data_table
-from workbench.display.view import Medium, Reported, Subject, View
+from workbench.display.view import Purpose, Reported, Subject, View
 from workbench.errors import Refusal
 from workbench.evaluation.outcome import Outcome
 
@@ -57,6 +57,7 @@ def _outcome(subject: Subject[Profile]) -> Outcome:
 COLUMNS: View[Profile] = View(
     id="columns",
     title="Columns",
+    purpose=Purpose.SUMMARY,
     content=lambda subject: columns_table(subject.result, is_private=subject.is_private),
     record=_table_record,
     printed=True,
@@ -73,7 +74,7 @@ OUTCOME: View[Profile] = View(
     title="Outcome",
     content=lambda subject: _outcome(subject).distribution_table(subject.result.data),
     figure=lambda subject: _outcome(subject).distribution_chart(subject.result.data),
-    printed=lambda subject: subject.medium is Medium.TERMINAL,
+    printed=True,
 )
 PLOT_VIEWS = {plot: plot.view() for plot in PLOTS}
 VIEWS = (COLUMNS, DATA, OUTCOME, *PLOT_VIEWS.values(), RANKING, AFTER_THE_STEPS)

@@ -13,7 +13,7 @@ from workbench.analyses.recommend.study_trees import StudyTree, models_with_tree
 from workbench.complexity import MEASURES
 from workbench.display.table import Table
 from workbench.display.trees import TreeDrawing
-from workbench.display.view import Medium, Option, Reported, Subject, View
+from workbench.display.view import Medium, Option, Purpose, Reported, Subject, View, if_asked
 
 RecommendSubject = Subject[Recommendation]
 
@@ -106,6 +106,7 @@ VIEWS: tuple[View[Recommendation], ...] = (
     View(
         id="ranking",
         title="Recommendation",
+        purpose=Purpose.SUMMARY,
         content=_ranking,
         record=_ranking_record,
         printed=True,
@@ -114,11 +115,11 @@ VIEWS: tuple[View[Recommendation], ...] = (
     View(
         id="advice",
         title="Advice",
+        purpose=Purpose.HEADLINE,
         content=lambda subject: tables.advice(subject.result),
         record=lambda subject: {"signal": subject.result.signal, "advice": tables.advice(subject.result)},
         printed=True,
         reported=Reported.ALWAYS,
-        is_headline=True,
     ),
     View(
         id="chart",
@@ -144,10 +145,9 @@ VIEWS: tuple[View[Recommendation], ...] = (
         title="The study's trees",
         content=_tree_table,
         figure=_tree_drawing,
-        record=_tree_record,
+        record=if_asked(_tree_record),
         options=(GRADED_MODEL,),
-        reported=Reported.IF_ASKED,
-        waits=True,
+        reported=Reported.IF_OPENED,
         leads_with_note=True,
     ),
     View(

@@ -14,7 +14,7 @@ from workbench.analyses.study.tables import our_figures, published_table, source
 from workbench.display.model_views import table_of
 from workbench.display.table import Table
 from workbench.display.trees import TreeDrawing
-from workbench.display.view import Medium, Option, Reported, Subject, View
+from workbench.display.view import Medium, Option, Purpose, Reported, Subject, View
 from workbench.registry import TreeView
 from workbench.wording import distinct_names
 
@@ -132,6 +132,7 @@ VIEWS = (PUBLISHED, REPLICATIONS, SOURCES, TREES)
 
 
 def views_of(result: StudyResult) -> list[View[StudyResult]]:
-    """Return the views with those that apply first, since the very first has to sum the result up."""
+    """Return the views. The summary is the most telling of them that this result has."""
     subject = Subject(result, Medium.TERMINAL)
-    return sorted(VIEWS, key=lambda view: not view.applies(subject))
+    summary = next((view for view in (PUBLISHED, REPLICATIONS) if view.applies(subject)), SOURCES)
+    return [replace(view, purpose=Purpose.SUMMARY) if view is summary else view for view in VIEWS]

@@ -59,7 +59,7 @@ class ScoresView(ViewWidget):
         self.scores.set_content(table)
         scroll_bar.setValue(scrolled)
         self._open_cell()
-        self.seen.emit(subject.result.views[0], subject.picks)
+        self.seen.emit(subject.result.summary_view, subject.picks)
 
     def _open_cell(self) -> None:
         cells = [self._model.cell_of(index) for index in self.scores.grid.selectedIndexes()]
@@ -111,4 +111,4 @@ class ScoresModel(GridModel):
 
 
 def _with_scores(subject: Subject[Comparison]) -> tuple[Subject[Comparison], Table | str]:
-    return subject, subject.result.views[0].content(subject)
+    return subject, subject.result.summary_view.content(subject)

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from workbench.display.view import Medium, Subject
+from workbench.display.view import Medium, Purpose, Subject
 from workbench.gui.widgets.basics import OneLine, column
 from workbench.gui.widgets.grid import GridModel, TableGrid
 from workbench.gui.widgets.notices import Notices
@@ -22,7 +22,7 @@ SCROLL_BAR_WIDTH = 12
 
 
 class ModelResultsPane(QWidget):
-    """Places any result whose first view has a line for each model."""
+    """Places any result whose summary has a line for each model."""
 
     seen = Signal(object, object)
     """The user has seen this view, with these picks."""
@@ -77,7 +77,7 @@ class ModelResultsPane(QWidget):
 
     def show_summary(self) -> None:
         subject = replace(self._subject(), picks=self.summary_picks())
-        self.summary.present(self.result.views[0].content, subject)
+        self.summary.present(self.result.summary_view.content, subject)
 
     def _subject(self) -> Subject[Any]:
         return Subject(self.result, Medium.WINDOW, registry=self._registry)
@@ -85,7 +85,8 @@ class ModelResultsPane(QWidget):
     def _show_model(self) -> None:
         model = self.listed_models()[self.position]
         self._chosen.setText(model.configured.title)
-        self.views.place(self.result.views[1:], replace(self._subject(), model=model))
+        below = [view for view in self.result.views if view.purpose is not Purpose.SUMMARY]
+        self.views.place(below, replace(self._subject(), model=model))
 
     def _summary_shown(self) -> None:
         grid = self.summary.grid

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QTabWidget, QWidget
 
-from workbench.display.view import Subject, View
+from workbench.display.view import Purpose, Subject, View
 from workbench.gui.widgets.basics import STRETCH, caption, column, row
 from workbench.gui.widgets.view_panel import ViewPanel, ViewWidget
 
@@ -76,7 +76,7 @@ class ViewPages(QTabWidget):
         before = self._placed
         self._placed = {}
         for view in views:
-            if view.is_headline or not view.applies(subject):
+            if view.purpose is Purpose.HEADLINE or not view.applies(subject):
                 continue
             widget = self._widget_for(view)
             by_page.setdefault(view.page or view.title, {})[view.title] = widget

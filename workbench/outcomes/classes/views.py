@@ -6,7 +6,7 @@ from typing import Any
 
 from workbench.display.chart import Chart
 from workbench.display.table import Table
-from workbench.display.view import Medium, Option, Reported, Subject, View
+from workbench.display.view import Medium, Option, Reported, Subject, View, if_asked
 from workbench.errors import Refusal
 from workbench.evaluation.evaluation import Evaluation
 from workbench.outcomes.classes import ranking, risks, tables
@@ -120,18 +120,24 @@ FURTHER_VIEWS: tuple[View[Evaluation], ...] = (
         title="At a threshold",
         page="Confusion matrix",
         content=_at_threshold,
-        record=lambda subject: _at_threshold(subject).under_tables(),
+        record=if_asked(lambda subject: _at_threshold(subject).under_tables()),
         # The window has a slider under the confusion matrix in its place.
         applies=lambda subject: _is_scored(subject) and subject.medium is not Medium.WINDOW,
         options=(THRESHOLD,),
         of_model=True,
-        waits=True,
         reported=Reported.IF_ASKED,
     ),
     _curve_view("roc", "ROC", ranking.roc_table, ranking.roc_chart),
     _curve_view(
         "precision-recall", "Precision-recall", ranking.precision_recall_table, ranking.precision_recall_chart
     ),
-    _curve_view("calibration", "Calibration", risks.calibration_table, risks.calibration_chart, printed=True),
+    _curve_view(
+        "calibration",
+        "Calibration",
+        risks.calibration_table,
+        risks.calibration_chart,
+        printed=True,
+        reports_numbers=True,
+    ),
     _curve_view("decision-curve", "Decision curve", risks.decision_table, risks.decision_chart),
 )

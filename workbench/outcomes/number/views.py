@@ -5,7 +5,7 @@ from typing import Any
 
 from workbench.display.chart import Chart
 from workbench.display.table import Table
-from workbench.display.view import Medium, Subject, View
+from workbench.display.view import Subject, View
 from workbench.evaluation.evaluation import Evaluation
 from workbench.evaluation.model_lines import colour_of
 from workbench.outcomes.number import agreement
@@ -40,7 +40,7 @@ AGREEMENT = _view(
     "Predicted and observed",
     agreement.observed_table,
     agreement.observed_chart,
-    printed=lambda subject: subject.medium is Medium.TERMINAL,
+    printed=True,
 )
 FURTHER_VIEWS = (
     _view("residuals", "Residuals", agreement.residual_table, agreement.residual_chart, page="Errors"),
@@ -51,5 +51,6 @@ FURTHER_VIEWS = (
         agreement.bland_altman_chart,
         page="Errors",
         printed=True,
+        reports_numbers=True,
     ),
 )
