@@ -205,7 +205,9 @@ def test_a_study_is_repeated_without_its_files(tmp_path):
         path.unlink()
     assert result.summary().title == "Ranks"
     assert len(result.figures()) > 0
-    pd.testing.assert_frame_equal(result.again(registry).figures(), result.figures())
+    pd.testing.assert_frame_equal(
+        result.analysis.repeat(result, registry, None, None).figures(), result.figures()
+    )
 
 
 def test_a_studys_report_has_its_methods_and_names_no_folder(run, own, tmp_path):

@@ -18,7 +18,7 @@ MOST_PROBABLE = "most probable class"
 
 def text_of(result, metric="balanced_accuracy"):
     subject = Subject(result, Medium.REPORT, picks={"metric": metric}, choices=result.analysis.usual_choices)
-    return result.methods(subject, References())
+    return " ".join(result.analysis.methods(subject, References()))
 
 
 def weighted_patients():

@@ -1,7 +1,7 @@
 """The two halves of every analysis: a frozen request, and the result that running it gives.
 
 In each analysis's folder the request stands on top. It imports the result, the views and the methods text, and so
-the result hands these questions on to its request.
+whatever needs both halves is a method of the request that takes the result.
 """
 
 import shlex
@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import pandas as pd
 
@@ -26,13 +26,23 @@ from workbench.evaluation.records import ModelResult
 from workbench.registry import Registry
 
 T = TypeVar("T")
+R = TypeVar("R", bound="Result")
+S = TypeVar("S", bound="SingleTableResult")
 
 
-class Analysis(ABC):
+class Analysis(ABC, Generic[R]):
     """A request. The window, a command and the Python API build the same one, so each can repeat the others'."""
 
     kind: ClassVar[str]
     """The name of its command."""
+
+    @abstractmethod
+    def run(self, *args: Any, **kwargs: Any) -> R:
+        """Do the work. Each kind takes what its work needs, such as an engine, or tables that are already loaded."""
+
+    @abstractmethod
+    def repeat(self, result: R, registry: Registry, engine: Engine | None, control: Control | None) -> R:
+        """Run again on the tables that the result holds. No table is read from its file."""
 
     @abstractmethod
     def to_json(self) -> dict[str, Any]: ...
@@ -46,24 +56,18 @@ class Analysis(ABC):
         return shlex.join(["workbench", self.kind, *self.arguments()])
 
     @abstractmethod
-    def shareable(self, result: Any, *, is_private: bool) -> Self:
+    def shareable(self, result: R, *, is_private: bool) -> Self:
         """Return this request without the user's folders and, if `is_private`, without edits that quote cells."""
 
     @abstractmethod
-    def views(self, result: Any) -> Sequence[View[Any]]:
+    def views(self, result: R) -> Sequence[View[R]]:
         """Return the result's views, in the order in which they are shown."""
 
     @abstractmethod
-    def methods(self, subject: Subject[Any], references: References) -> Iterator[str]:
+    def methods(self, subject: Subject[R], references: References) -> Iterator[str]:
         """Yield the sentences that say what the run did. `subject.picks` has the user's last picks."""
 
-    @abstractmethod
-    def repeat(
-        self, result: Any, registry: Registry, engine: Engine | None, control: Control | None
-    ) -> "Result":
-        """Run again on the tables that the result holds. No table is read from its file."""
-
-    def flags(self, result: Any, choices: Choices) -> list[str]:
+    def flags(self, result: R, choices: Choices) -> list[str]:
         """Return the further words that make the command work with the same picks as these choices."""
         return []
 
@@ -72,18 +76,14 @@ class Analysis(ABC):
         """The further views that the request itself asks for."""
         return Choices()
 
-    def table_of(self, result: Any) -> Dataset | None:
-        """Return the table that the window opens to repeat the run, if the run is about one table."""
-        return None
-
     @property
     def shared_steps(self) -> Sequence[str] | None:
         """The SPECs of the steps that go before all else, or `None` if steps have no bearing on it."""
         return None
 
 
-class SingleTableAnalysis(Analysis):
-    """A request that is a dataclass with a `source`, and whose result has that table as its `data`."""
+class SingleTableAnalysis(Analysis[S]):
+    """A request about one table. It is a dataclass with a `source`."""
 
     source: Source
 
@@ -91,10 +91,7 @@ class SingleTableAnalysis(Analysis):
         """Return this request for that table, with its edits."""
         return replace(self, source=Source.of(data))  # type: ignore[type-var]
 
-    def table_of(self, result: Any) -> Dataset:
-        return result.data
-
-    def shareable(self, result: Any, *, is_private: bool) -> Self:
+    def shareable(self, result: S, *, is_private: bool) -> Self:
         source = shareable_source(self.source, result.data, is_private=is_private)
         return replace(self, source=source)  # type: ignore[type-var]
 
@@ -102,7 +99,7 @@ class SingleTableAnalysis(Analysis):
 class Result(ABC):
     """What a run leaves behind. It keeps raw findings, and its views derive everything else from them."""
 
-    analysis: Analysis
+    analysis: Analysis[Self]
     notices: tuple[Notice, ...]
     """The gravest come first."""
     seconds: float
@@ -120,6 +117,11 @@ class Result(ABC):
     def datasets(self) -> Sequence[Dataset]:
         """The tables that the run learned from."""
 
+    @property
+    def table_to_open(self) -> Dataset | None:
+        """The table that the window opens to repeat the run, if the run is about one table."""
+        return None
+
     @abstractmethod
     def figures(self) -> pd.DataFrame:
         """Return the numbers that a repeat of the run must give again."""
@@ -134,11 +136,11 @@ class Result(ABC):
         yield from ()
 
     @property
-    def views(self) -> Sequence[View[Any]]:
+    def views(self) -> Sequence[View[Self]]:
         return self.analysis.views(self)
 
     @property
-    def summary_view(self) -> View[Any]:
+    def summary_view(self) -> View[Self]:
         (view,) = (view for view in self.views if view.purpose is Purpose.SUMMARY)
         return view
 
@@ -151,7 +153,7 @@ class Result(ABC):
         assert isinstance(table, Table), "a summary is a table"
         return table
 
-    def headline(self, subject: Subject[Any]) -> str:
+    def headline(self, subject: Subject[Self]) -> str:
         """Return the sentence that answers the question, if the result has such a view."""
         headlines = [view for view in self.views if view.purpose is Purpose.HEADLINE]
         return " ".join(str(view.content(subject)) for view in headlines)
@@ -159,14 +161,6 @@ class Result(ABC):
     def notices_for(self, subject: Subject[Any]) -> Sequence[Notice]:
         """Return the notices, with any that follow from the subject's picks."""
         return self.notices
-
-    def methods(self, subject: Subject[Any], references: References) -> str:
-        return " ".join(self.analysis.methods(subject, references))
-
-    def again(
-        self, registry: Registry, engine: Engine | None = None, control: Control | None = None
-    ) -> "Result":
-        return self.analysis.repeat(self, registry, engine, control)
 
     def as_run(self) -> Self:
         """Return this result with a request that repeats it, whichever defaults have changed since it was saved."""
@@ -194,3 +188,15 @@ class Result(ABC):
     @cached_property
     def _memory(self) -> dict[Hashable, Any]:
         return {}
+
+
+class SingleTableResult(Result):
+    data: Dataset
+
+    @property
+    def datasets(self) -> Sequence[Dataset]:
+        return [self.data]
+
+    @property
+    def table_to_open(self) -> Dataset:
+        return self.data

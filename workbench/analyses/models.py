@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self
 
-from workbench.analyses.analysis import Analysis
+from workbench.analyses.analysis import Analysis, R
 from workbench.analyses.as_run import as_run
 from workbench.errors import Refusal
 from workbench.evaluation.outcome import Outcome
@@ -15,7 +15,7 @@ from workbench.registry import Configured, ModelSpec, Registry, Step, Supervised
 from workbench.wording import quoted, suggestion
 
 
-class ModelAnalysis(Analysis):
+class ModelAnalysis(Analysis[R]):
     """A request that is a dataclass with these three fields."""
 
     models: tuple[ModelSpec, ...]
@@ -56,7 +56,7 @@ class ModelAnalysis(Analysis):
         return [replace(model, steps=(*shared, *model.steps)) for model in configured]
 
 
-class ValidationAnalysis(ModelAnalysis):
+class ValidationAnalysis(ModelAnalysis[R]):
     """A request to test models that predict an outcome."""
 
     validation: Validation

@@ -13,7 +13,7 @@ from workbench.engine import Control, Engine
 from workbench.errors import Refusal
 from workbench.registry import Registry, TextView
 
-# A view of any evaluation serves a run of Classify, whose subject is also the subject of an evaluation.
+# A view of a general kind of result, such as `Evaluation`, also serves each of its subclasses.
 R = TypeVar("R", contravariant=True)
 R_co = TypeVar("R_co", covariant=True)
 JsonKeys: TypeAlias = Mapping[str, Any]

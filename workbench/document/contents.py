@@ -78,7 +78,7 @@ def _methods(runs: Sequence[Subject[Result]], references: References) -> Iterato
     yield Heading("Methods")
     numbers_by_text: dict[str, list[str]] = {}
     for number, run in enumerate(runs, 1):
-        text = run.result.methods(replace(run, picks=run.choices.last_picks), references)
+        text = methods_text(run, references)
         numbers_by_text.setdefault(text, []).append(str(number))
     for text, numbers in numbers_by_text.items():
         lead = f"{'Runs' if len(numbers) > 1 else 'Run'} {listed(numbers)}."
@@ -86,6 +86,11 @@ def _methods(runs: Sequence[Subject[Result]], references: References) -> Iterato
     libraries = listed([f"{name} {version(name)}" for name in LIBRARIES])
     software = f"Clinical ML Workbench {__version__} on Python {platform.python_version()}, with {libraries}"
     yield Text(f"This report was made by {software}.", lead="Software.")
+
+
+def methods_text(run: Subject[Result], references: References) -> str:
+    """Return the paragraph that says what the run did."""
+    return " ".join(run.result.analysis.methods(replace(run, picks=run.choices.last_picks), references))
 
 
 def _results(runs: Sequence[Subject[Result]]) -> Iterator[Part]:

@@ -7,7 +7,7 @@ from workbench.analyses.study.result import StudyResult
 from workbench.display.references import References
 from workbench.display.view import Medium, Subject
 from workbench.document import write_report
-from workbench.document.contents import run_parts
+from workbench.document.contents import methods_text, run_parts
 from workbench.registry import Registry
 
 
@@ -17,5 +17,5 @@ def write_study_report(
     """Write every view of the study, followed by its runs. The report holds patients' rows only with `rows`."""
     study = result.study
     subject: Subject[Result] = Subject(result, Medium.REPORT, is_private=not rows, registry=registry)
-    preface = [*study.introduction, result.methods(subject, References()), *run_parts(subject)]
+    preface = [*study.introduction, methods_text(subject, References()), *run_parts(subject)]
     write_report(result.runs, path, study.title, rows, preface, metric=study.metric, registry=registry)

@@ -32,7 +32,7 @@ def restore(project: Project, registry: Registry) -> Restored:
         return State(data.as_read, profile_once(data), installed)
 
     def run_of(title: str, result: Result) -> Run:
-        data = result.analysis.table_of(result)
+        data = result.table_to_open
         if data is None:
             return Run(result, None, title)
         steps = result.analysis.shared_steps

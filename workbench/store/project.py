@@ -39,4 +39,4 @@ def repeat(
     project: Project, registry: Registry, engine: Engine | None = None, control: Control | None = None
 ) -> list[Result]:
     """Return the result of running every run again, on the tables in the project. No table is read from its file."""
-    return [result.again(registry, engine, control) for result in project.results]
+    return [result.analysis.repeat(result, registry, engine, control) for result in project.results]

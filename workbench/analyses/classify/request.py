@@ -33,7 +33,7 @@ from workbench.registry import ModelSpec, Registry
 
 
 @dataclass(frozen=True)
-class Classify(SingleTableAnalysis, ValidationAnalysis):
+class Classify(SingleTableAnalysis[ClassifyResult], ValidationAnalysis[ClassifyResult]):
     source: Source
     models: tuple[ModelSpec, ...]
     steps: tuple[str, ...] = ()
@@ -103,7 +103,7 @@ class Classify(SingleTableAnalysis, ValidationAnalysis):
         as_fitted = apply_edits(data.as_read, *self.source.edits)
         return self.run(registry, as_fitted, engine, control, test=result.test).scored_for(result.outcome)
 
-    def views(self, result: ClassifyResult) -> Sequence[View[Any]]:
+    def views(self, result: ClassifyResult) -> Sequence[View[ClassifyResult]]:
         return views_of(result)
 
     def methods(self, subject: Subject[ClassifyResult], references: References) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from workbench.analyses.analysis import Result, SingleTableAnalysis
+from workbench.analyses.analysis import SingleTableAnalysis, SingleTableResult
 from workbench.analyses.models import ValidationAnalysis
 from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits
@@ -22,8 +22,8 @@ from workbench.outcomes.kinds import outcome_of
 
 
 @dataclass(frozen=True, eq=False)
-class ClassifyResult(Result, Evaluation):
-    analysis: ValidationAnalysis
+class ClassifyResult(SingleTableResult, Evaluation):
+    analysis: ValidationAnalysis["ClassifyResult"]
     data: Dataset
     tested_data: Dataset
     tested: TestedRows
@@ -43,10 +43,6 @@ class ClassifyResult(Result, Evaluation):
     @property
     def title(self) -> str:
         return f"{self.outcome.task} of {self.data.name}"
-
-    @property
-    def datasets(self) -> Sequence[Dataset]:
-        return [self.data]
 
     @property
     def viewed_models(self) -> Sequence[ModelResult]:

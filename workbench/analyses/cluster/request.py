@@ -28,7 +28,7 @@ from workbench.wording import quoted
 
 
 @dataclass(frozen=True)
-class Cluster(SingleTableAnalysis, ModelAnalysis):
+class Cluster(SingleTableAnalysis[ClusterResult], ModelAnalysis[ClusterResult]):
     source: Source
     models: tuple[ModelSpec, ...]
     steps: tuple[str, ...] = ()
@@ -74,7 +74,7 @@ class Cluster(SingleTableAnalysis, ModelAnalysis):
     ) -> ClusterResult:
         return self.run(registry, result.data, engine, control)
 
-    def views(self, result: ClusterResult) -> Sequence[View[Any]]:
+    def views(self, result: ClusterResult) -> Sequence[View[ClusterResult]]:
         return VIEWS
 
     def methods(self, subject: Subject[ClusterResult], references: References) -> Iterator[str]:

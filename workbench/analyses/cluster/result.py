@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.extmath import randomized_svd
 
-from workbench.analyses.analysis import Result
+from workbench.analyses.analysis import SingleTableResult
 from workbench.analyses.cluster.metrics import CLUSTER_METRICS
 from workbench.analyses.cluster.partition import Matching, Partition
 from workbench.analyses.models import ModelAnalysis
@@ -85,8 +85,8 @@ class Clusters:
 
 
 @dataclass(frozen=True, eq=False)
-class ClusterResult(Result):
-    analysis: ModelAnalysis
+class ClusterResult(SingleTableResult):
+    analysis: ModelAnalysis["ClusterResult"]
     data: Dataset
     models: tuple[Clusters, ...]
     notices: tuple[Notice, ...]
@@ -97,10 +97,6 @@ class ClusterResult(Result):
     @property
     def title(self) -> str:
         return f"Clustering of {self.data.name}"
-
-    @property
-    def datasets(self) -> Sequence[Dataset]:
-        return [self.data]
 
     @property
     def viewed_models(self) -> Sequence[Clusters]:

@@ -30,7 +30,7 @@ VIEWS = views_with(DIRECTION)
 
 
 @dataclass(frozen=True)
-class ImportScores(Analysis):
+class ImportScores(Analysis["ImportedScores"]):
     path: str
     """The file, which has a row for each table and a column for each model."""
 
@@ -45,7 +45,7 @@ class ImportScores(Analysis):
     ) -> "ImportedScores":
         return result
 
-    def views(self, result: "ImportedScores") -> Sequence[View[Any]]:
+    def views(self, result: "ImportedScores") -> Sequence[View["ImportedScores"]]:
         return VIEWS
 
     def methods(self, subject: Subject["ImportedScores"], references: References) -> Iterator[str]:

@@ -36,7 +36,7 @@ VIEWS = views_with(METRIC)
 
 
 @dataclass(frozen=True)
-class Compare(ValidationAnalysis):
+class Compare(ValidationAnalysis[CompareResult]):
     sources: tuple[Source, ...]
     models: tuple[ModelSpec, ...]
     steps: tuple[str, ...] = ()
@@ -122,7 +122,7 @@ class Compare(ValidationAnalysis):
         tables = [Refusal(table.error) if table.data is None else table.data for table in result.tables]
         return self.run(registry, tables, engine, control)
 
-    def views(self, result: CompareResult) -> Sequence[View[Any]]:
+    def views(self, result: CompareResult) -> Sequence[View[CompareResult]]:
         return VIEWS
 
     def methods(self, subject: Subject[CompareResult], references: References) -> Iterator[str]:

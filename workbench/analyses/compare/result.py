@@ -67,7 +67,7 @@ class TableResult:
 
 @dataclass(frozen=True, eq=False)
 class CompareResult(Comparison):
-    analysis: ValidationAnalysis
+    analysis: ValidationAnalysis["CompareResult"]
     names: tuple[str, ...]
     """The models' SPECs, made distinct."""
     models: tuple[Configured, ...]

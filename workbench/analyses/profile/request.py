@@ -28,7 +28,7 @@ from workbench.registry import Registry
 
 
 @dataclass(frozen=True)
-class Describe(SingleTableAnalysis):
+class Describe(SingleTableAnalysis[Profile]):
     source: Source
     steps: tuple[str, ...] = ()
     """The SPECs of the steps to preview."""
@@ -58,7 +58,7 @@ class Describe(SingleTableAnalysis):
     ) -> Profile:
         return self.run(result.data)
 
-    def views(self, result: Profile) -> Sequence[View[Any]]:
+    def views(self, result: Profile) -> Sequence[View[Profile]]:
         return VIEWS
 
     def methods(self, subject: Subject[Profile], references: References) -> Iterator[str]:

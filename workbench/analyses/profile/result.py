@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from workbench.analyses.analysis import Result, SingleTableAnalysis
+from workbench.analyses.analysis import SingleTableAnalysis, SingleTableResult
 from workbench.analyses.profile.columns import ColumnProfile
 from workbench.analyses.profile.shading import Shading
 from workbench.data.dataset import Dataset
@@ -15,8 +15,8 @@ from workbench.outcomes.classes.distribution import imbalance_ratio
 
 
 @dataclass(frozen=True, eq=False)
-class Profile(Result):
-    analysis: SingleTableAnalysis
+class Profile(SingleTableResult):
+    analysis: SingleTableAnalysis["Profile"]
     data: Dataset
     outcome: Outcome | None
     """It is `None` if the table has no target."""
@@ -30,10 +30,6 @@ class Profile(Result):
     @property
     def title(self) -> str:
         return f"Description of {self.data.name}"
-
-    @property
-    def datasets(self) -> Sequence[Dataset]:
-        return [self.data]
 
     @property
     def steps(self) -> Sequence[str]:

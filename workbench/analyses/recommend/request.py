@@ -89,7 +89,7 @@ class Recommend(SeededAnalysis):
     ) -> Recommendation:
         return self.run(registry, result.data, control)
 
-    def views(self, result: Recommendation) -> Sequence[View[Any]]:
+    def views(self, result: Recommendation) -> Sequence[View[Recommendation]]:
         return VIEWS
 
     def methods(self, subject: Subject[Recommendation], references: References) -> Iterator[str]:

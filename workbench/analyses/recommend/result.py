@@ -1,12 +1,11 @@
 """What a run of Meta-learn leaves behind: a forecast for each classifier, and what it rests on."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from workbench.analyses.analysis import Result, SingleTableAnalysis
+from workbench.analyses.analysis import SingleTableAnalysis, SingleTableResult
 from workbench.analyses.classify.request import Classify
 from workbench.analyses.recommend.knowledge import Knowledge
 from workbench.data.dataset import Dataset
@@ -16,14 +15,14 @@ from workbench.registry import ModelSpec
 SHORTLIST = 3
 
 
-class SeededAnalysis(SingleTableAnalysis):
+class SeededAnalysis(SingleTableAnalysis["Recommendation"]):
     """What a recommendation needs to know of its request."""
 
     seed: int
 
 
 @dataclass(frozen=True, eq=False)
-class Recommendation(Result):
+class Recommendation(SingleTableResult):
     analysis: SeededAnalysis
     data: Dataset
     character: pd.Series
@@ -44,10 +43,6 @@ class Recommendation(Result):
     @property
     def title(self) -> str:
         return f"Recommendation for {self.data.name}"
-
-    @property
-    def datasets(self) -> Sequence[Dataset]:
-        return [self.data]
 
     @property
     def shortlist(self) -> list[str]:

@@ -29,7 +29,7 @@ Watcher = Callable[[StudyResult], None]
 
 
 @dataclass(frozen=True)
-class RunStudy(Analysis):
+class RunStudy(Analysis[StudyResult]):
     study: Study
     folder: Path | None = None
     """Where its tables are. For those that are not there, bundled editions stand in."""
@@ -69,7 +69,7 @@ class RunStudy(Analysis):
         means = Means(registry, engine, control or Control(), kept=None, metric=self.study.metric)
         return self._run_parts(result.places, dict(result.loaded), means, watch=None)
 
-    def views(self, result: StudyResult) -> Sequence[View[Any]]:
+    def views(self, result: StudyResult) -> Sequence[View[StudyResult]]:
         return views_of(result)
 
     def methods(self, subject: Subject[StudyResult], references: References) -> Iterator[str]:

@@ -24,7 +24,7 @@ Loaded = dict[tuple[str, ...], Dataset]
 
 @dataclass(frozen=True, eq=False)
 class StudyResult(Result):
-    analysis: Analysis
+    analysis: Analysis["StudyResult"]
     study: Study
     places: Mapping[str, Place]
     findings: tuple[Findings, ...] = ()
