@@ -9,13 +9,18 @@ from workbench.analyses.question import question_notices
 from workbench.data.dataset import Dataset
 from workbench.data.edits.rows import duplicated
 from workbench.data.guessing.afterwards import gives_class_away
+from workbench.data.guessing.restated_number import near_copies
+from workbench.data.guessing.sample import Sample, sample_size
 from workbench.data.matrix import Matrix
 from workbench.data.notices import Fix, Notice, answered, doubt, note
-from workbench.data.schema import Role
+from workbench.data.schema import Kind, Role
+from workbench.outcomes.kinds import outcome_of
 from workbench.wording import count, quoted
 
 RARE_CLASS = 10
 ROWS_CHECKED = 5_000
+MOST_NAMED = 10
+IGNORE_IT = "If it is not known before the outcome, set its role to ignored."
 
 
 def table_notices(data: Dataset, matrix: Matrix) -> list[Notice]:
@@ -57,7 +62,11 @@ def table_notices(data: Dataset, matrix: Matrix) -> list[Notice]:
 def leak_notices(data: Dataset, matrix: Matrix) -> list[Notice]:
     """Return what bears on whether a score can be believed. The matrix's `y` holds classes."""
     put_back = [column.name for column in data.schema.inputs if column.reason]
-    notices = giveaway_notices(matrix, put_back) + question_notices(data)
+    copies = [name for name in _near_copies_of_outcome(data) if name not in put_back]
+    notices = [
+        doubt(f"'{name}' is nearly a copy of the outcome. {IGNORE_IT}") for name in copies[:MOST_NAMED]
+    ]
+    notices += giveaway_notices(matrix, [*put_back, *copies]) + question_notices(data)
     for group in data.schema.groups:
         sizes = f"{count(data.frame[group.name].nunique(), 'value')} in {count(len(data), 'row')}"
         notices.append(
@@ -74,6 +83,18 @@ def leak_notices(data: Dataset, matrix: Matrix) -> list[Notice]:
     return notices
 
 
+def _near_copies_of_outcome(data: Dataset) -> list[str]:
+    """Return the numeric inputs that follow a measurement of the outcome almost without error."""
+    measurements = outcome_of(data).measurements if data.schema.target else ()
+    inputs = [column for column in data.schema.inputs if column.kind is Kind.NUMERIC]
+    copies = []
+    for measurement in measurements:
+        y = data.frame[measurement].to_numpy(float)
+        rows = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(y)))[: sample_size(len(inputs))]
+        copies += near_copies(Sample.of_table(data, inputs, rows), y[rows])
+    return copies
+
+
 def _seems_oversampled(data: Dataset, matrix: Matrix) -> bool:
     sizes = {rows for rows in data.class_counts.values() if rows}
     if len(sizes) != 1 or data.edits:
@@ -84,7 +105,7 @@ def _seems_oversampled(data: Dataset, matrix: Matrix) -> bool:
 
 
 def giveaway_notices(matrix: Matrix, named_already: Collection[str] = ()) -> list[Notice]:
-    """Name the inputs that, each alone, predict the class almost without error.
+    """Name the inputs that, each alone, predict the outcome almost without error.
 
     Where the evidence is strong such a column is no input. These are the rest, as in a very small table.
     """
@@ -96,10 +117,9 @@ def giveaway_notices(matrix: Matrix, named_already: Collection[str] = ()) -> lis
     telling = [
         matrix.features[position].name for position in np.flatnonzero(gives_class_away(matrix.X[rows], y))
     ]
-    advice = "If it is not known before the outcome, set its role to ignored."
     return [
-        doubt(f"'{name}' alone gives the class away. {advice}")
-        for name in telling[:10]
+        doubt(f"'{name}' alone gives the outcome away. {IGNORE_IT}")
+        for name in telling[:MOST_NAMED]
         if name not in named_already
     ]
 

@@ -4,7 +4,7 @@ Each of these puts the patients in the same order as the outcome does. An honest
 """
 
 from bisect import bisect_right
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,9 @@ MOST_SLIPS = 0.03
 """The share of rows that may be out of order, as typing errors are."""
 FEWEST_ROWS_PER_BAND = 5
 """With fewer, labels could be put in the outcome's order whatever they mean."""
+NEAR_COPY_CORRELATION = 0.99
+MOST_SWAPS_OF_NEAR_COPY = 0.1
+FEWEST_ROWS_FOR_DOUBT = 20
 
 
 def restatements_of_number(sample: SampledRows, y: np.ndarray) -> dict[str, str]:
@@ -24,7 +27,9 @@ def restatements_of_number(sample: SampledRows, y: np.ndarray) -> dict[str, str]
     if len(y) < FEWEST_ROWS:
         return {}
     found = {}
-    for name, kind, may_follow in zip(sample.names, sample.kinds, _may_follow(sample.X, y), strict=True):
+    for name, kind, may_follow in zip(
+        sample.names, sample.kinds, _may_follow(sample.X, y, MOST_SLIPS), strict=True
+    ):
         if kind is not Kind.NOMINAL and not may_follow:
             continue
         known = ~np.isnan(sample[name])
@@ -46,7 +51,25 @@ def restatements_of_number(sample: SampledRows, y: np.ndarray) -> dict[str, str]
     return found
 
 
-def _may_follow(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+def near_copies(sample: Sample, y: np.ndarray) -> list[str]:
+    """Return the measurements whose rank correlation with `y` is nearly perfect, as that of a noisy copy is.
+
+    An honest predictor can be as close, so this is ground for a doubt and no more.
+    """
+    if len(y) < FEWEST_ROWS_FOR_DOUBT:
+        return []
+    found = []
+    for name in compress(sample.names, _may_follow(sample.X, y, MOST_SWAPS_OF_NEAR_COPY)):
+        known = ~np.isnan(sample[name])
+        pairs = pd.DataFrame({"input": sample[name][known], "outcome": y[known]})
+        if len(pairs) < FEWEST_ROWS_FOR_DOUBT or pairs.nunique().min() <= MOST_LABELS:
+            continue
+        if abs(pairs.corr("spearman").to_numpy()[0, 1]) >= NEAR_COPY_CORRELATION:
+            found.append(name)
+    return found
+
+
+def _may_follow(X: np.ndarray, y: np.ndarray, slips: float) -> np.ndarray:
     """Return which columns seldom fall, or seldom rise, as `y` rises. This quick test spares most the exact one."""
     order = np.argsort(y)
     lag = len(y) // 10
@@ -54,7 +77,7 @@ def _may_follow(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     higher = order[lag:]
     changes = (X[higher] - X[lower])[y[higher] > y[lower]]
     against_the_trend = np.minimum((changes > 0).sum(axis=0), (changes < 0).sum(axis=0))
-    return against_the_trend <= 2 * MOST_SLIPS * len(y)  # a row is in two pairs
+    return against_the_trend <= 2 * slips * len(y)  # a row is in two pairs
 
 
 def _is_monotone(values: np.ndarray, y: np.ndarray) -> bool:
