@@ -40,12 +40,3 @@ def unexpected(error: BaseException) -> str:
     """Log the traceback of a fault of ours, and return a sentence about it for the user."""
     logging.getLogger(__name__).error("Unexpected error", exc_info=error)
     return f"Something unexpected went wrong: {explain(error).removesuffix('.')}."
-
-
-def failure_reason(error: Exception) -> str:
-    """Return why one model failed, so that the others can go on. `Stopped` is raised again."""
-    if isinstance(error, Stopped):
-        raise error
-    if not isinstance(error, Refusal):
-        logging.getLogger(__name__).info("A model failed", exc_info=error)
-    return explain(error)

@@ -13,8 +13,8 @@ from workbench_plugins.views import in_own_units
 
 TITLE = "Coefficients with intervals"
 FEWEST_PATIENTS_PER_WEIGHT = 2
-FEWEST_GROUPS_PER_LABEL = 5
-"""A cluster-robust interval is far too narrow for a label that few groups have."""
+FEWEST_PATIENTS_PER_LABEL = 5
+"""With fewer, a coefficient is little but those patients' outcomes, and a cluster-robust interval is far too narrow."""
 ROUNDING_ERROR = 1e-10
 """An amount below this share of the outcome's spread is none."""
 
@@ -66,7 +66,7 @@ def _unpenalised(table: Matrix) -> TableView:
     design = Design.of(table)
     _check_patients(design)
     design.check_groups()
-    _check_groups_of_labels(design)
+    _check_labels(design)
     X, scales = design.standardised()
     deviations = design.y - design.y.mean()
     fit = fit_least_squares(X, deviations, design.groups)
@@ -100,19 +100,17 @@ def _check_patients(design: Design) -> None:
         )
 
 
-def _check_groups_of_labels(design: Design) -> None:
-    """Refuse a label, or a reference label, that few groups have."""
-    if design.groups is None:
-        return
+def _check_labels(design: Design) -> None:
+    """Refuse a label, or a reference label, that few patients have."""
     rows_of_label: dict[str, np.ndarray] = {}
     for term in design.terms:
         if term.is_label:
             rows_of_label[term.name] = term.values
             rows_of_label[term.against] = rows_of_label.get(term.against, True) & ~term.values
     for label, has_label in rows_of_label.items():
-        groups = design.patients_among(has_label)
-        if groups < FEWEST_GROUPS_PER_LABEL:
+        patients = design.patients_among(has_label)
+        if patients < FEWEST_PATIENTS_PER_LABEL:
             raise Refusal(
-                f"'{label}' occurs in {count(groups, 'group')}, and allowing for grouped rows needs "
-                f"{FEWEST_GROUPS_PER_LABEL}. Merge that label with another."
+                f"'{label}' occurs in {count(patients, design.unit)}{design.after_dropping}, and an interval "
+                f"needs {FEWEST_PATIENTS_PER_LABEL}. Merge that label with another."
             )

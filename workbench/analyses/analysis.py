@@ -13,9 +13,10 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import pandas as pd
 
+from workbench.analyses.privacy import any_scored_on_few_rows, could_tell_of_patients, has_few_rows
 from workbench.data.dataset import Dataset
 from workbench.data.notices import Notice
-from workbench.data.privacy import could_tell_of_patients, shareable_source
+from workbench.data.privacy import shareable_source
 from workbench.data.source import Source
 from workbench.display.choices import Choices
 from workbench.display.references import References
@@ -178,6 +179,13 @@ class Result(ABC):
     def data_is_telling(self) -> bool:
         """Whether even a summary of its tables could tell of single patients."""
         return any(map(could_tell_of_patients, self.datasets))
+
+    @property
+    def rests_on_few_rows(self) -> bool:
+        """Whether it learned from, or was scored on, so few rows that any finding all but gives them."""
+        if any(has_few_rows(data, needs_outcome=self.needs_outcome) for data in self.datasets):
+            return True
+        return any_scored_on_few_rows(model for _, model in self.tested_models())
 
     def remembered(self, key: Hashable, work: Callable[[], T]) -> T:
         """Return what slow work gives. It is done once, so that a report need not repeat the window's."""

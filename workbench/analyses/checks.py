@@ -10,7 +10,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits.rows import duplicated
 from workbench.data.guessing.afterwards import gives_class_away
 from workbench.data.guessing.restated_number import near_copies
-from workbench.data.guessing.sample import Sample, sample_size
+from workbench.data.guessing.sample import SampledRows, sample_size
 from workbench.data.matrix import Matrix
 from workbench.data.notices import Fix, Notice, answered, doubt, note
 from workbench.data.schema import Kind, Role
@@ -91,7 +91,7 @@ def _near_copies_of_outcome(data: Dataset) -> list[str]:
     for measurement in measurements:
         y = data.frame[measurement].to_numpy(float)
         rows = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(y)))[: sample_size(len(inputs))]
-        copies += near_copies(Sample.of_table(data, inputs, rows), y[rows])
+        copies += near_copies(SampledRows.of_table(data, inputs, rows), y[rows])
     return copies
 
 

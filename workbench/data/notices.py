@@ -1,11 +1,15 @@
 """What the user should know of a table or a run, together with what would settle it."""
 
+import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Self
 
 from workbench.data.options import ReadOptions
+from workbench.errors import Refusal, Stopped, explain
+
+REASON_WITHHELD = "The reason is not shown, in case it quotes a cell."
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,11 @@ class Notice(str):
         shareable = self.shareable and f"{name}: {self.shareable}"
         return Notice(f"{name}: {self}", shareable, severity=self.severity)
 
+    def after(self, opening: str) -> "Notice":
+        """Return this notice behind a sentence that quotes no patient."""
+        shareable = f"{opening} {self.shareable}".strip()
+        return Notice(f"{opening} {self}", shareable, self.fixes, self.severity)
+
 
 def note(text: str) -> Notice:
     """Return a remark that quotes no patient."""
@@ -73,6 +82,34 @@ def answered(text: str) -> Notice:
 def failure(text: str) -> Notice:
     """Return word of something that failed, which quotes no patient."""
     return Notice(text, text, severity=Severity.FAILURE)
+
+
+def reason_of(error: BaseException) -> Notice:
+    """Return why something failed. The words of another's exception are not shareable, as they may quote a cell."""
+    text = explain(error)
+    return Notice(text, _shareable_reason(error), severity=Severity.FAILURE)
+
+
+def _shareable_reason(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return explain(error)
+    if not isinstance(error, Refusal):
+        return REASON_WITHHELD
+    if error.args and isinstance(error.args[0], Notice):
+        return error.args[0].shareable or REASON_WITHHELD
+    # A refusal may pass on the words of its cause.
+    if error.__cause__ and _shareable_reason(error.__cause__) == REASON_WITHHELD:
+        return REASON_WITHHELD
+    return explain(error)
+
+
+def failure_reason(error: Exception) -> Notice:
+    """Return why one model failed, so that the others can go on. `Stopped` is raised again."""
+    if isinstance(error, Stopped):
+        raise error
+    if not isinstance(error, Refusal):
+        logging.getLogger(__name__).info("A model failed", exc_info=error)
+    return reason_of(error)
 
 
 def gravest_first(notices: Iterable[Notice]) -> tuple[Notice, ...]:

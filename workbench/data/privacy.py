@@ -8,9 +8,15 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits import describe_edit, resolve
 from workbench.data.schema import Column
 from workbench.data.source import Source
+from workbench.data.yes_no import is_yes_no
 
 FEWEST_ROWS = 5
 """A summary of fewer rows all but gives the rows."""
+
+
+def is_few(rows: int) -> bool:
+    """Return whether there are rows, but too few to be summed up."""
+    return 0 < rows < FEWEST_ROWS
 
 
 def names_rows(data: Dataset, column: Column) -> bool:
@@ -22,9 +28,16 @@ def has_names(data: Dataset) -> bool:
     return any(names_rows(data, column) for column in data.schema.inputs)
 
 
-def could_tell_of_patients(data: Dataset) -> bool:
-    """Return whether the table has labels that may be names, or a class too small to be described."""
-    return has_names(data) or any(0 < size < FEWEST_ROWS for size in data.class_counts.values())
+def inputs_with_rare_labels(data: Dataset) -> list[Column]:
+    """Return the inputs of which only a few of the rows with an outcome have some label, or some answer."""
+    target = data.schema.target
+    has_outcome = data.frame[target.name].notna() if target else slice(None)
+    return [
+        column
+        for column in data.schema.inputs
+        if column.labels or is_yes_no(column, data.frame[column.name])
+        if any(map(is_few, data.frame[column.name][has_outcome].value_counts()))
+    ]
 
 
 def edit_words(data: Dataset, text: str, *, is_private: bool) -> str:

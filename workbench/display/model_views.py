@@ -7,12 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from workbench.data.privacy import inputs_with_rare_labels
 from workbench.display.model_charts import curve_chart, dendrogram_chart
+from workbench.display.rare_labels import speaks_of, without_lines_on
 from workbench.display.table import Table
 from workbench.display.trees import TreeDrawing
 from workbench.display.view import Figure, Medium, Option, Subject, View, if_asked
 from workbench.errors import Refusal
 from workbench.registry import CurveView, DendrogramView, PluginView, TableView, TextView, TreeView
+
+TELLING = "What the model learned could tell of single patients."
 
 
 def table_of(view: PluginView) -> Table:
@@ -68,10 +72,23 @@ def _part(subject: Subject[Any]) -> PluginView:
     model = subject.model
     if PART.id not in subject.picks:
         raise Refusal(f"{model.configured.plugin.title} has no inner workings to show.")
+    view = model.views[subject.picks[PART.id]]
+    return _shareable(view, subject) if subject.is_private else view
+
+
+def _shareable(view: PluginView, subject: Subject[Any]) -> PluginView:
+    """Return as much of the view as tells of no single patient, or refuse it."""
     # What a model learned names the inputs' labels, and may describe each class.
-    if subject.is_private and (model.configured.plugin.holds_rows or subject.result.data_is_telling):
-        raise Refusal("What the model learned could tell of single patients.")
-    return model.views[subject.picks[PART.id]]
+    if subject.model.configured.plugin.holds_rows or subject.result.data_is_telling:
+        raise Refusal(TELLING)
+    inputs = inputs_with_rare_labels(subject.result.data)
+    if not inputs:
+        return view
+    if isinstance(view, TableView):
+        view = without_lines_on(view, inputs)
+    if speaks_of(table_of(view), inputs):
+        raise Refusal(TELLING)
+    return view
 
 
 def _content(subject: Subject[Any]) -> Table:

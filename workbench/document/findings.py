@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from workbench.data.notices import reason_of
+from workbench.data.privacy import FEWEST_ROWS
 from workbench.display.chart import Chart
 from workbench.display.placing import Placed, placed_for_model, placed_for_run
 from workbench.display.table import Table
@@ -16,10 +18,16 @@ MOST_LINES = 45
 MOST_PATIENTS = 2_000
 MOST_DETAILED = 6
 """With more models in a run than this, each gets only the views that were asked for."""
+TOO_FEW_ROWS = (
+    f"The results are not shown: some rest on under {FEWEST_ROWS} rows, and so could tell of single patients."
+)
 
 
 def findings(subject: Subject[Any]) -> Iterator[Part]:
     """Yield the tables, figures and sentences of one run."""
+    if subject.is_private and subject.result.rests_on_few_rows:
+        yield Text(TOO_FEW_ROWS, "notice")
+        return
     views = subject.result.views
     yield from _parts(placed_for_run(views, subject), is_brief=subject.is_brief)
     models = [model for model in subject.result.viewed_models if not model.error]
@@ -40,7 +48,8 @@ def _parts(placed_views: Iterable[Placed], *, is_brief: bool) -> Iterator[Part]:
             except Refusal as refusal:
                 # A view that cannot be made is left out. If the user named it, the report says why.
                 if placed.is_named:
-                    yield Text(f"Not shown: {placed.view.title}. {refusal}", "notice")
+                    notice = reason_of(refusal).after(f"Not shown: {placed.view.title}.")
+                    yield Text(notice.shareable if placed.subject.is_private else str(notice), "notice")
 
 
 def _is_reported(placed: Placed, *, is_brief: bool) -> bool:

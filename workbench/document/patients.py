@@ -9,7 +9,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits import apply_edits, resolve
 from workbench.data.edits.rows import EDITS as ROW_EDITS
 from workbench.data.matrix import is_known, numbers
-from workbench.data.privacy import FEWEST_ROWS, edit_words, names_rows
+from workbench.data.privacy import FEWEST_ROWS, edit_words, is_few, names_rows
 from workbench.data.schema import Column, Kind
 from workbench.data.yes_no import is_yes_no
 from workbench.display.table import UNDEFINED, Table
@@ -60,6 +60,9 @@ def characteristics_table(name: str, data: Dataset, *, is_private: bool) -> Tabl
     title = f"Patient characteristics in {name}"
     notes = ["A label's percentage is of the known values. IQR: the first and third quartiles."]
     analysed = _analysed(data)
+    if is_private and is_few(int(analysed.sum())):
+        sizes = pd.DataFrame({"Characteristic": ["Rows"], "All": [int(analysed.sum())]})
+        return Table(title, sizes, f"Under {FEWEST_ROWS} rows are not described.")
     groups = [("All", analysed)]
     described = inputs[:MOST_INPUTS]
     if target and target.labels:

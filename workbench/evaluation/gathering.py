@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from workbench.data.notices import Notice, failure, note
-from workbench.errors import exit_refused, explain
+from workbench.data.notices import Notice, note, reason_of
+from workbench.errors import exit_refused
 from workbench.evaluation.cohort import Cohort
 from workbench.evaluation.records import ModelResult, Trial
 from workbench.evaluation.tested import TestedRows
@@ -26,7 +26,7 @@ def gather(
     """Return one model's trials as its result. `final` holds the model of all rows, if there is one."""
     errors = [trial.error for trial in [*folds, final] if trial.error]
     if errors:
-        return ModelResult(name, model, error=errors[0], notices=(failure(f"{name} failed. {errors[0]}"),))
+        return ModelResult(name, model, error=str(errors[0]), notices=(errors[0].after(f"{name} failed."),))
     drops = [trial.drops for trial in folds if trial.drops is not None]
     is_measured = not np.isnan(drops).all()
     result = ModelResult(
@@ -43,7 +43,7 @@ def gather(
     try:
         return _described(result, cohort)
     except Exception as error:
-        return _with_notices(result, note(f"{name} could not describe itself. {explain(error)}"))
+        return _with_notices(result, reason_of(error).after(f"{name} could not describe itself."))
 
 
 def _option_notices(name: str, model: Configured) -> Iterator[Notice]:

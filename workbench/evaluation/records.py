@@ -45,7 +45,7 @@ class Trial:
     prediction: Prediction | None = None
     model: Model | None = None
     seconds: float = 0.0
-    error: str | None = None
+    error: Notice | None = None
     search: Search | None = None
     drops: np.ndarray | None = None
     """What shuffling each input costs on the test rows, if that was asked for."""

@@ -7,8 +7,8 @@ from time import perf_counter
 import sklearn
 
 from workbench.data.matrix import Matrix
+from workbench.data.notices import failure_reason
 from workbench.engine import Control, Engine, StopFlag, Task
-from workbench.errors import failure_reason
 from workbench.evaluation.folds import Split
 from workbench.evaluation.importance import permutation_drops
 from workbench.evaluation.outcome import Outcome

@@ -80,7 +80,7 @@ def _measured(subject: Subject[ClassifyResult]) -> ModelResult:
         tester = ModelTester(plan, result.test, seed, subject.engine, subject.control)
         _, (measured,) = tester.run([(model.name, model.configured)], final=False, importance=True)
         if measured.error:
-            raise Refusal(measured.error)
+            raise Refusal(measured.notices[0])
         return measured
 
     return result.remembered(("importance", model.configured), measure)

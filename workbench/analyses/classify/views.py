@@ -12,6 +12,7 @@ from workbench.analyses.classify.tuning import TUNING_VIEWS
 from workbench.analyses.new_patients import prediction_table
 from workbench.analyses.options import METRIC, chosen_metric
 from workbench.analyses.question import answers
+from workbench.data.privacy import FEWEST_ROWS, is_few
 from workbench.display.model_views import MODEL_VIEW
 from workbench.display.table import Table
 from workbench.display.view import Medium, Purpose, Reported, Subject, View
@@ -53,6 +54,12 @@ def _run_record(subject: ClassifySubject) -> dict[str, Any]:
         "validation": str(result.validation),
         "seconds": result.seconds,
     }
+
+
+def _by_fold(subject: ClassifySubject) -> Table:
+    if subject.is_private and any(is_few(len(fold)) for fold in subject.result.tested.folds):
+        raise Refusal(f"A fold of under {FEWEST_ROWS} rows could tell of single patients.")
+    return tables.fold_table(subject.result, subject.model)
 
 
 def _differences(subject: ClassifySubject) -> Table:
@@ -98,7 +105,7 @@ BY_FOLD: View[ClassifyResult] = View(
     id="by-fold",
     title="By fold",
     page="Scores",
-    content=lambda subject: tables.fold_table(subject.result, subject.model),
+    content=_by_fold,
     record=lambda subject: {"by_fold": subject.result.outcome.by_fold(subject.model.scores)},
     applies=_is_scored,
     of_model=True,

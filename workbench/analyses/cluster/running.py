@@ -10,9 +10,8 @@ from workbench.analyses.cluster.fitting import find_clusters
 from workbench.analyses.cluster.result import Clusters, Projection
 from workbench.data.dataset import Dataset
 from workbench.data.matrix import Matrix, to_matrix
-from workbench.data.notices import Notice, failure, note
+from workbench.data.notices import Notice, failure_reason, note
 from workbench.engine import Control, Engine, StopFlag, Task, ThreadEngine
-from workbench.errors import failure_reason
 from workbench.evaluation.cohort import without_empty_columns
 from workbench.registry import Clusterer, Configured
 
@@ -43,7 +42,7 @@ def _clusters_or_failure(name: str, model: Configured, seed: int, matrix: Matrix
         return _clusters(name, model, seed, matrix, stop)
     except Exception as error:
         reason = failure_reason(error)
-        return Clusters(name, model, error=reason, notices=(failure(f"{name} failed. {reason}"),))
+        return Clusters(name, model, error=str(reason), notices=(reason.after(f"{name} failed."),))
 
 
 def _clusters(name: str, model: Configured, seed: int, matrix: Matrix, stop: StopFlag) -> Clusters:

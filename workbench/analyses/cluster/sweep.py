@@ -85,7 +85,7 @@ def sweep(
             chooser = with_most_clusters
     swept = run(counts, chooser.chosen)
     if all(clusters.error for clusters in swept):
-        raise Refusal(str(swept[0].error))
+        raise Refusal(swept[0].notices[0])
     scores = pd.DataFrame([result.objective_and_metrics(clusters) for clusters in swept], index=counts)
     return Sweep(scores, chooser.chosen_in_words)
 

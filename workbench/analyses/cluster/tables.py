@@ -10,7 +10,7 @@ from workbench.analyses.cluster.metrics import CLUSTER_METRICS
 from workbench.analyses.cluster.partition import NOISE, SILHOUETTE_ROWS, Matching, Partition
 from workbench.analyses.cluster.result import ClusterResult, Clusters
 from workbench.data.matrix import numbers
-from workbench.data.privacy import FEWEST_ROWS, has_names
+from workbench.data.privacy import FEWEST_ROWS, has_names, is_few
 from workbench.data.schema import Column, Kind, Role
 from workbench.data.yes_no import is_yes_no
 from workbench.display.table import UNDEFINED, Table, brief_number, data_table, labelled
@@ -88,8 +88,16 @@ def profile_table(result: ClusterResult, model: Clusters, *, is_private: bool = 
         name = f"{column.name} (not used)" if column.role is Role.TARGET else column.name
         values = numbers(data, column)
         holds_yes_no = is_yes_no(column, data.frame[column.name])
-        lines.append([name, *(_typical(column, values[rows], holds_yes_no) for rows in members.values())])
+        by_cluster = [values[rows] for rows in members.values()]
+        if is_private:
+            by_cluster = [_unless_few(of_cluster) for of_cluster in by_cluster]
+        lines.append([name, *(_typical(column, of_cluster, holds_yes_no) for of_cluster in by_cluster)])
     return Table("Cluster profiles", pd.DataFrame(lines, columns=["Attribute", *members]), " ".join(notes))
+
+
+def _unless_few(values: np.ndarray) -> np.ndarray:
+    """Return the values, or none if too few are known to be summed up."""
+    return values[:0] if is_few(np.count_nonzero(~np.isnan(values))) else values
 
 
 def _typical(column: Column, values: np.ndarray, holds_yes_no: bool) -> str:

@@ -51,7 +51,7 @@ def restatements_of_number(sample: SampledRows, y: np.ndarray) -> dict[str, str]
     return found
 
 
-def near_copies(sample: Sample, y: np.ndarray) -> list[str]:
+def near_copies(sample: SampledRows, y: np.ndarray) -> list[str]:
     """Return the measurements whose rank correlation with `y` is nearly perfect, as that of a noisy copy is.
 
     An honest predictor can be as close, so this is ground for a doubt and no more.
