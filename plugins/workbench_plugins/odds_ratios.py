@@ -35,7 +35,7 @@ def fitted_odds_ratios(fitted: Any, context: Context) -> list[PluginView]:
     for title, class_weights in log_odds.items():
         columns[title] = _exp([contrast.of(class_weights) for contrast in contrasts])
     note = (
-        "How many times the odds grow, with the other attributes held fixed. "
+        "How many times the odds grow, with the other inputs held fixed. "
         "The model's penalty pulls these ratios towards 1, so they have no intervals."
     )
     return [TableView("Odds ratios", columns, note)]
@@ -63,9 +63,7 @@ def _unpenalised(table: Matrix) -> TableView:
     X, scales = design.standardised()
     fit = fit_logistic(X, is_event, design.groups)
     if fit is None:
-        raise Refusal(
-            "The attributes separate the classes, wholly or in part, so some odds ratio is infinite."
-        )
+        raise Refusal("The inputs separate the classes, wholly or in part, so some odds ratio is infinite.")
 
     weights = fit.weights[1:] / scales
     errors = np.sqrt(np.diag(fit.covariance))[1:] / scales
@@ -89,7 +87,7 @@ def _check_events(design: Design, events: int) -> None:
         raise Refusal(
             f"The rarer outcome has {count(events, design.unit)}{design.after_dropping}: too few for "
             f"{count(len(design.terms), 'weight')}, at {FEWEST_EVENTS_PER_WEIGHT} each. "
-            "Use fewer attributes, or merge labels."
+            "Use fewer inputs, or merge labels."
         )
 
 
@@ -103,5 +101,5 @@ def _check_no_label_separates(design: Design, is_event: np.ndarray) -> None:
 
 
 def _exp(log_odds: Any) -> list[float]:
-    with np.errstate(over="ignore"):  # a unit may be far larger than the attribute's range
+    with np.errstate(over="ignore"):  # a unit may be far larger than the input's range
         return np.exp(log_odds).tolist()

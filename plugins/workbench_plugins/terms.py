@@ -98,7 +98,7 @@ class Design:
         groups = None if complete.groups is None else np.unique(complete.groups, return_inverse=True)[1]
         design = cls(complete.y, groups, _terms(complete), dropped=len(table) - len(complete))
         if not design.terms:
-            raise Refusal(f"No attribute varies{design.after_dropping}.")
+            raise Refusal(f"No input varies{design.after_dropping}.")
         return design
 
     @property
@@ -132,7 +132,7 @@ class Design:
         if sizes[0] < COLLINEAR:
             name = self.terms[np.abs(directions[:, 0]).argmax()].name
             raise Refusal(
-                f"'{name}' follows from other attributes, so their effects cannot be told apart. Leave one out."
+                f"'{name}' follows from other inputs, so their effects cannot be told apart. Leave one out."
             )
         return np.vstack([np.ones(len(self.y)), values / scales[:, None]]).T, scales
 
@@ -145,9 +145,7 @@ class Design:
             sentences.append("The intervals allow for rows of one group being alike.")
         if caveat:
             sentences.append(caveat)
-        sentences.append(
-            "They show association, not cause, and p is not corrected for the number of attributes."
-        )
+        sentences.append("They show association, not cause, and p is not corrected for the number of inputs.")
         return " ".join(sentences)
 
 
@@ -169,7 +167,7 @@ def _terms(table: Matrix) -> list[Term]:
             terms.append(term)
             if len(terms) > MOST_WEIGHTS:
                 raise Refusal(
-                    f"The fit would have over {MOST_WEIGHTS} weights. Choose the attributes beforehand."
+                    f"The fit would have over {MOST_WEIGHTS} weights. Choose the inputs beforehand."
                 )
     return terms
 

@@ -44,7 +44,7 @@ OPTIONS = (TUNE, *TUNING, *DECIDING, INNER_FOLDS)
 
 @dataclass(frozen=True)
 class Options:
-    """What any classifier can be asked for, beside its own parameters. `OPTIONS` declares them."""
+    """What any classifier or regressor can be asked for, beside its own parameters. `OPTIONS` declares them."""
 
     tune: str = TUNE.default
     tune_by: str = "brier"

@@ -6,7 +6,7 @@ from workbench.registry import Classifier, Context, Integer, Number, PluginView,
 from workbench_plugins.network_views import by_epoch, size_and_epochs
 from workbench_plugins.saved import records
 
-WIDTH = Integer("width", 3, "Neighbouring attributes that a filter sees at once.", high=25)
+WIDTH = Integer("width", 3, "Neighbouring inputs that a filter sees at once.", high=25)
 PARAMETERS = (
     Integer("units", 16, "The filters of a convolution, or the cells of an LSTM.", high=512, grid=(8, 32)),
     Number("rate", 0.01, "The size of a step.", low=1e-6, high=1, title="Learning rate"),
@@ -49,7 +49,7 @@ def network(id: str, help: str, citation: str) -> Classifier:
 
 
 PLUGINS = [
-    network("cnn", "A neural network that slides filters along a row's attributes.", LECUN),
-    network("lstm", "A neural network that reads a row's attributes in turn, with a memory.", HOCHREITER),
+    network("cnn", "A neural network that slides filters along a row's inputs.", LECUN),
+    network("lstm", "A neural network that reads a row's inputs in turn, with a memory.", HOCHREITER),
     network("cnn-lstm", "A neural network whose filters feed an LSTM.", f"{LECUN} {HOCHREITER}"),
 ]

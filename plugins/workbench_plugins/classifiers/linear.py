@@ -45,7 +45,7 @@ PLUGINS = [
     Classifier(
         id="logistic",
         title="Logistic regression",
-        help="Adds up weighted attributes to give the log-odds of each class, with a ridge penalty.",
+        help="Adds up weighted inputs to give the log-odds of each class, with a ridge penalty.",
         citation="le Cessie and van Houwelingen (1992), Ridge estimators in logistic regression, Appl. Stat. 41(1).",
         make=make_logistic,
         saved_types=records.LOGISTIC,

@@ -31,14 +31,14 @@ def views(fitted: Any, context: Context) -> list[PluginView]:
             rows.append((feature.name, "SD", *deviations))
     headings = ["Attribute", "Value", *(f"In {context.classes[label]}" for label in fitted.classes_)]
     columns = dict(zip(headings, zip(*rows, strict=True), strict=True))
-    return [TableView("Distributions", columns, "What the model expects of each attribute in each class.")]
+    return [TableView("Distributions", columns, "What the model expects of each input in each class.")]
 
 
 PLUGINS = [
     Classifier(
         id="naive-bayes",
         title="Naive Bayes",
-        help="Weighs each attribute's evidence as if they were independent. It skips gaps and needs few rows.",
+        help="Weighs each input's evidence as if they were independent. It skips gaps and needs few rows.",
         citation="John and Langley (1995), Estimating continuous distributions in Bayesian classifiers, UAI.",
         make=make,
         parameters=(

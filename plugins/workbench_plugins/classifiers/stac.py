@@ -100,7 +100,7 @@ def views(fitted: Any, context: Context) -> list[PluginView]:
         "Bits": fitted.lengths_.tolist(),
         "Share of bits": (fitted.lengths_ / max(fitted.bits_, 1)).tolist(),
     }
-    note = "An attribute has a bit for each step of its range. The more bits, the more it can weigh."
+    note = "An input has a bit for each step of its range. The more bits, the more it can weigh."
     return [TableView("Coding", columns, note)]
 
 
@@ -132,7 +132,7 @@ def _as_written(feature: Feature, value: float) -> str:
 DECIMALS = Integer(
     "decimals",
     None,
-    "Decimal places kept in all attributes. Auto keeps up to 2, and more of an input that this would erase.",
+    "Decimal places kept in all inputs. Auto keeps up to 2, and more of an input that this would erase.",
     low=0,
     high=15,
     grid=(0, 1, 2, 3),

@@ -64,7 +64,7 @@ class CodedClassifier(ClassifierMixin, MixedEstimator):
             if not (np.abs(steps).max() < EXACT_BELOW and lengths.sum() < EXACT_BELOW):
                 raise Refusal(
                     f"The values are too large to code exactly with decimals={self.decimals_}. "
-                    "Scale the attributes, or keep fewer decimals."
+                    "Scale the inputs, or keep fewer decimals."
                 )
         self.lengths_ = lengths.astype(np.int64)
         self.flattened_ = (lengths == 0) & (np.fmax.reduce(X) > np.fmin.reduce(X))

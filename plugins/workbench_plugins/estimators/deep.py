@@ -1,4 +1,4 @@
-"""Convolutional and recurrent networks that read a row's attributes as a sequence."""
+"""Convolutional and recurrent networks that read a row's inputs as a sequence."""
 
 from typing import Any
 
@@ -33,7 +33,7 @@ class _Layers(nn.Module):
             channels = units
         if "lstm" in architecture:
             self.lstm = nn.LSTM(channels, units, batch_first=True)
-        # Every step's output is used: an attribute is no less important for being early in the row.
+        # Every step's output is used: an input is no less important for being early in the row.
         self.dense = nn.Sequential(
             nn.Flatten(), nn.Linear(steps * units, 2 * units), nn.ReLU(), nn.Linear(2 * units, classes)
         )

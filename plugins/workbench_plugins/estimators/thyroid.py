@@ -6,7 +6,7 @@ from workbench_plugins.estimators.ensembles import Stack, Vote
 from workbench_plugins.estimators.trees.forest import RandomForest
 
 FORESTS = (("gini", "sqrt"), ("entropy", "sqrt"), ("gini", "half"), ("entropy", "half"))
-"""Each forest's criterion, and how many of the attributes it tries at a split."""
+"""Each forest's criterion, and how many of the inputs it tries at a split."""
 
 
 def ssc(

@@ -1,1 +1,1 @@
-"""Each module declares a way to rank attributes in `PLUGINS`."""
+"""Each module declares a way to rank inputs in `PLUGINS`."""

@@ -1,4 +1,4 @@
-"""Ranking attributes by what extremely randomised trees gain from them."""
+"""Ranking inputs by what extremely randomised trees gain from them."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ PLUGINS = [
     Ranker(
         id="extra-trees",
         title="Extra trees",
-        help="Each attribute's share of the impurity removed by randomised trees, which see attributes together.",
+        help="Each input's share of the impurity removed by randomised trees, which see inputs together.",
         make=make,
         parameters=(Integer("trees", 100, "The number of trees.", low=1, high=10_000),),
     )

@@ -1,4 +1,4 @@
-"""Ranking attributes one at a time, by information gain."""
+"""Ranking inputs one at a time, by information gain."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ PLUGINS = [
     Ranker(
         id="information-gain",
         title="Information gain",
-        help="The bits that each attribute, taken alone, tells about the class.",
+        help="The bits that each input, taken alone, tells about the class.",
         make=make,
     )
 ]

@@ -1,4 +1,4 @@
-"""The step that keeps only the attributes that rank best."""
+"""The step that keeps only the inputs that rank best."""
 
 from typing import Any
 
@@ -15,15 +15,13 @@ def make(settings: Settings, context: Context) -> Any:
 PLUGINS = [
     Step(
         id="select",
-        title="Select attributes",
-        help="Keeps the attributes that rank best. The ranking is made anew on each training part.",
+        title="Select inputs",
+        help="Keeps the inputs that rank best. The ranking is made anew on each training part.",
         make=make,
         saved_types=records.SELECT,
         parameters=(
-            Integer("k", 10, "How many attributes to keep.", title="Keep"),
-            PluginSpec(
-                "by", "information-gain", "How attributes are ranked.", kind="ranker", title="Rank by"
-            ),
+            Integer("k", 10, "How many inputs to keep.", title="Keep"),
+            PluginSpec("by", "information-gain", "How inputs are ranked.", kind="ranker", title="Rank by"),
         ),
         takes=Takes(nominal=True, missing=True),
         uses_classes=lambda settings: True,

@@ -165,7 +165,7 @@ def dominating_table(result: ClusterResult, model: Clusters) -> Table:
     return Table(
         title="Dominating attributes",
         frame=pd.DataFrame(lines, columns=headings).sort_values("Variance", ascending=False, kind="stable"),
-        note="Scaled from 0 to 1, an attribute with more variance has more say. "
+        note="Scaled from 0 to 1, an input with more variance has more say. "
         "Those with over two labels are left out.",
         help={
             "Between clusters": "The share of the variance that the clusters account for: "

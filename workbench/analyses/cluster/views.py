@@ -66,7 +66,7 @@ CONFUSION: View[ClusterResult] = View(
 )
 ATTRIBUTES: View[ClusterResult] = View(
     id="attributes",
-    title="Attributes",
+    title="Inputs",
     content=lambda subject: tables.dominating_table(subject.result, subject.model),
     of_model=True,
     printed=True,

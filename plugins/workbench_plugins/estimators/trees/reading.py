@@ -77,7 +77,7 @@ def path_view(fitted: C45, context: Context, row: np.ndarray) -> TableView:
 
 
 def _rules(fitted: C45, context: Context) -> Iterator[_Rule]:
-    """Yield the rules in the order of the leaves. Several tests of one attribute become one range."""
+    """Yield the rules in the order of the leaves. Several tests of one input become one range."""
     nodes = fitted.trees_.nodes
     waiting: list[tuple[int, dict[int, _Range]]] = [(0, {})]
     while waiting:
