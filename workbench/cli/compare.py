@@ -18,6 +18,7 @@ from workbench.cli.output import Output, progress_bar
 from workbench.cli.report import add_report_options, report_if_asked
 from workbench.cli.views import add_show_option, chosen_views, output_of
 from workbench.data.dataset import Dataset
+from workbench.data.notices import Notice, Severity, failure, note
 from workbench.data.reading import tables_in
 from workbench.data.source import Source
 from workbench.display.view import Medium, Subject
@@ -73,7 +74,7 @@ def run(arguments: Namespace) -> Output:
         return _output(arguments, result, notices)
 
 
-def _output(arguments: Namespace, result: Comparison, notices: list[str]) -> Output:
+def _output(arguments: Namespace, result: Comparison, notices: list[Notice]) -> Output:
     """Write the files that were asked for, and return what is to be printed."""
     if arguments.control is not None:
         result.check_control(arguments.control)
@@ -86,7 +87,7 @@ def _output(arguments: Namespace, result: Comparison, notices: list[str]) -> Out
     picks = choices.last_picks
     ranks = result.tests(picks).ranks
     if arguments.diagram and not ranks:
-        notices = [*notices, "There is no diagram, as there are no ranks."]
+        notices = [*notices, failure("There is no diagram, as there are no ranks.")]
     of_result = result.notices_for(Subject(result, Medium.TERMINAL, picks=picks))
     output = output_of(result, choices, [*notices, *of_result])
 
@@ -98,7 +99,7 @@ def _output(arguments: Namespace, result: Comparison, notices: list[str]) -> Out
     return output
 
 
-def _measured(arguments: Namespace, kept: Kept) -> tuple[CompareResult, list[str]]:
+def _measured(arguments: Namespace, kept: Kept) -> tuple[CompareResult, list[Notice]]:
     """Run the comparison, and return it with the command's own notices."""
     registry = Registry.discover()
     analysis = Compare(
@@ -117,11 +118,11 @@ def _measured(arguments: Namespace, kept: Kept) -> tuple[CompareResult, list[str
     with progress_bar("Comparing") as control:
         result = analysis.run(registry, tables, options.chosen_engine(arguments), control, kept)
         if arguments.learn:
-            notices.append(add_comparison(result, registry, control))
+            notices.append(note(add_comparison(result, registry, control)))
     return result, notices
 
 
-def _open_tables(arguments: Namespace) -> tuple[list[Dataset], list[str]]:
+def _open_tables(arguments: Namespace) -> tuple[list[Dataset], list[Notice]]:
     """Return the tables that open, and a notice for each that does not."""
     named = [(str(path), arguments) for name in arguments.files for path in tables_in(name)]
     table_parser = ArgumentParser("--table")
@@ -139,7 +140,7 @@ def _open_tables(arguments: Namespace) -> tuple[list[Dataset], list[str]]:
         except Refusal as refusal:
             if len(named) == 1 or not Path(path).exists():
                 raise
-            unread.append(f"{Path(path).name} was left out. {refusal}")
+            unread.append(Notice(f"{Path(path).name} was left out. {refusal}", severity=Severity.FAILURE))
     if unread and not tables:
         raise Refusal(unread[0])
     return tables, unread

@@ -8,6 +8,7 @@ from workbench.analyses.recommend.rebuild import rebuild
 from workbench.analyses.recommend.tables import additions_table, record_table
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
+from workbench.data.notices import note
 from workbench.engine import ThreadEngine
 from workbench.registry import Registry
 from workbench.store.cells import CellFolder
@@ -41,9 +42,9 @@ def run(arguments: Namespace) -> Output:
 def _added(arguments: Namespace) -> Output:
     notices = []
     if arguments.undo:
-        notices.append(undo_addition())
+        notices.append(note(undo_addition()))
     if arguments.forget is not None:
-        notices.append(forget_named(arguments.forget))
+        notices.append(note(forget_named(arguments.forget)))
     scores = added_scores()
     records = scores.drop(columns="likeness").to_dict("records")
     return Output(lambda: {"added": records}, lambda: [additions_table(scores)], notices)

@@ -8,6 +8,7 @@ from typing import Any
 from workbench.analyses.question import answers_in_words, needs_asking
 from workbench.data.dataset import Dataset
 from workbench.data.edits import EDITS
+from workbench.data.notices import Notice
 from workbench.data.opening import open_table
 from workbench.data.options import HIDDEN_CHOICES, PERCENT_CHOICES, ReadOptions
 from workbench.engine import Engine, make_engine
@@ -110,11 +111,15 @@ def chosen_validation(arguments: Namespace) -> Validation:
     return Validation(method, arguments.folds, arguments.repeats, arguments.split or PERCENT.default)
 
 
-def unused_options(arguments: Namespace, validation: Validation) -> list[str]:
+def unused_options(arguments: Namespace, validation: Validation) -> list[Notice]:
     given = [
         f"--{option.name}" for option in (FOLDS, REPEATS) if getattr(arguments, option.name) != option.default
     ]
-    return [f"{flag} has no bearing on {validation}." for flag in given if flag not in validation.arguments()]
+    return [
+        Notice(f"{flag} has no bearing on {validation}.")
+        for flag in given
+        if flag not in validation.arguments()
+    ]
 
 
 def add_data_options(parser: ArgumentParser) -> None:

@@ -18,7 +18,7 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.text import Text
 
-from workbench.data.notices import fixes_of
+from workbench.data.notices import Notice
 from workbench.data.options import ReadOptions
 from workbench.data.source import Source
 from workbench.display.table import Table
@@ -34,7 +34,7 @@ class Output:
 
     record: Callable[[], dict[str, Any]]
     blocks: Callable[[], Iterable[Table | str]]
-    notices: Sequence[str] = ()
+    notices: Sequence[Notice] = ()
 
 
 def refuse_if_all_failed(models: Sequence[Any]) -> None:
@@ -75,10 +75,10 @@ def progress_bar(title: str) -> Iterator[Control]:
         yield Control(progress=show)
 
 
-def _with_flags(notice: str) -> str:
+def _with_flags(notice: Notice) -> str:
     """Return the notice, followed by the options that do what its buttons do in the window."""
     offers = []
-    for fix in fixes_of(notice):
+    for fix in notice.fixes:
         source = Source("", fix.reading or ReadOptions(), (fix.edit,) if fix.edit else ())
         offers.append(f"({fix.label}: {shlex.join(source.arguments()[1:])})")
     return " ".join([notice, *offers])

@@ -10,6 +10,7 @@ import numpy as np
 from workbench.analyses.analysis import Result
 from workbench.cli import options
 from workbench.cli.output import Output, progress_bar
+from workbench.data.notices import note
 from workbench.display.table import Table
 from workbench.document import write_report
 from workbench.errors import Refusal
@@ -43,9 +44,11 @@ def run_project(path: Path, arguments: Namespace) -> Output:
 
     notices = [*registry.notices, *project.notices]
     if arguments.data:
-        notices.append("--data has no bearing on a project, which holds its own tables.")
+        notices.append(note("--data has no bearing on a project, which holds its own tables."))
     if arguments.show:
-        notices.append("--show has no bearing on a project, of whose runs only the summaries are given.")
+        notices.append(
+            note("--show has no bearing on a project, of whose runs only the summaries are given.")
+        )
     return Output(lambda: _record(runs), lambda: _blocks(runs), notices)
 
 

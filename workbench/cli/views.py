@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.analyses.analysis import Result
 from workbench.cli.output import Output, progress_bar
+from workbench.data.notices import Notice
 from workbench.display.choices import EVERY_VIEW, Choices
 from workbench.display.placing import Placed, placed_for_model, placed_for_run
 from workbench.display.table import Table
@@ -37,7 +38,7 @@ def chosen_views(arguments: Namespace, asked: Iterable[str] = (), **picks: Seque
 def output_of(
     result: Result,
     choices: Choices,
-    notices: Sequence[str],
+    notices: Sequence[Notice],
     *,
     lead: Sequence[str] = (),
     registry: Registry | None = None,

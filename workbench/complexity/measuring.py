@@ -9,6 +9,7 @@ from workbench.complexity.catalogue import MEASURES
 from workbench.complexity.points import points_of, varying_columns
 from workbench.complexity.sampling import blends_of, class_pairs, stratified_rows
 from workbench.data.matrix import Matrix
+from workbench.data.notices import Notice, note
 from workbench.engine.control import StopFlag
 from workbench.engine.limits import BLAS
 from workbench.errors import Refusal
@@ -23,7 +24,7 @@ MOST_BLENDS = 32_000
 class Complexity:
     values: dict[str, float]
     """Each measure's value, in the order of `MEASURES`. It is NaN where the measure is undefined."""
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
 
 
 def measure(matrix: Matrix, seed: int = 1, stop: StopFlag | None = None) -> Complexity:
@@ -46,8 +47,10 @@ def measure(matrix: Matrix, seed: int = 1, stop: StopFlag | None = None) -> Comp
     values = {"T2": len(matrix) / len(varying_columns(matrix.X))}
     if len(matrix) > MOST_ROWS:
         notices.append(
-            f"Complexity was measured on a stratified sample of {MOST_ROWS:,} of the {len(matrix):,} rows. "
-            "T2 counts them all."
+            note(
+                f"Complexity was measured on a stratified sample of {MOST_ROWS:,} of the {len(matrix):,} rows. "
+                "T2 counts them all."
+            )
         )
         matrix = matrix.take(stratified_rows(matrix.y, MOST_ROWS, rng))
 
@@ -57,18 +60,22 @@ def measure(matrix: Matrix, seed: int = 1, stop: StopFlag | None = None) -> Comp
     pairs = class_pairs(classes, MOST_PAIRS, rng)
     if len(pairs) < comb(classes, 2):
         notices.append(
-            f"F1 to F3 and L1 to L3 were measured on a sample of {len(pairs):,} of the "
-            f"{comb(classes, 2):,} pairs of classes."
+            note(
+                f"F1 to F3 and L1 to L3 were measured on a sample of {len(pairs):,} of the "
+                f"{comb(classes, 2):,} pairs of classes."
+            )
         )
     blends_per_class = min(BLENDS_PER_CLASS, MOST_BLENDS // classes)
     if blends_per_class < BLENDS_PER_CLASS:
         notices.append(
-            f"L3 and N4 used {blends_per_class:,} blended rows for each class instead of {BLENDS_PER_CLASS:,}."
+            note(
+                f"L3 and N4 used {blends_per_class:,} blended rows for each class instead of {BLENDS_PER_CLASS:,}."
+            )
         )
     blends = blends_of(rows_by_class, blends_per_class, rng)
     with BLAS.single_threaded():
         values |= pair_measures(points, rows_by_class, pairs, blends, stop)
     values |= neighbour_measures(points, blends, stop)
     if isnan(values["N2"]):
-        notices.append("N2 is undefined, because every row has an identical row in another class.")
+        notices.append(note("N2 is undefined, because every row has an identical row in another class."))
     return Complexity({name: float(values[name]) for name in MEASURES}, tuple(notices))

@@ -115,8 +115,3 @@ def failure_reason(error: Exception) -> Notice:
 def gravest_first(notices: Iterable[Notice]) -> tuple[Notice, ...]:
     """Return the notices by severity. Among equals, those that offer a fix lead, and the rest keep their order."""
     return tuple(sorted(notices, key=lambda notice: (notice.severity, not notice.fixes)))
-
-
-def fixes_of(notice: str) -> tuple[Fix, ...]:
-    """Return the fixes that a notice offers. A plain sentence has none."""
-    return notice.fixes if isinstance(notice, Notice) else ()

@@ -10,6 +10,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QMenu, QMessageBox, QWidget
 
+from workbench.data.notices import Notice
 from workbench.gui.jobs import Job
 from workbench.gui.recovery import Autosave, Slot
 from workbench.gui.restoring import Restored, restore_file
@@ -49,7 +50,7 @@ class Projects(QWidget):
         self._when_opened: Callable[[], None] = lambda: None
         self._after_saving: Callable[[], object] | None = None
         """What waits for the saving to end."""
-        self._told_of_saving: set[str] = set()
+        self._told_of_saving: set[Notice] = set()
         """The notices from saving that the user has been shown."""
         self._actions: list[QAction] = []
 
@@ -164,7 +165,7 @@ class Projects(QWidget):
         self._when_saved = partial(self._finish_writing, path, last_seen, self._contents)
         self._saving.call(_save, self._project(), path, last_seen)
 
-    def _finish_saving(self, answer: list[str] | ChangedElsewhere) -> None:
+    def _finish_saving(self, answer: list[Notice] | ChangedElsewhere) -> None:
         """Act on what `_save` gave: the notices of a saved project, or the reason why it was not saved."""
         waiting = self._after_saving
         self._after_saving = None
@@ -263,7 +264,7 @@ def _open(path: str, registry: Registry) -> tuple[LastSeen, Restored]:
     return last_seen, restore_file(path, registry)
 
 
-def _save(project: Project, path: Path, last_seen: LastSeen) -> list[str] | ChangedElsewhere:
+def _save(project: Project, path: Path, last_seen: LastSeen) -> list[Notice] | ChangedElsewhere:
     try:
         return save_project(project, path, last_seen)
     except ChangedElsewhere as conflict:

@@ -7,6 +7,7 @@ from functools import cache
 from workbench.analyses.analysis import Result
 from workbench.analyses.profile.request import profile
 from workbench.data.dataset import Dataset
+from workbench.data.notices import failure, note
 from workbench.gui.session import State
 from workbench.gui.widgets.runs import Run
 from workbench.registry import Registry, Step
@@ -42,13 +43,13 @@ def restore(project: Project, registry: Registry) -> Restored:
     notices = list(project.notices)
     if project.cells:
         cells = count(len(project.cells), "finished cell")
-        notices.append(f"A comparison was left unfinished. Start in Compare goes on from its {cells}.")
+        notices.append(note(f"A comparison was left unfinished. Start in Compare goes on from its {cells}."))
     if project.data is None:
         state = next((run.state for run in reversed(runs) if run.state), None)
     else:
         state = state_of(project.data, project.steps)
         lost = [step for step in project.steps if step not in state.steps]
-        notices += [f"The step '{step}' is not installed, so it was left out." for step in lost]
+        notices += [failure(f"The step '{step}' is not installed, so it was left out.") for step in lost]
     return Restored(replace(project, notices=tuple(notices)), state, runs)
 
 

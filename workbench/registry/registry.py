@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import TypeVar
 
+from workbench.data.notices import Notice, Severity
 from workbench.errors import Refusal
 from workbench.notation.parameters import Parameter, PluginSpec, Settings, settle
 from workbench.notation.spec import Spec
@@ -54,8 +55,12 @@ class Registry:
         return sorted(self._plugins[kind].values(), key=lambda plugin: plugin.title.casefold())
 
     @property
-    def notices(self) -> list[str]:
-        return [f"The plugin {source} could not be loaded. {reason}" for source, reason in self.broken]
+    def notices(self) -> list[Notice]:
+        shareable = "A plugin could not be loaded."  # its source and the reason may name a folder
+        return [
+            Notice(f"The plugin {source} could not be loaded. {reason}", shareable, severity=Severity.FAILURE)
+            for source, reason in self.broken
+        ]
 
     def configure(self, kind: str, model: ModelSpec | Spec | str, depth: int = 0) -> Configured:
         """Check a SPEC against its plugin's declaration. `depth` counts the plugins that it lies in."""

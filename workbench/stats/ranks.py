@@ -10,6 +10,7 @@ import pandas as pd
 import scipy
 from scipy.special import chdtrc, fdtrc, ndtr, ndtri
 
+from workbench.data.notices import Notice, note
 from workbench.errors import Refusal
 from workbench.stats.holm import holm
 from workbench.stats.sign_test import sign_test
@@ -71,7 +72,7 @@ class RankTests:
     control: str
     against_control: list[ControlTest]
     pairs: list[RankPair]
-    notices: list[str]
+    notices: list[Notice]
 
     @property
     def order(self) -> list[str]:
@@ -139,7 +140,9 @@ def rank_tests(
     if control is None:
         control = order[0]
     elif control not in ranks:
-        notices.append(f"'{control}' has no scores, so the control is '{order[0]}', which ranked first.")
+        notices.append(
+            note(f"'{control}' has no scores, so the control is '{order[0]}', which ranked first.")
+        )
         control = order[0]
 
     statistic, tie_corrected, iman_davenport = _friedman_statistics(table_ranks)
@@ -224,7 +227,7 @@ def _rank_pairs(
     return pairs
 
 
-def _complete(scores: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+def _complete(scores: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
     """Return the scores without gaps, and notices of what was left out.
 
     A model that failed everywhere goes first, or it would take every table with it.
@@ -237,14 +240,16 @@ def _complete(scores: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     notices = []
     if not model_ran.all():
         notices.append(
-            f"Left out of the tests, with no score on any table: {quoted(scores.columns[~model_ran])}."
+            note(f"Left out of the tests, with no score on any table: {quoted(scores.columns[~model_ran])}.")
         )
     if not is_complete.all():
         on_scored_tables = known[known.any(axis=1)]
         lacking = scores.columns[model_ran & ~on_scored_tables.all(axis=0)]
         notices.append(
-            f"Left out of the tests, for lack of a score from {quoted(lacking) or 'any model'}: "
-            f"{quoted(scores.index[~is_complete])}."
+            note(
+                f"Left out of the tests, for lack of a score from {quoted(lacking) or 'any model'}: "
+                f"{quoted(scores.index[~is_complete])}."
+            )
         )
     if model_ran.sum() < 2:
         raise Refusal(" ".join(["Rank tests need two models with scores.", *notices]))
@@ -257,8 +262,10 @@ def _cautions(scores: pd.DataFrame, noise: np.ndarray) -> Iterator[str]:
     """Yield a warning if the tables are few, and one for each set of tables that look like copies."""
     if len(scores) < FEW_TABLES:
         yield (
-            f"With only {count(len(scores), 'table')}, the p-values are rough and real differences are easily "
-            f"missed. Use {FEW_TABLES} or more if you can."
+            note(
+                f"With only {count(len(scores), 'table')}, the p-values are rough and real differences are easily "
+                f"missed. Use {FEW_TABLES} or more if you can."
+            )
         )
     values = scores.to_numpy()
     first_identical = np.array(
@@ -266,8 +273,10 @@ def _cautions(scores: pd.DataFrame, noise: np.ndarray) -> Iterator[str]:
     )
     for first in np.flatnonzero(np.bincount(first_identical) > 1):
         yield (
-            f"{quoted(scores.index[first_identical == first])} have identical scores. If they are the same data, "
-            "keep one: the tests count each as new evidence."
+            note(
+                f"{quoted(scores.index[first_identical == first])} have identical scores. If they are the same data, "
+                "keep one: the tests count each as new evidence."
+            )
         )
 
 

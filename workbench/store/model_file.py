@@ -7,6 +7,7 @@ from typing import Any
 
 from workbench.analyses.classify.result import ClassifyResult
 from workbench.analyses.predict.predictor import Predictor
+from workbench.data.notices import Notice, doubt, note
 from workbench.data.schema import Kind
 from workbench.errors import Refusal
 from workbench.evaluation.records import ModelResult
@@ -23,7 +24,7 @@ from workbench.wording import quoted
 MOST_TYPES_NAMED = 30
 
 
-def save_model(result: ClassifyResult, model: ModelResult, path: str | Path) -> list[str]:
+def save_model(result: ClassifyResult, model: ModelResult, path: str | Path) -> list[Notice]:
     """Save the model that was fitted on all rows, and return what the user should know about the file."""
     predictor = Predictor.of(result, model)
     plugins = predictor.plugins
@@ -35,13 +36,15 @@ def save_model(result: ClassifyResult, model: ModelResult, path: str | Path) -> 
     MODEL.write(path, header, dump_fitted(model.name, predictor, plugins))
     if holders := [plugin.title for plugin in plugins if plugin.holds_rows]:
         return [
-            f"'{Path(path).name}' holds training patients' values, because {quoted(holders)} predicts from "
-            "them. Guard it as you guard the table."
+            note(
+                f"'{Path(path).name}' holds training patients' values, because {quoted(holders)} predicts from "
+                "them. Guard it as you guard the table."
+            )
         ]
     return []
 
 
-def load_model(path: str | Path, registry: Registry) -> tuple[Predictor, list[str]]:
+def load_model(path: str | Path, registry: Registry) -> tuple[Predictor, list[Notice]]:
     """Return the model, and notices of what has changed since it was saved."""
     header, parts = MODEL.read(path)
     with damage_refused(path):
@@ -53,7 +56,7 @@ def load_model(path: str | Path, registry: Registry) -> tuple[Predictor, list[st
             predictor = replace(predictor, gives_risks=False)
         notices = model_notices(predictor)
     if changes:
-        notices.append(f"The model was saved with {changes}. Check it on patients that you know.")
+        notices.append(doubt(f"The model was saved with {changes}. Check it on patients that you know."))
     return predictor, notices
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NoReturn
 
+from workbench.data.notices import Notice, Severity, failure, note
 from workbench.errors import Refusal, explain
 from workbench.evaluation.model import Model
 from workbench.evaluation.records import ModelResult
@@ -31,7 +32,7 @@ class PluginForms:
     """It serves one saving or one opening. Each fitted model has a folder of its own among the file's parts."""
 
     def __init__(self, registry: Registry, parts: Mapping[str, bytes]) -> None:
-        self.notices: list[str] = []
+        self.notices: list[Notice] = []
         self._registry = registry
         self._folders: dict[str, dict[str, bytes]] = {}
         self._model_names: dict[str, str] = {}
@@ -97,7 +98,9 @@ class PluginForms:
     def _leave_out(self, folder: str, reason: str) -> None:
         self._folders[folder] = {}
         name = self._model_names[folder]
-        self.notices.append(f"The fitted {name} was left out: {reason}. {PREDICTIONS_KEPT}")
+        self.notices.append(
+            Notice(f"The fitted {name} was left out: {reason}. {PREDICTIONS_KEPT}", severity=Severity.FAILURE)
+        )
 
     def _make_result(self, cls: type, state: State) -> ModelResult:
         result = make_checked(cls, state | {"model": None})
@@ -107,13 +110,16 @@ class PluginForms:
         absent = f"The fitted {result.name} is not at hand"
         parts = self._folders.pop(folder, None)
         if parts is None:
-            self.notices.append(f"{absent}: it could not be saved. {PREDICTIONS_KEPT}")
+            self.notices.append(failure(f"{absent}: it could not be saved. {PREDICTIONS_KEPT}"))
             return result
         try:
             return make_checked(cls, state | {"model": self._open_fitted(parts, result.configured)})
         except Exception as error:
             self.notices.append(
-                f"{absent}: {_reason(error)}. It stays in the project, and so do its results."
+                Notice(
+                    f"{absent}: {_reason(error)}. It stays in the project, and so do its results.",
+                    severity=Severity.FAILURE,
+                )
             )
             return UnopenedResult(**whole_state(result), unopened=parts)
 
@@ -131,13 +137,15 @@ class PluginForms:
         plugin = installed_plugin(self._registry, cls.kind, plugin_id)
         if plugin is None:
             lack = f"The {cls.kind} plugin '{plugin_id}' is not installed"
-            self.notices.append(f"{lack}. Its runs can be viewed, but not repeated.")
+            self.notices.append(failure(f"{lack}. Its runs can be viewed, but not repeated."))
             return cls(**state, help="", make=partial(_refuse, f"{lack}."))
         if plugin.version == saved_version:
             return plugin
         self.notices.append(
-            f"Some runs used version {saved_version} of the plugin '{plugin_id}' (now {plugin.version}). "
-            "Repeating them may give other numbers."
+            note(
+                f"Some runs used version {saved_version} of the plugin '{plugin_id}' (now {plugin.version}). "
+                "Repeating them may give other numbers."
+            )
         )
         return replace(plugin, version=saved_version)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from workbench.analyses.analysis import Result
 from workbench.data.dataset import Dataset
+from workbench.data.notices import Notice
 from workbench.engine import Control, Engine
 from workbench.evaluation.records import Trial
 from workbench.registry import Registry
@@ -25,7 +26,7 @@ class Project:
     """The tables that Compare lists."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Each tab's settings, as plain values."""
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
     """What could not be brought back on opening, or has changed since."""
     cells: Mapping[str, list[Trial]] = field(default_factory=dict)
     """The finished cells of an unfinished comparison, from which it can go on."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.analyses.analysis import Result
 from workbench.data.dataset import Dataset, Origin
+from workbench.data.notices import Notice, note
 from workbench.data.schema import Column, Schema
 from workbench.evaluation.tested import TestedRows
 from workbench.registry import Configured, Plugin, Registry
@@ -26,7 +27,7 @@ __all__ = ["Project", "load_project", "repeat", "save_project"]
 _STORED_ONCE = (np.ndarray, Dataset, Origin, Schema, Column, TestedRows, Configured, Options, Plugin)
 
 
-def save_project(project: Project, path: str | Path, last_seen: LastSeen | None = None) -> list[str]:
+def save_project(project: Project, path: str | Path, last_seen: LastSeen | None = None) -> list[Notice]:
     """Save the project, and return notices of the fitted models that could not go into it.
 
     It refuses to replace a file that differs from `last_seen`.
@@ -52,7 +53,9 @@ def load_project(path: str | Path, registry: Registry) -> Project:
         runs = tuple((title, _as_run(result)) for title, result in project.runs)
         notices = [*run_notices(runs), *dict.fromkeys(plugins.notices)]
         if runs and (changes := version_changes(header["libraries"], library_versions())):
-            notices.append(f"The project was saved with {changes}. Repeating a run may give other numbers.")
+            notices.append(
+                note(f"The project was saved with {changes}. Repeating a run may give other numbers.")
+            )
     return replace(project, runs=runs, notices=tuple(notices))
 
 

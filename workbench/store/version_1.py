@@ -10,13 +10,14 @@ from workbench.analyses.analysis import Result
 from workbench.analyses.predict.predictor import Predictor
 from workbench.data.dataset import Dataset
 from workbench.data.matrix import Matrix
+from workbench.data.notices import Notice, doubt
 from workbench.outcomes.classes.earlier_faults import model_fault, result_fault
 from workbench.outcomes.classes.model import ClassModel
 from workbench.outcomes.kinds import cohort_of
 from workbench.wording import quoted
 
 
-def model_notices(predictor: Predictor) -> list[str]:
+def model_notices(predictor: Predictor) -> list[Notice]:
     """Return a warning if the saved model's risks are wrong. It predicts as it always did."""
     if not predictor.gives_risks or not isinstance(predictor.model, ClassModel):
         return []
@@ -24,14 +25,18 @@ def model_notices(predictor: Predictor) -> list[str]:
     fault = model_fault(predictor.model, predictor.plugins, is_weighted=is_weighted)
     if fault is None:
         return []
-    return [f"Do not rely on this model's risks. An earlier version made it, and {fault}. Train it again."]
+    return [
+        doubt(f"Do not rely on this model's risks. An earlier version made it, and {fault}. Train it again.")
+    ]
 
 
-def run_notices(runs: Sequence[tuple[str, Result]]) -> list[str]:
+def run_notices(runs: Sequence[tuple[str, Result]]) -> list[Notice]:
     """Return a warning for each run, and each fault, that gave wrong risks."""
     return [
-        f"Do not rely on the risks of {quoted(dict.fromkeys(names))} in the run '{title}'. "
-        f"An earlier version made it, and {fault}. Run it again."
+        doubt(
+            f"Do not rely on the risks of {quoted(dict.fromkeys(names))} in the run '{title}'. "
+            f"An earlier version made it, and {fault}. Run it again."
+        )
         for title, result in runs
         for fault, names in _models_by_fault(result).items()
     ]

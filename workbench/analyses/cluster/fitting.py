@@ -8,6 +8,7 @@ from sklearn.metrics import pairwise_distances_argmin
 
 from workbench.analyses.cluster.partition import NOISE, Partition
 from workbench.data.matrix import Matrix
+from workbench.data.notices import Notice, note
 from workbench.engine import StopFlag
 from workbench.errors import Refusal, exit_refused
 from workbench.evaluation.outputs import checked_labels, checked_probabilities
@@ -25,7 +26,7 @@ class Clustering:
     """The rows as the clusterer saw them."""
     estimator: Any
     context: Context
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
 
 def blind_preparer(matrix: Matrix, seed: int, stop: StopFlag) -> Preparer:
@@ -60,7 +61,9 @@ def find_clusters(matrix: Matrix, model: Configured, seed: int, stop: StopFlag) 
     if sample is not table:
         labels = labels[pairwise_distances_argmin(table.X, sample.X)]
         notices.append(
-            f"it ran on a random sample of {len(sample):,} rows. Each other row joined its nearest in that."
+            note(
+                f"it ran on a random sample of {len(sample):,} rows. Each other row joined its nearest in that."
+            )
         )
     partition = Partition.by_size(labels, _memberships(estimator, table.X, labels))
     return Clustering(partition, table.X, estimator, context, tuple(notices))

@@ -52,7 +52,7 @@ def _clusters(name: str, model: Configured, seed: int, matrix: Matrix, stop: Sto
     found = find_clusters(matrix, model, seed, stop)
     seconds = perf_counter() - start
 
-    remarks = [*found.notices, *plugin.notices(found.estimator, found.context)]
+    remarks = [*found.notices, *map(note, plugin.notices(found.estimator, found.context))]
     return Clusters(
         name=name,
         configured=model,
@@ -62,7 +62,7 @@ def _clusters(name: str, model: Configured, seed: int, matrix: Matrix, stop: Sto
         projection=Projection.of(found.space),
         views=tuple(plugin.views(found.estimator, found.context)),
         seconds=seconds,
-        notices=tuple(note(remark).about(name) for remark in remarks),
+        notices=tuple(remark.about(name) for remark in remarks),
         chosen=_chosen(model, plugin.details(found.estimator, found.context)),
     )
 

@@ -11,7 +11,7 @@ from workbench.analyses.analysis import Result
 from workbench.analyses.classify.differences import paired_table
 from workbench.analyses.classify.result import ClassifyResult
 from workbench.analyses.compare import rank_tables
-from workbench.data.notices import Notice, note
+from workbench.data.notices import Notice
 from workbench.display.chart import Chart
 from workbench.display.choices import Choices
 from workbench.display.table import Table
@@ -151,7 +151,7 @@ class Comparison(Result):
             return Tests(str(refusal))
         return Tests(
             verdict=rank_tables.verdict(ranks),
-            notices=tuple(map(note, ranks.notices)),
+            notices=tuple(ranks.notices),
             ranks=ranks,
             pairs=rank_tables.pairs_table(ranks, has_units=criterion.has_units),
         )

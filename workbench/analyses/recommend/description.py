@@ -60,7 +60,7 @@ def describe_table(
     landmarks = {LANDMARK + name: score for name, score in zip(landmarkers, scores, strict=True)}
 
     values = {**complexity.values, **descriptors(cohort.matrix), **landmarks}
-    notices = [*cohort.notices, *map(note, complexity.notices)]
+    notices = [*cohort.notices, *complexity.notices]
     if len(sample) < len(data):
         values["T2"] *= len(data) / len(sample)  # it is the rows per input
         notices.append(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from workbench.complexity import measure
 from workbench.data.dataset import Dataset
+from workbench.data.notices import Notice, Severity
 from workbench.engine import Control
 from workbench.errors import Refusal
 from workbench.outcomes.kinds import class_cohort
@@ -16,7 +17,7 @@ from workbench.wording import distinct_names
 class Measured:
     tables: Mapping[str, Mapping[str, float]]
     """Each table's measures, under its name."""
-    notices: Sequence[str]
+    notices: Sequence[Notice]
 
 
 def measure_files(
@@ -34,12 +35,12 @@ def measure_files(
         except Refusal as refusal:
             if len(paths) == 1 or not path.exists():
                 raise
-            notices.append(f"{path.name} was left out. {refusal}")
+            notices.append(Notice(f"{path.name} was left out. {refusal}", severity=Severity.FAILURE))
             continue
         names.append(data.name)
         values.append(complexity.values)
         for notice in (*data.notices, *complexity.notices):
-            notices.append(f"{data.name}: {notice}" if len(paths) > 1 else notice)
+            notices.append(notice.about(data.name) if len(paths) > 1 else notice)
     if not values:
         raise Refusal(notices[0])
     return Measured(dict(zip(distinct_names(names), values, strict=True)), notices)

@@ -7,6 +7,7 @@ from typing import Any
 from workbench.analyses.classify.request import Classify
 from workbench.analyses.classify.result import ClassifyResult
 from workbench.analyses.question import by_groups
+from workbench.data.notices import Notice
 from workbench.data.source import Source
 from workbench.gui.classify.results import ClassifyResultPane
 from workbench.gui.session import Session
@@ -60,7 +61,7 @@ class ClassifyTab(RunTab):
         models = ", ".join(model.configured.title for model in result.models)
         return f"{result.data.name} · {result.analysis.validation} · {models}"
 
-    def show_run(self, run: Run, *remarks: str) -> None:
+    def show_run(self, run: Run, *remarks: Notice) -> None:
         data = self.session.state.data
         if not remarks and data.schema.target:
             run.result = run.result.scored_for(outcome_of(data))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from workbench.analyses.cluster.request import Cluster
 from workbench.analyses.cluster.result import ClusterResult
+from workbench.data.notices import Notice
 from workbench.data.source import Source
 from workbench.evaluation.validation import SEED
 from workbench.gui.cluster.results import ClusterResultPane
@@ -70,7 +71,7 @@ class ClusterTab(RunTab):
         models = ", ".join(model.configured.title for model in result.models)
         return f"{result.data.name} · {models}"
 
-    def show_run(self, run: Run, *remarks: str) -> None:
+    def show_run(self, run: Run, *remarks: Notice) -> None:
         self.results.set_result(run.result, *remarks)
 
     def controls(self) -> dict[str, Saveable]:

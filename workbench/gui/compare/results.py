@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.analyses.compare.comparison import Comparison
 from workbench.analyses.recommend.learning import add_comparison, check_learnable
+from workbench.data.notices import Notice
 from workbench.display.view import Medium, Subject
 from workbench.errors import Refusal
 from workbench.gui.compare.scores import ScoresView
@@ -102,11 +103,11 @@ class CompareResultPane(QWidget):
         self.views.place(self.result.views, subject)
         self._testing.call(_verdict_and_notices, subject)
 
-    def _tested(self, found: tuple[str, Sequence[str]]) -> None:
+    def _tested(self, found: tuple[str, Sequence[Notice]]) -> None:
         verdict, notices = found
         self.verdict.setText(verdict)
         self.notices.set(notices)
 
 
-def _verdict_and_notices(subject: Subject[Comparison]) -> tuple[str, Sequence[str]]:
+def _verdict_and_notices(subject: Subject[Comparison]) -> tuple[str, Sequence[Notice]]:
     return subject.result.headline(subject), subject.result.notices_for(subject)

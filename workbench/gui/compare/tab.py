@@ -11,6 +11,7 @@ from workbench.analyses.compare.comparison import Comparison
 from workbench.analyses.compare.imported import ImportScores
 from workbench.analyses.compare.request import Compare, commonest_outcome, other_outcome_reason
 from workbench.analyses.compare.result import CompareResult
+from workbench.data.notices import Notice
 from workbench.data.source import Source
 from workbench.evaluation.outcome import Outcome
 from workbench.evaluation.records import Trial
@@ -109,7 +110,7 @@ class CompareTab(RunTab):
     def title(self, result: Comparison) -> str:
         return result.caption
 
-    def show_run(self, run: Run, *remarks: str) -> None:
+    def show_run(self, run: Run, *remarks: Notice) -> None:
         self.results.set_result(run.result)
 
     def controls(self) -> dict[str, Saveable]:

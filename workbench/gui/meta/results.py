@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.analyses.recommend.result import Recommendation
+from workbench.data.notices import Notice, note
 from workbench.display.view import Medium, Subject
 from workbench.gui.widgets.basics import button, column, label, row
 from workbench.gui.widgets.grid import ProseGrid, TableGrid
@@ -16,7 +17,7 @@ from workbench.gui.widgets.view_pages import ViewPages
 from workbench.gui.widgets.view_panel import ViewWidget
 from workbench.registry import Registry
 
-WITHOUT_STEPS = (
+WITHOUT_STEPS = note(
     "The forecast is without your Preprocess steps. Classify applies them, so its scores may differ."
 )
 
@@ -56,7 +57,7 @@ class RecommendationPane(QWidget):
         top = row((self.advice, 1), self.try_selected, self.try_them)
         column(self.notices, top, (self.views, 1), on=self, gap=6)
 
-    def set_result(self, result: Recommendation, *remarks: str, has_steps: bool = False) -> None:
+    def set_result(self, result: Recommendation, *remarks: Notice, has_steps: bool = False) -> None:
         """Show a result. `remarks` tell why it is not of the table as it is now."""
         on_steps = [WITHOUT_STEPS] if has_steps else []
         self.notices.set([*remarks, *on_steps, *result.notices])

@@ -14,6 +14,7 @@ from workbench.analyses.recommend.measuring import measure_files
 from workbench.analyses.recommend.request import Recommend
 from workbench.analyses.recommend.result import Recommendation
 from workbench.analyses.recommend.tables import several_measures_table
+from workbench.data.notices import Notice
 from workbench.data.opening import open_table
 from workbench.data.source import Source
 from workbench.display.table import Table
@@ -77,7 +78,7 @@ class MetaLearnTab(RunTab):
     def title(self, result: Recommendation) -> str:
         return result.data.name
 
-    def show_run(self, run: Run, *remarks: str) -> None:
+    def show_run(self, run: Run, *remarks: Notice) -> None:
         self.results.set_result(run.result, *remarks, has_steps=bool(self.session.state.steps))
 
     def set_analysis(self, analysis: Recommend) -> None:

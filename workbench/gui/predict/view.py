@@ -11,6 +11,7 @@ from workbench.analyses.classify.result import ClassifyResult
 from workbench.analyses.predict.predictor import Predictor
 from workbench.analyses.predict.result import Predictions
 from workbench.analyses.predict.views import VIEWS
+from workbench.data.notices import Notice
 from workbench.display.view import Medium, Subject, View
 from workbench.evaluation.records import ModelResult
 from workbench.gui.jobs import Job
@@ -30,7 +31,7 @@ from workbench.registry import Registry
 from workbench.store.container import MODEL
 from workbench.store.model_file import load_model, save_model
 
-Opened = tuple[Predictor, list[str]]
+Opened = tuple[Predictor, list[Notice]]
 
 
 class PredictView(ViewWidget):
@@ -39,7 +40,7 @@ class PredictView(ViewWidget):
         self._registry = registry
         self._fitted: tuple[ClassifyResult, ModelResult] | None = None
         self._open: Callable[[], Opened] | None = None
-        self._model_notices: list[str] = []
+        self._model_notices: list[Notice] = []
         self.predictor: Predictor | None = None
 
         self.patient = PatientForm()
@@ -173,5 +174,5 @@ def _of_run(result: ClassifyResult, model: ModelResult) -> Opened:
     return Predictor.of(result, model), []
 
 
-def _save(result: ClassifyResult, model: ModelResult, path: Path) -> list[str]:
+def _save(result: ClassifyResult, model: ModelResult, path: Path) -> list[Notice]:
     return [f"The model is saved as '{path.name}'.", *save_model(result, model, path)]

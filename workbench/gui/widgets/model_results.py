@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from workbench.data.notices import Notice
 from workbench.display.view import Medium, Purpose, Subject
 from workbench.gui.widgets.basics import OneLine, column
 from workbench.gui.widgets.grid import GridModel, TableGrid
@@ -57,7 +58,7 @@ class ModelResultsPane(QWidget):
         self._split.setStretchFactor(1, 1)
         column(self.notices, (self._split, 1), on=self, gap=4)
 
-    def set_result(self, result: Any, *remarks: str) -> None:
+    def set_result(self, result: Any, *remarks: Notice) -> None:
         """Show a result. `remarks` tell why it is not of the table as it is now."""
         self.notices.set([*remarks, *result.notices])
         if result is self.result:

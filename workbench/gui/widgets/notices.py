@@ -7,7 +7,7 @@ from itertools import groupby
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QLayout, QPushButton, QWidget
 
-from workbench.data.notices import Fix, fixes_of
+from workbench.data.notices import Fix, Notice
 from workbench.gui.widgets.basics import (
     STRETCH,
     OneLine,
@@ -34,7 +34,7 @@ class Notices(QFrame):
     def __init__(self, *actions: QWidget, on_fix: Callable[[Fix], None] | None = None) -> None:
         super().__init__()
         with_properties(self, objectName="notice", visible=False)
-        self.texts: list[str] = []
+        self.texts: list[Notice] = []
         self.fix_buttons: list[QPushButton] = []
         self._on_fix = on_fix
         self._is_in_full = False
@@ -43,7 +43,7 @@ class Notices(QFrame):
         self._toggle = button("", self._flip, "quiet")
         row((self._body, 1), self._toggle, *actions, on=self).setContentsMargins(10, 4, 4, 4)
 
-    def set(self, texts: Sequence[str]) -> None:
+    def set(self, texts: Sequence[Notice]) -> None:
         self.texts = list(dict.fromkeys(texts))
         self.fix_buttons = []
         if self._content:
@@ -69,7 +69,7 @@ class Notices(QFrame):
     def _in_full(self) -> QWidget:
         lines = []
         # Notices without buttons share one label, since a wide table may have thousands.
-        for has_buttons, group in groupby(self.texts, lambda text: bool(self._on_fix and fixes_of(text))):
+        for has_buttons, group in groupby(self.texts, lambda text: bool(self._on_fix and text.fixes)):
             texts = list(group)
             paragraphs = [[text] for text in texts] if has_buttons else [texts]
             for together in paragraphs:
@@ -80,11 +80,11 @@ class Notices(QFrame):
         content.setFixedHeight(120)
         return content
 
-    def _beside_fixes(self, sentence: QLabel, notice: str) -> QLayout:
+    def _beside_fixes(self, sentence: QLabel, notice: Notice) -> QLayout:
         buttons = []
         if self._on_fix and len(self.fix_buttons) < MOST_BUTTONS:
             buttons = [
-                button(caption(fix.label), partial(self._on_fix, fix), "quiet") for fix in fixes_of(notice)
+                button(caption(fix.label), partial(self._on_fix, fix), "quiet") for fix in notice.fixes
             ]
         self.fix_buttons += buttons
         return row((sentence, 1), *buttons, gap=2)

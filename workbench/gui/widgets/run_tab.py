@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from PySide6.QtCore import Qt
 
+from workbench.data.notices import Notice, note
 from workbench.display.view import View
 from workbench.engine import Control
 from workbench.errors import Refusal
@@ -72,7 +73,7 @@ class RunTab(SplitTab):
         """Return what the history calls a run."""
         raise NotImplementedError
 
-    def show_run(self, run: Run, *remarks: str) -> None:
+    def show_run(self, run: Run, *remarks: Notice) -> None:
         """Show a run's results. The `remarks` say how it differs from the open table."""
         raise NotImplementedError
 
@@ -159,9 +160,9 @@ class RunTab(SplitTab):
         if run.state is None or run.state.learns_as(self.session.state):
             self.show_run(run)
         elif run.state.as_read is self.session.state.as_read:
-            self.show_run(run, "This run is from before your last changes.")
+            self.show_run(run, note("This run is from before your last changes."))
         else:
-            self.show_run(run, "This run is from another table.")
+            self.show_run(run, note("This run is from another table."))
 
     def _reapply(self) -> None:
         if run := self.history.current:
