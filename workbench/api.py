@@ -63,7 +63,7 @@ def classify(
     workers: int | None = None,
     registry: Registry | None = None,
 ) -> ClassifyResult:
-    """Validate classifiers, given as SPECs. The default is stratified 10-fold cross-validation."""
+    """Validate models, given as SPECs. The default is stratified 10-fold cross-validation."""
     analysis = Classify(Source.of(data), _specs(models), tuple(steps), seed, validation or Validation())
     return analysis.run(registry or Registry.discover(), data, ThreadEngine(workers))
 

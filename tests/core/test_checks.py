@@ -4,7 +4,7 @@ import pytest
 from tables import measurements, patients, table
 from workbench.analyses.checks import giveaway_notices
 from workbench.analyses.profile.request import profile
-from workbench.api import open_table
+from workbench.api import classify, open_table, save_model
 from workbench.data.matrix import to_matrix
 from workbench.data.notices import Severity
 from workbench.data.schema import Role
@@ -49,3 +49,10 @@ def test_noisy_copy_of_a_number_raises_a_doubt(noise, is_doubted):
     assert [notice.partition(".")[0] for notice in doubts] == is_doubted * [
         "'other_units' is nearly a copy of the outcome"
     ]
+
+
+def test_notice_of_a_saved_model_has_a_severity_and_is_a_string(tmp_path):
+    result = classify(table(FRAME), "knn")
+    (notice,) = save_model(result, result.models[0], tmp_path / "knn.model")
+    assert notice.severity is Severity.NOTE
+    assert notice.startswith("'knn.model' holds training patients' values")

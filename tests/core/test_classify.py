@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from tables import answer, noise, patients, saved, table
+from workbench.analyses.classify.tables import headline
 from workbench.api import Classify, Method, ReadOptions, Refusal, Registry, Validation, classify, summary
 from workbench.data.source import Source
 from workbench.engine import Control, Task, ThreadEngine
@@ -127,3 +128,9 @@ def test_weights_that_add_up_to_one_still_teach():
 def test_leaving_one_out_of_even_classes_does_not_make_the_baseline_easy_to_beat():
     result = classify(table(noise(40, 3)), "lda", validation=Validation(Method.LEAVE_ONE_OUT))
     assert result.metrics(result.baseline)["accuracy"] == 0.5
+
+
+@pytest.mark.parametrize(("rows", "folds"), [(6, 6), (60, 10)])
+def test_headline_gives_the_folds_that_were_used(rows, folds):
+    result = classify(table(patients(rows)), "majority", validation=Validation(repeats=2))
+    assert f" {folds}-fold cross-validation, repeated 2 times" in headline(result)

@@ -278,6 +278,7 @@ def test_the_methods_name_the_bands_only_where_they_were_used(method, is_stratif
     result = classify(table(FRAME[:30]), PLAIN, validation=Validation(method))
     text = " ".join(design_sentences(result.outcome, [result.data], result.validation, [result.tested]))
     assert ("bands of the outcome" in text) == is_stratified
+    assert text.count("stratified") == is_stratified
 
 
 def test_one_outlier_widens_the_interval_upwards_and_not_below_the_other_rows():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def without_lines_on(view: TableView, inputs: Sequence[Column]) -> TableView:
         return view
     kept = [line for line, marks in zip(lines, is_about, strict=True) if not marks.any()]
     columns = {heading: [line[position] for line in kept] for position, heading in enumerate(view.columns)}
-    names = quoted([inputs[position].name for position in np.flatnonzero(is_about.any(axis=0))])
+    names = quoted([column.name for column in compress(inputs, is_about.any(axis=0))])
     note = f"{view.note} Not shown, for a label that under {FEWEST_ROWS} rows have: {names}."
     return replace(view, columns=columns, note=note.strip())
 

@@ -258,7 +258,7 @@ def _complete(scores: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
     return scores.loc[is_complete, model_ran], notices
 
 
-def _cautions(scores: pd.DataFrame, noise: np.ndarray) -> Iterator[str]:
+def _cautions(scores: pd.DataFrame, noise: np.ndarray) -> Iterator[Notice]:
     """Yield a warning if the tables are few, and one for each set of tables that look like copies."""
     if len(scores) < FEW_TABLES:
         yield (

@@ -26,7 +26,12 @@ RANDOM_FOREST = Classifier(
     parameters=(
         TREES,
         Choice("criterion", "gini", "How a cut is judged.", ("gini", "entropy"), grid=("gini", "entropy")),
-        Integer("attributes", None, "Inputs tried at each split; auto is the square root of their number."),
+        Integer(
+            "attributes",
+            None,
+            "Inputs tried at each split; auto is the square root of their number.",
+            title="Inputs tried",
+        ),
         DEPTH,
         LEAF,
         BOOTSTRAP,

@@ -10,7 +10,9 @@ from workbench_plugins.counterparts import regressor_like
 from workbench_plugins.saved import records
 from workbench_plugins.shared_parameters import DEPTH, LEAF, TREES
 
-ATTRIBUTES = Integer("attributes", None, "Inputs tried at each split; auto is half of them.")
+ATTRIBUTES = Integer(
+    "attributes", None, "Inputs tried at each split; auto is half of them.", title="Inputs tried"
+)
 
 
 def make(settings: Settings, context: Context, **fixed: Any) -> Any:

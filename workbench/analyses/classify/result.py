@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from workbench.analyses.analysis import SingleTableAnalysis, SingleTableResult
@@ -39,6 +40,13 @@ class ClassifyResult(SingleTableResult, Evaluation):
     @property
     def validation(self) -> Validation:
         return self.analysis.validation
+
+    @property
+    def validation_used(self) -> Validation:
+        """The validation with the folds that were made, which in a small table are fewer than were asked for."""
+        if self.validation.method is not Method.K_FOLD:
+            return self.validation
+        return replace(self.validation, folds=len(np.unique(self.tested.fold)) // self.validation.repeats)
 
     @property
     def title(self) -> str:

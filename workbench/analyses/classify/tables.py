@@ -20,7 +20,7 @@ def headline(result: ClassifyResult) -> str:
     tested = result.tested
     parts = [
         f"Predicting {target.name if target else ''} in {result.data.name}",
-        f"{result.validation}{by_groups(result.data)}",
+        f"{result.validation_used}{by_groups(result.data)}",
     ]
     if result.is_scored:
         parts.append(f"{count(tested.row_count(tested.scored), 'row')} tested")

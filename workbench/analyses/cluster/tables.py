@@ -97,7 +97,7 @@ def profile_table(result: ClusterResult, model: Clusters, *, is_private: bool = 
 
 def _unless_few(values: np.ndarray) -> np.ndarray:
     """Return the values, or none if too few are known to be summed up."""
-    return values[:0] if is_few(np.count_nonzero(~np.isnan(values))) else values
+    return values[:0] if is_few(int(np.isfinite(values).sum())) else values
 
 
 def _typical(column: Column, values: np.ndarray, holds_yes_no: bool) -> str:

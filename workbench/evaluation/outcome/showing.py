@@ -111,7 +111,7 @@ class Showing(ABC, Generic[S]):
         """Yield what was done to the models' answers to make them predictions."""
 
     def strata_sentences(self) -> Iterator[str]:
-        """Yield what the parts were stratified by, unless that goes without saying."""
+        """Yield what the strata were, unless that goes without saying."""
         yield from ()
 
     @abstractmethod

@@ -59,7 +59,7 @@ class ClassifyTab(RunTab):
 
     def title(self, result: ClassifyResult) -> str:
         models = ", ".join(model.configured.title for model in result.models)
-        return f"{result.data.name} · {result.analysis.validation} · {models}"
+        return f"{result.data.name} · {result.validation_used} · {models}"
 
     def show_run(self, run: Run, *remarks: Notice) -> None:
         data = self.session.state.data

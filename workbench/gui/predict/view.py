@@ -11,7 +11,7 @@ from workbench.analyses.classify.result import ClassifyResult
 from workbench.analyses.predict.predictor import Predictor
 from workbench.analyses.predict.result import Predictions
 from workbench.analyses.predict.views import VIEWS
-from workbench.data.notices import Notice
+from workbench.data.notices import Notice, note
 from workbench.display.view import Medium, Subject, View
 from workbench.evaluation.records import ModelResult
 from workbench.gui.jobs import Job
@@ -175,4 +175,4 @@ def _of_run(result: ClassifyResult, model: ModelResult) -> Opened:
 
 
 def _save(result: ClassifyResult, model: ModelResult, path: Path) -> list[Notice]:
-    return [f"The model is saved as '{path.name}'.", *save_model(result, model, path)]
+    return [note(f"The model is saved as '{path.name}'."), *save_model(result, model, path)]

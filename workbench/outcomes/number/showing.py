@@ -100,7 +100,7 @@ class NumberShowing(NumberQuestion, Showing[NumberScores]):
         return by_models(models, [clause if _has_supervised_step(model) else "" for model in models])
 
     def strata_sentences(self) -> Iterator[str]:
-        yield f"The parts were stratified by up to {BANDS} bands of the outcome."
+        yield f"The strata were up to {BANDS} bands of the outcome."
 
     def design_sentences(self, tested: Sequence[TestedRows]) -> Iterator[str]:
         yield (
