@@ -46,14 +46,28 @@ def test_a_file_is_predicted_and_validated(user, view, tmp_path, monkeypatch):
     path = saved(patients(20, seed=1), tmp_path / "new.csv")
     monkeypatch.setattr(module, "ask_open_path", lambda *_: str(path))
     user.click(view.file_button)
-    assert len(view.panels["predictions"].panel.content.frame) == 20
-    user.click(view.chooser, view.chooser.tabRect(3))
-    assert view.panels["agreement"].panel.content.frame[["ill", "well"]].to_numpy().sum() == 20
+    assert len(view.views.widget_of("predictions").panel.content.frame) == 20
+    user.go_to("Predicted and actual", view.views)
+    assert view.views.widget_of("agreement").panel.content.frame[["ill", "well"]].to_numpy().sum() == 20
 
     saved(patients().drop(columns="age"), path)
     user.click(view.file_button)
     assert "lacks 'age'" in view.errors.message.text()
-    assert not view.panels["predictions"].isVisible()
+    assert view.views.count() == 1
+    assert view.patient.isVisible()
+    assert not view.report_button.isVisible()
+
+
+def test_the_validation_is_saved_as_a_report(user, view, tmp_path):
+    view.predict_file(saved(patients(20, seed=1), tmp_path / "new.csv"))
+    user.wait()
+    user.click(view.report_button)
+    user.dialog.path = tmp_path / "validation.html"
+    user.click(user.dialog.save)
+    text = (tmp_path / "validation.html").read_text("utf-8")
+    assert "External validation on new" in text
+    assert "workbench predict MODEL new.csv" in text
+    assert "20 predictions" not in text
 
 
 def test_saving_warns_of_training_rows(user, view, result, tmp_path, monkeypatch):

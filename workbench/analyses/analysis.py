@@ -116,7 +116,7 @@ class Result(ABC):
     @property
     @abstractmethod
     def datasets(self) -> Sequence[Dataset]:
-        """The tables that the run learned from."""
+        """The tables that the run studied, which a report describes."""
 
     @property
     def table_to_open(self) -> Dataset | None:

@@ -1,15 +1,15 @@
 """`workbench predict`"""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from dataclasses import replace
 
-from workbench.analyses.predict.views import VIEWS, predictions_table
+from workbench.analyses.predict.predictor import Predict
+from workbench.analyses.predict.views import predictions_table
 from workbench.cli.options import add_reading_options, read_options
 from workbench.cli.output import Output
-from workbench.cli.views import json_keys, printed
-from workbench.display.placing import placed_for_run
-from workbench.display.table import Table
-from workbench.display.view import Medium, Subject
+from workbench.cli.report import add_report_options, report_if_asked
+from workbench.cli.views import add_show_option, chosen_views, output_of
+from workbench.data.source import Source
 from workbench.registry import Registry
 from workbench.store.model_file import load_model
 from workbench.wording import count
@@ -19,27 +19,24 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="A file that --save-model or the window saved.")
     parser.add_argument("file", metavar="FILE", help="The new patients.")
     parser.add_argument("-o", "--output", metavar="CSV", help="Save the predictions, and do not print them.")
+    add_show_option(parser)
     add_reading_options(parser)
+    add_report_options(parser)
 
 
 def run(arguments: Namespace) -> Output:
     registry = Registry.discover()
-    predictor, notices = load_model(arguments.model, registry)
-    result = predictor.predict_file(arguments.file, read_options(arguments))
-    subject = Subject(result, Medium.TERMINAL)
+    predictor, model_notices = load_model(arguments.model, registry)
+    source = Source(arguments.file, read_options(arguments))
+    result = Predict(predictor, source, arguments.model, tuple(model_notices)).run()
+
+    lead = [str(predictor)]
+    if arguments.output:
+        lead.append(f"Saved {count(len(result.tested_data), 'prediction')} in {arguments.output}")
+    choices = chosen_views(arguments)
+    notices = [*registry.notices, *result.notices]
+    output = output_of(result, choices, notices, lead=lead, prints_rows=not arguments.output)
     if arguments.output:
         predictions_table(result).save(arguments.output)
-
-    def blocks() -> Iterator[Table | str]:
-        yield str(predictor)
-        views = VIEWS
-        if arguments.output:
-            yield f"Saved {count(len(result.tested_data), 'prediction')} in {arguments.output}"
-            views = tuple(view for view in VIEWS if not view.shows_rows)
-        yield from printed(placed_for_run(views, subject))
-
-    return Output(
-        record=lambda: {"model": predictor.title, **json_keys(placed_for_run(VIEWS, subject))},
-        blocks=blocks,
-        notices=[*registry.notices, *notices, *result.notices],
-    )
+    report_if_asked(arguments, result, choices, registry)
+    return replace(output, record=lambda: {"model": predictor.title, **output.record()})

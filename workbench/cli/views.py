@@ -41,19 +41,27 @@ def output_of(
     notices: Sequence[Notice],
     *,
     lead: Sequence[str] = (),
+    prints_rows: bool = True,
     registry: Registry | None = None,
     engine: Engine | None = None,
 ) -> Output:
-    """Return a result's output. The `lead` lines are printed above its views."""
+    """Return a result's output. The `lead` lines are printed above its views.
+
+    Without `prints_rows`, a view that lists patients is printed only if it is asked for.
+    """
     views = result.views
+    if not prints_rows:
+        views = [replace(view, printed=False) if view.shows_rows else view for view in views]
     choices.check(view.id for view in views)
     subject = Subject(result, Medium.TERMINAL, choices=choices, registry=registry, engine=engine)
 
     def record() -> dict[str, Any]:
         with progress_bar("Working") as control:
             watched = replace(subject, control=control)
-            of_models = [json_keys(placed_for_model(views, watched, model)) for model in result.viewed_models]
-            return result.json(json_keys(placed_for_run(views, watched)), of_models)
+            of_models = [
+                _json_keys(placed_for_model(views, watched, model)) for model in result.viewed_models
+            ]
+            return result.json(_json_keys(placed_for_run(views, watched)), of_models)
 
     def blocks() -> list[Table | str]:
         with progress_bar("Working") as control:
@@ -63,9 +71,9 @@ def output_of(
 
 
 def _blocks(views: Sequence[View[Any]], subject: Subject[Result]) -> Iterator[Table | str]:
-    yield from printed(placed_for_run(views, subject))
+    yield from _printed(placed_for_run(views, subject))
     for model in subject.result.viewed_models:
-        for content in printed(placed_for_model(views, subject, model)):
+        for content in _printed(placed_for_model(views, subject, model)):
             if isinstance(content, Table):
                 yield replace(content, title=f"{model.name}: {content.title}")
             else:
@@ -74,7 +82,7 @@ def _blocks(views: Sequence[View[Any]], subject: Subject[Result]) -> Iterator[Ta
         yield f"\nFurther views, for --show: {', '.join(further)}"
 
 
-def printed(placed_views: Iterable[Placed]) -> Iterator[Table | str]:
+def _printed(placed_views: Iterable[Placed]) -> Iterator[Table | str]:
     """Yield the content of those of the views that the terminal prints."""
     for placed in placed_views:
         if placed.subject.is_asked or placed.view.printed:
@@ -94,7 +102,7 @@ def _further_views(views: Sequence[View[Any]], subject: Subject[Result]) -> list
     return further
 
 
-def json_keys(placed_views: Iterable[Placed]) -> dict[str, Any]:
+def _json_keys(placed_views: Iterable[Placed]) -> dict[str, Any]:
     """Return the keys that these views add to the JSON."""
     keys: dict[str, Any] = {}
     for placed in placed_views:

@@ -1,23 +1,33 @@
-"""A fitted model with all that it takes to read new patients."""
+"""A fitted model with all that it takes to read new patients, and the request that it predict them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from time import perf_counter
+from typing import Any, Self
 
 import numpy as np
 
+from workbench.analyses.analysis import Analysis
 from workbench.analyses.classify.result import ClassifyResult
 from workbench.analyses.new_patients import outcome_notices
 from workbench.analyses.outside import outside_cohort, outside_notices
+from workbench.analyses.predict.methods import model_sentences, validation_sentences
 from workbench.analyses.predict.result import Predictions
+from workbench.analyses.predict.views import views_of
 from workbench.data.anonymous import anonymous
 from workbench.data.guessing.template import units_of
 from workbench.data.matrix import to_matrix
 from workbench.data.new_rows import NewRows, Recipe, middle_years, options_for_new_file
-from workbench.data.notices import gravest_first
+from workbench.data.notices import Notice, gravest_first
 from workbench.data.options import ReadOptions
+from workbench.data.privacy import file_name
 from workbench.data.schema import Role, Schema
+from workbench.data.source import Source
+from workbench.display.references import References
+from workbench.display.view import Subject, View
+from workbench.engine import Control, Engine
 from workbench.errors import Refusal
 from workbench.evaluation.model import Model
 from workbench.evaluation.outcome import Outcome
@@ -25,7 +35,7 @@ from workbench.evaluation.records import ModelResult
 from workbench.evaluation.tested import TestedRows
 from workbench.evaluation.warm_up import with_parts
 from workbench.outcomes.kinds import cohort_of, outcome_in
-from workbench.registry import Plugin, Supervised
+from workbench.registry import Plugin, Registry, Supervised
 from workbench.registry.plugin import LABELS
 from workbench.wording import count
 
@@ -104,15 +114,11 @@ class Predictor:
         return f"{self.title} predicts {target}, as learned from {count(self.rows, 'row')} of {self.table}"
 
     def predict_file(self, path: str | Path, options: ReadOptions = _NOTHING_SAID) -> Predictions:
-        rows = self._recipe().read_file(path, options)
-        result = self._predict(rows)
-        notices = outcome_notices(rows.data, result.tested)
-        notices += outside_notices(rows, self.trained.inputs, self.ranges)
-        return replace(result, notices=gravest_first(notices))
+        return Predict(self, Source(str(path), options)).run()
 
     def predict_one(self, texts: Mapping[str, str]) -> Predictions:
         """Predict one patient. `texts` are the inputs as typed. One that is absent or blank is a gap."""
-        result = self._predict(self._recipe().read_form(texts))
+        result = Predict(self, Source("")).of_rows(self.recipe().read_form(texts))
         plugin = self.plugins[0]
         if isinstance(plugin, Supervised) and plugin.explain and self.model.estimator is not None:
             row = self.model.prepare(to_matrix(result.tested_data, self.trained.inputs).X)[0]
@@ -121,12 +127,69 @@ class Predictor:
             )
         return result
 
-    def _recipe(self) -> Recipe:
+    def recipe(self) -> Recipe:
         return Recipe(self.options, self.as_read, self.edits, self.trained, self.units, self.years)
 
-    def _predict(self, rows: NewRows) -> Predictions:
-        data = rows.data
-        table = self.outcome.encode(data, self.trained.inputs)
-        scores = self.outcome.scores_of(TestedRows.all_of(table), self.model.predict(table.X), self)
-        outside = outside_cohort(rows, self.trained.inputs, self.ranges)
-        return Predictions(self.outcome, data, scores, outside, data.notices)
+
+@dataclass(frozen=True)
+class Predict(Analysis[Predictions]):
+    predictor: Predictor
+    source: Source
+    """The file of new patients. Its edits are the model's, so it has none of its own."""
+    model_file: str = ""
+    """Where the model is saved, if it is."""
+    model_notices: tuple[Notice, ...] = ()
+    """The warnings on opening that file."""
+
+    kind = "predict"
+
+    def run(self) -> Predictions:
+        """Predict the file's patients, and score the model on those who have an outcome."""
+        rows = self.predictor.recipe().read_file(self.source.path, self.source.options)
+        return self._with_notices(self.of_rows(rows))
+
+    def repeat(
+        self, result: Predictions, registry: Registry, engine: Engine | None, control: Control | None
+    ) -> Predictions:
+        return self._with_notices(self.of_rows(result.rows))
+
+    def of_rows(self, rows: NewRows) -> Predictions:
+        """Return the predictions for rows that are already read, with only the notices of reading them."""
+        start = perf_counter()
+        predictor = self.predictor
+        outcome = predictor.outcome
+        table = outcome.encode(rows.data, predictor.trained.inputs)
+        return Predictions(
+            analysis=self,
+            outcome=outcome,
+            rows=rows,
+            scores=outcome.scores_of(TestedRows.all_of(table), predictor.model.predict(table.X), predictor),
+            outside=outside_cohort(rows, predictor.trained.inputs, predictor.ranges),
+            notices=rows.data.notices,
+            seconds=perf_counter() - start,
+        )
+
+    def views(self, result: Predictions) -> Sequence[View[Predictions]]:
+        return views_of(result)
+
+    def methods(self, subject: Subject[Predictions], references: References) -> Iterator[str]:
+        model = self.predictor
+        yield model.outcome.question_sentence()
+        yield from model_sentences(model.title, model.plugins, references, table=model.table, rows=model.rows)
+        yield from validation_sentences(subject)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"kind": self.kind, "model": self.model_file, "source": self.source.to_json()}
+
+    def arguments(self) -> list[str]:
+        return [self.model_file or "MODEL", *self.source.arguments()]
+
+    def shareable(self, result: Predictions, *, is_private: bool) -> Self:
+        source = replace(self.source, path=file_name(self.source.path))
+        return replace(self, source=source, model_file=file_name(self.model_file))
+
+    def _with_notices(self, result: Predictions) -> Predictions:
+        """Return the result with all that the user should know of the model and of a file's patients."""
+        notices = outcome_notices(result.tested_data, result.tested)
+        notices += outside_notices(result.rows, self.predictor.trained.inputs, self.predictor.ranges)
+        return replace(result, notices=(*self.model_notices, *gravest_first(notices)))

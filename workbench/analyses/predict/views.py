@@ -1,5 +1,6 @@
 """The views of new patients' predictions, and of the external validation where they have outcomes."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -7,7 +8,7 @@ import pandas as pd
 from workbench.analyses.new_patients import prediction_table
 from workbench.analyses.predict.result import Predictions
 from workbench.display.table import Table
-from workbench.display.view import Medium, Subject, View
+from workbench.display.view import Medium, Purpose, Reported, Subject, View
 from workbench.evaluation.metric import line_format
 from workbench.wording import count
 
@@ -54,28 +55,39 @@ def _predictions_record(subject: Subject[Predictions]) -> dict[str, Any]:
     }
 
 
-VIEWS: tuple[View[Predictions], ...] = (
-    View(
-        id="predictions",
-        title="Predictions",
-        content=lambda subject: predictions_table(subject.result, values=subject.medium is Medium.WINDOW),
-        record=_predictions_record,
-        printed=True,
-        shows_rows=True,
-    ),
-    View(
-        id="validation",
-        title="External validation",
-        content=lambda subject: validation_table(subject.result),
-        applies=lambda subject: subject.result.is_scored,
-        printed=True,
-    ),
-    View(
-        id="agreement",
-        title="Predicted and actual",
-        content=lambda subject: subject.result.outcome.agreement_table(subject.result.scores),
-        figure=lambda subject: subject.result.outcome.agreement_chart(subject.result.scores),
-        applies=lambda subject: subject.result.is_scored,
-        printed=True,
-    ),
+def _is_scored(subject: Subject[Predictions]) -> bool:
+    return subject.result.is_scored
+
+
+PREDICTIONS: View[Predictions] = View(
+    id="predictions",
+    title="Predictions",
+    content=lambda subject: predictions_table(subject.result, values=subject.medium is Medium.WINDOW),
+    shows_rows=True,
+    printed=True,
+    record=_predictions_record,
+    reported=Reported.ALWAYS,
 )
+VALIDATION: View[Predictions] = View(
+    id="validation",
+    title="External validation",
+    content=lambda subject: validation_table(subject.result),
+    applies=_is_scored,
+    printed=True,
+    reported=Reported.ALWAYS,
+)
+AGREEMENT: View[Predictions] = View(
+    id="agreement",
+    title="Predicted and actual",
+    content=lambda subject: subject.result.outcome.agreement_table(subject.result.scores),
+    figure=lambda subject: subject.result.outcome.agreement_chart(subject.result.scores),
+    applies=_is_scored,
+    printed=True,
+)
+
+
+def views_of(result: Predictions) -> list[View[Predictions]]:
+    """Return the views. Without outcomes to validate on, the predictions themselves are the summary."""
+    if result.is_scored:
+        return [PREDICTIONS, replace(VALIDATION, purpose=Purpose.SUMMARY), AGREEMENT]
+    return [replace(PREDICTIONS, purpose=Purpose.SUMMARY), VALIDATION, AGREEMENT]

@@ -1,21 +1,22 @@
 """Saving a model, and asking it about a file of patients or about one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from workbench.analyses.classify.result import ClassifyResult
-from workbench.analyses.predict.predictor import Predictor
+from workbench.analyses.predict.predictor import Predict, Predictor
 from workbench.analyses.predict.result import Predictions
-from workbench.analyses.predict.views import VIEWS
+from workbench.analyses.predict.views import PREDICTIONS
 from workbench.data.notices import Notice, note
-from workbench.display.view import Medium, Subject, View
+from workbench.data.source import Source
+from workbench.display.view import Medium, Subject
 from workbench.evaluation.records import ModelResult
 from workbench.gui.jobs import Job
 from workbench.gui.predict.patient import PatientForm
+from workbench.gui.report_dialog import ReportDialog
 from workbench.gui.widgets.basics import (
     OneLine,
     ask_open_path,
@@ -23,10 +24,11 @@ from workbench.gui.widgets.basics import (
     button,
     column,
     row,
-    with_properties,
 )
 from workbench.gui.widgets.notices import ErrorBar, Notices
-from workbench.gui.widgets.view_panel import ViewPanel, ViewWidget
+from workbench.gui.widgets.runs import Run
+from workbench.gui.widgets.view_pages import ViewPages
+from workbench.gui.widgets.view_panel import ViewWidget
 from workbench.registry import Registry
 from workbench.store.container import MODEL
 from workbench.store.model_file import load_model, save_model
@@ -41,27 +43,24 @@ class PredictView(ViewWidget):
         self._fitted: tuple[ClassifyResult, ModelResult] | None = None
         self._open: Callable[[], Opened] | None = None
         self._model_notices: list[Notice] = []
+        self._model_file = ""
+        self._report_dialog: ReportDialog | None = None
         self.predictor: Predictor | None = None
+        self.result: Predictions | None = None
+        """The predictions for the last file."""
 
         self.patient = PatientForm()
-        self.panels = {view.id: ViewPanel(view) for view in VIEWS}
-        """The views of a file's predictions, by their ids."""
-        self.chooser = with_properties(QTabBar(expanding=False, usesScrollButtons=False), objectName="pills")
-        pages = QStackedWidget()
-        self.chooser.addTab("One patient")
-        pages.addWidget(self.patient)
-        for panel in self.panels.values():
-            self.chooser.addTab(panel.view.title)
-            pages.addWidget(panel)
-        self.chooser.currentChanged.connect(pages.setCurrentIndex)
-
+        self.views = ViewPages(leading={"One patient": self.patient})
+        self.views.tabBar().setObjectName("pills")
+        self.views.setTabBarAutoHide(True)
         self.about = OneLine(style="faint")
         self.errors = ErrorBar()
         self.notices = Notices()
+        self.report_button = button("Save report…", self.report, tip="Write a report of this file's results.")
         self.save_button = button("Save model…", self.save, tip="Keep the model of all rows for later.")
         self.file_button = button("Predict a file…", self.browse, "primary", "A table of new patients.")
-        top = row(self.chooser, (self.about, 1), self.save_button, self.file_button)
-        column(top, self.errors, self.notices, (pages, 1), on=self, gap=6)
+        top = row((self.about, 1), self.report_button, self.save_button, self.file_button)
+        column(top, self.errors, self.notices, (self.views, 1), on=self, gap=4)
 
         self._opening = Job(self)
         self._predicting = Job(self)
@@ -81,10 +80,12 @@ class PredictView(ViewWidget):
         if self._fitted and self._fitted[0] is result and self._fitted[1] is model:
             return
         self._fitted = result, model
+        self._model_file = ""
         self._reset(partial(_of_run, result, model))
 
     def open_model(self, path: str | Path) -> None:
         self._fitted = None
+        self._model_file = str(path)
         self._reset(partial(load_model, path, self._registry))
 
     def save(self) -> None:
@@ -93,6 +94,7 @@ class PredictView(ViewWidget):
             name = f"{result.data.name} {model.configured.plugin.id}"
             if path := ask_save_path(self, name, {MODEL.ending: "Workbench model"}):
                 self.errors.hide()
+                self._model_file = str(path)
                 self._saving.call(_save, result, model, path)
 
     def browse(self) -> None:
@@ -102,10 +104,14 @@ class PredictView(ViewWidget):
     def predict_file(self, path: str | Path) -> None:
         if self.predictor:
             self._forget_file()
-            self._offer(VIEWS[:1])
-            self.chooser.setCurrentIndex(1)
-            self.panels[VIEWS[0].id].say(f"Predicting {Path(path).name}…")
-            self._predicting.call(self.predictor.predict_file, path)
+            self.about.setText(f"Predicting {Path(path).name}…")
+            request = Predict(self.predictor, Source(str(path)), self._model_file, tuple(self._model_notices))
+            self._predicting.call(request.run)
+
+    def report(self) -> None:
+        if self._report_dialog is None:
+            self._report_dialog = ReportDialog(self, self._runs_to_report, open_table=lambda: None)
+        self._report_dialog.ask()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._begin()
@@ -122,7 +128,6 @@ class PredictView(ViewWidget):
         self.predictor = None
         self._model_notices = []
         self._forget_file()
-        self.about.setText("")
         self._enable(False)
         self.save_button.setVisible(self._fitted is not None)
         if self.isVisible():
@@ -132,20 +137,21 @@ class PredictView(ViewWidget):
         self._predicting.stop()
         self.errors.hide()
         self.notices.set(self._model_notices)
-        self._offer(())
+        self._show(None)
 
     def _enable(self, ready: bool) -> None:
         for part in (self.save_button, self.file_button, self.patient):
             part.setEnabled(ready)
 
-    def _offer(self, views: Sequence[View[Predictions]]) -> None:
-        """Offer these views of a file beside the form for one patient, which is the first page."""
-        pages = [0, *(1 + VIEWS.index(view) for view in views)]
-        if self.chooser.currentIndex() not in pages:
-            self.chooser.setCurrentIndex(pages[-1])
-        for page in range(self.chooser.count()):
-            self.chooser.setTabVisible(page, page in pages)
-        self.chooser.updateGeometry()
+    def _show(self, result: Predictions | None) -> None:
+        """Offer the views of a file's predictions, if there are any, after the form for one patient."""
+        self.result = result
+        self.about.setText(str(self.predictor or ""))
+        self.report_button.setVisible(result is not None)
+        self.views.place(result.views if result else (), Subject(result, Medium.WINDOW))
+
+    def _runs_to_report(self) -> list[Run]:
+        return [Run(self.result, None, self.result.title)] if self.result else []
 
     def _opened(self, opened: Opened) -> None:
         self.predictor, self._model_notices = opened
@@ -155,17 +161,13 @@ class PredictView(ViewWidget):
         self._enable(True)
 
     def _predicted(self, result: Predictions) -> None:
-        self.notices.set([*self._model_notices, *result.notices])
-        subject = Subject(result, Medium.WINDOW)
-        views = [view for view in VIEWS if view.applies(subject)]
-        self._offer(views)
-        for view in views:
-            self.panels[view.id].set_subject(subject)
+        self.notices.set(result.notices)
+        self._show(result)
+        self.views.show_view(PREDICTIONS.id)
 
     def _refuse(self, message: str) -> None:
         self._forget_file()
         if self.predictor is None:
-            self.about.setText("")
             self.patient.set_predictor(None)
         self.errors.set(message)
 

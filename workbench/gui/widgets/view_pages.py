@@ -49,18 +49,22 @@ class Page(QWidget):
 class ViewPages(QTabWidget):
     """`special` has a tab's own widgets for some views, by their ids.
 
-    `tools` are further pages that work with the subject, by their titles.
+    `tools` are further pages that work with the subject, and `leading` pages need none. Both go by their titles.
     """
 
     seen = Signal(object, object)
     """The user has seen this view, with these picks."""
 
     def __init__(
-        self, special: Mapping[str, ViewWidget] | None = None, tools: Mapping[str, ViewWidget] | None = None
+        self,
+        special: Mapping[str, ViewWidget] | None = None,
+        tools: Mapping[str, ViewWidget] | None = None,
+        leading: Mapping[str, QWidget] | None = None,
     ) -> None:
         super().__init__(documentMode=True)
         self._special = special or {}
         self._tools = tools or {}
+        self._leading = leading or {}
         self._panels: dict[View[Any], ViewPanel] = {}
         self._pages: dict[str, Page] = {}
         self._placed: dict[str, tuple[ViewWidget, Subject[Any]]] = {}
@@ -72,7 +76,7 @@ class ViewPages(QTabWidget):
 
     def place(self, views: Sequence[View[Any]], subject: Subject[Any]) -> None:
         """Offer the views that apply to the subject. Those of the whole run stay as they are for another model."""
-        by_page: dict[str, dict[str, QWidget]] = {}
+        by_page = {title: {title: widget} for title, widget in self._leading.items()}
         before = self._placed
         self._placed = {}
         for view in views:
