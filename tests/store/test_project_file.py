@@ -19,6 +19,7 @@ from workbench.analyses.recommend.request import Recommend
 from workbench.api import Method, Refusal, Registry, Validation, classify, open_table
 from workbench.data.edits import apply_edits
 from workbench.data.matrix import to_matrix
+from workbench.data.notices import failure
 from workbench.data.reading import write_table
 from workbench.data.source import Source
 from workbench.evaluation.records import Search, Trial
@@ -128,7 +129,10 @@ def test_runs_on_a_number_reopen_equal_and_repeat(reopened):
     [ClassPrediction(np.array([1, 0]), np.eye(2)), NumberPrediction(*np.arange(6.0).reshape(3, 2))],
 )
 def test_kept_cells_reopen_equal(prediction, reopened, tmp_path):
-    trials = [Trial(prediction, seconds=1.5, search=Search(np.ones(2), False)), Trial(error="It failed.")]
+    trials = [
+        Trial(prediction, seconds=1.5, search=Search(np.ones(2), False)),
+        Trial(error=failure("It failed.")),
+    ]
     CellFolder(tmp_path / "cells")["key"] = trials
     for opened in (CellFolder(tmp_path / "cells"), reopened(Project(cells={"key": trials})).cells):
         assert_same(trials, opened["key"])

@@ -33,7 +33,7 @@ def without_lines_on(view: TableView, inputs: Sequence[Column]) -> TableView:
         return view
     kept = [line for line, marks in zip(lines, is_about, strict=True) if not marks.any()]
     columns = {heading: [line[position] for line in kept] for position, heading in enumerate(view.columns)}
-    names = quoted([column.name for column in compress(inputs, is_about.any(axis=0))])
+    names = quoted([column.name for column in compress(inputs, map(any, is_about.T))])
     note = f"{view.note} Not shown, for a label that under {FEWEST_ROWS} rows have: {names}."
     return replace(view, columns=columns, note=note.strip())
 

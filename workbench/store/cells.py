@@ -13,7 +13,7 @@ from workbench.store.container import Container, damage_refused
 from workbench.system.folders import user_folder
 
 CELL = Container("cell", 1, "wbcell")
-_CATALOGUE = Catalogue(records.TRIALS)
+_CATALOGUE = Catalogue((*records.TRIALS, records.NOTICE))
 
 
 class CellFolder(MutableMapping[str, list[Trial]]):

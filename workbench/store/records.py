@@ -27,6 +27,14 @@ SCHEMAS = (
     ),
 )
 
+NOTICE = Record(
+    "workbench.Notice",
+    "workbench.data.notices.Notice",
+    "text shareable fixes severity",
+    take=text_forms.take_notice,
+    make=text_forms.make_notice,
+)
+
 TABLES = (
     Record(
         "workbench.Dataset",
@@ -52,13 +60,7 @@ TABLES = (
     ),
     Record("workbench.Origin", "workbench.data.dataset.Origin", "path asked used schema sheets"),
     Record("workbench.Source", "workbench.data.source.Source", "path options edits"),
-    Record(
-        "workbench.Notice",
-        "workbench.data.notices.Notice",
-        "text shareable fixes severity",
-        take=text_forms.take_notice,
-        make=text_forms.make_notice,
-    ),
+    NOTICE,
     Record("workbench.Fix", "workbench.data.notices.Fix", "label edit reading"),
 )
 
