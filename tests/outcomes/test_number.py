@@ -161,6 +161,16 @@ def test_a_prediction_interval_holds_new_patients_even_if_the_model_memorises(me
     assert 0.92 < np.mean((low <= new.outcome) & (new.outcome <= high)) < 0.98
 
 
+@pytest.mark.parametrize("gaps", [0, 3])
+def test_a_file_with_gaps_is_warned_about_its_intervals(gaps, tmp_path):
+    result = classify(table(NUMERIC), "linear")
+    new = NUMERIC.head(10).copy()
+    new.loc[new.index < gaps, "dose"] = np.nan
+    predicted = Predictor.of(result, result.models[0]).predict_file(saved(new, tmp_path / "new.csv"))
+    cautions = [notice.partition(".")[0] for notice in predicted.notices if "does not widen" in notice]
+    assert cautions == (["Some inputs are unknown in 3 rows"] if gaps else [])
+
+
 @pytest.mark.parametrize(
     "study", [Study(100), Study(40, visits=3), Study(80, signal=0, learner=three_nearest)]
 )

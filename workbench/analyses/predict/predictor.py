@@ -20,7 +20,7 @@ from workbench.data.anonymous import anonymous
 from workbench.data.guessing.template import units_of
 from workbench.data.matrix import to_matrix
 from workbench.data.new_rows import NewRows, Recipe, middle_years, options_for_new_file
-from workbench.data.notices import Notice, gravest_first
+from workbench.data.notices import Notice, gravest_first, note
 from workbench.data.options import ReadOptions
 from workbench.data.privacy import file_name
 from workbench.data.schema import Role, Schema
@@ -192,4 +192,15 @@ class Predict(Analysis[Predictions]):
         """Return the result with all that the user should know of the model and of a file's patients."""
         notices = outcome_notices(result.tested_data, result.tested)
         notices += outside_notices(result.rows, self.predictor.trained.inputs, self.predictor.ranges)
+        notices += _gap_notices(result, self.predictor.trained)
         return replace(result, notices=(*self.model_notices, *gravest_first(notices)))
+
+
+def _gap_notices(result: Predictions, trained: Schema) -> list[Notice]:
+    """Return the outcome's caution about unknown inputs, if it has one and some patient has a gap."""
+    inputs = result.tested_data.frame[[column.name for column in trained.inputs]]
+    rows_with_gaps = int(inputs.isna().any(axis=1).sum())
+    caution = result.outcome.gaps_note()
+    if not rows_with_gaps or not caution:
+        return []
+    return [note(f"Some inputs are unknown in {count(rows_with_gaps, 'row')}. {caution}")]

@@ -31,7 +31,10 @@ from workbench.gui.widgets.run_tab import RunTab
 from workbench.gui.widgets.runs import Run
 from workbench.outcomes.kinds import require_classes
 
-INVITATION = "Press Start to see how hard this table is,\nand which classifiers are likely to suit it."
+INVITATION = (
+    "For a target with classes, press Start to see how hard the table is,\n"
+    "and which classifiers are likely to suit it."
+)
 ABOUT = (
     "It measures how the classes overlap, tries a few quick classifiers, and sets the results beside those of "
     "over a hundred public tables.\n\nThe answer is a forecast. Cross-validate its shortlist before you rely on it."
