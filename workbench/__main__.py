@@ -1,3 +1,5 @@
+"""Let `python -m workbench` do what the `workbench` command does."""
+
 import sys
 
 from workbench.cli.main import main
