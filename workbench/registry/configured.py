@@ -12,7 +12,7 @@ from workbench.notation.parameters import Settings
 from workbench.notation.spec import Spec, value_text
 from workbench.registry.grids import TuningGrid
 from workbench.registry.model_spec import Options
-from workbench.registry.plugin import LABELS, PROBABILITIES, Classifier, Context, Plugin, Supervised
+from workbench.registry.plugin import LABELS, PROBABILITIES, Classifier, Context, Plugin, Step, Supervised
 
 SCORES_OF_RISKS = ("brier", "log_loss")
 _ANY_TABLE = Context((Feature("x"),), ("no", "yes"), rows=100, seed=0)
@@ -52,6 +52,11 @@ class Configured(LoadsCode):
     @property
     def is_baseline(self) -> bool:
         return isinstance(self.plugin, Supervised) and self.plugin.baseline
+
+    @property
+    def uses_classes(self) -> bool:
+        """Whether it is a step that looks at the classes of its training rows."""
+        return isinstance(self.plugin, Step) and self.plugin.uses_classes(self.settings)
 
     @property
     def ranks(self) -> bool:

@@ -23,7 +23,7 @@ from workbench.display.view import Subject, View
 from workbench.engine import Control, Engine
 from workbench.evaluation.validation import SEED
 from workbench.evaluation.warm_up import warm_up
-from workbench.registry import Clusterer, Configured, ModelSpec, Registry, Step
+from workbench.registry import Clusterer, Configured, ModelSpec, Registry
 from workbench.wording import quoted
 
 
@@ -103,10 +103,9 @@ class Cluster(SingleTableAnalysis[ClusterResult], ModelAnalysis[ClusterResult]):
 
 def _without_supervised_steps(models: Sequence[Configured]) -> tuple[list[Configured], list[Notice]]:
     """Return the models without the steps that need the class, and a notice that names those."""
-    left_out = {str(step.spec) for model in models for step in model.steps if _uses_classes(step)}
+    left_out = {str(step.spec) for model in models for step in model.steps if step.uses_classes}
     blind_models = [
-        replace(model, steps=tuple(step for step in model.steps if not _uses_classes(step)))
-        for model in models
+        replace(model, steps=tuple(step for step in model.steps if not step.uses_classes)) for model in models
     ]
     if not left_out:
         return blind_models, []
@@ -114,7 +113,3 @@ def _without_supervised_steps(models: Sequence[Configured]) -> tuple[list[Config
         f"Clustering never sees the class, so these steps were left out: {quoted(sorted(left_out))}."
     )
     return blind_models, [notice]
-
-
-def _uses_classes(step: Configured) -> bool:
-    return isinstance(step.plugin, Step) and step.plugin.uses_classes(step.settings)

@@ -39,7 +39,7 @@ def preview_steps(
     configured = suited_steps(data, steps, registry)
     data = sampled(data)
     outcome = outcome_in(data.schema)
-    if any(map(_uses_outcome, configured)):
+    if any(step.uses_classes for step in configured):
         table = cohort_of(data).matrix
     elif outcome:
         table = outcome.encode(data)
@@ -48,10 +48,6 @@ def preview_steps(
     as_classes = outcome.as_classes if outcome else lambda unchanged: unchanged
     whole = Preparer(table, table.X[:0], seed=SEED, stop=stop or StopFlag(), as_classes=as_classes)
     return _as_dataset(whole.after(configured).train, data)
-
-
-def _uses_outcome(step: Configured) -> bool:
-    return isinstance(step.plugin, Step) and step.plugin.uses_classes(step.settings)
 
 
 def _as_dataset(table: Matrix, original: Dataset) -> Dataset:

@@ -23,7 +23,7 @@ from workbench.outcomes.number.metrics import METRICS
 from workbench.outcomes.number.question import NumberQuestion
 from workbench.outcomes.number.scores import NumberScores
 from workbench.outcomes.number.views import AGREEMENT, FURTHER_VIEWS
-from workbench.registry import Configured, Step
+from workbench.registry import Configured
 
 
 class NumberShowing(NumberQuestion, Showing[NumberScores]):
@@ -123,6 +123,4 @@ class NumberShowing(NumberQuestion, Showing[NumberScores]):
 
 
 def _has_supervised_step(model: Configured) -> bool:
-    return any(
-        isinstance(step.plugin, Step) and step.plugin.uses_classes(step.settings) for step in model.steps
-    )
+    return any(step.uses_classes for step in model.steps)
