@@ -62,7 +62,7 @@ class Partition:
 
 @dataclass(frozen=True, eq=False)
 class Matching:
-    """Gives each class a cluster of its own, so that the most rows are in their class's cluster."""
+    """The one-to-one pairing of classes with clusters that puts the most rows in their class's cluster."""
 
     partition: Partition
     y: np.ndarray

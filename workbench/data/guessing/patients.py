@@ -113,7 +113,7 @@ def never_repeats(values: pd.Series) -> bool:
 
 
 def names_the_same_people(values: pd.Series, patients: pd.Series) -> bool:
-    """Return whether each patient has a value of their own, as their name is beside their number."""
+    """Return whether the values identify the same patients, as a column of names does beside their numbers."""
     values = values.iloc[:MOST_ROWS]
     is_number = kind_of(values) is Kind.NUMERIC
     if is_number and not is_whole(values.to_numpy()):

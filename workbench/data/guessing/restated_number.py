@@ -40,7 +40,7 @@ def restatements_of_number(sample: SampledRows, y: np.ndarray) -> dict[str, str]
         if kind is Kind.NOMINAL:
             if len(values) < FEWEST_ROWS_PER_BAND * sample.distinct[name]:
                 continue
-            # Labels have no order of their own, so each takes the place of its rows' outcomes.
+            # Labels have no order, so each is replaced by the median outcome of its rows.
             values = pd.Series(outcomes).groupby(values).transform("median").to_numpy()
         if not _is_monotone(values, outcomes):
             continue

@@ -202,7 +202,7 @@ def _insertion_sorted(keys: np.ndarray) -> np.ndarray:
 
 @compiled
 def _radix_sorted(keys: np.ndarray, ranks: int) -> np.ndarray:
-    """Return the keys sorted by their rank, a digit at a time. That ranks allow this is what makes C4.5 quick."""
+    """Return the keys sorted by their rank, a digit at a time. This is quicker than comparing values."""
     spare = np.empty(len(keys), np.int64)
     shift = POSITION_BITS
     while (ranks - 1) >> (shift - POSITION_BITS):
@@ -214,6 +214,7 @@ def _radix_sorted(keys: np.ndarray, ranks: int) -> np.ndarray:
         for key in keys:
             spare[starts[_digit(key, shift)]] = key
             starts[_digit(key, shift)] += 1
+        # The array just filled is the next pass's input, and the one just read is free to be filled.
         keys, spare = spare, keys
         shift += DIGIT_BITS
     return keys
